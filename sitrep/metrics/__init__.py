@@ -1,0 +1,1 @@
+"""Metrics, as counts that add up, and the gate that compares them."""

@@ -1,0 +1,17 @@
+"""What the machine can train with."""
+
+from pathlib import Path
+
+import torch
+
+
+def has_fast_bf16(device: torch.device) -> bool:
+    """Emulated bf16 is many times slower than fp32, so only hardware counts."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    cpuinfo = Path("/proc/cpuinfo")
+    return device.type == "cpu" and cpuinfo.exists() and "avx512_bf16" in cpuinfo.read_text()
+
+
+def uses_bf16(precision: str, device: torch.device) -> bool:
+    return precision == "bf16" or (precision == "auto" and has_fast_bf16(device))

@@ -1,0 +1,1 @@
+"""TaT4: writes a report from a table."""

@@ -1,0 +1,44 @@
+"""Beam search with the served model, on the CPU."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from sitrep.errors import DamagedError
+from sitrep.writer.card import Card
+from sitrep.writer.vocabulary import EOS
+
+_BATCH = 32
+
+
+class Decoder:
+    def __init__(self, folder: Path, card: Card) -> None:
+        import ctranslate2
+
+        self._card = card
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        try:
+            # One thread a batch scales better than several threads on one batch.
+            self._translator = ctranslate2.Translator(
+                str(folder), inter_threads=min(cores or 1, 16), intra_threads=1
+            )
+        except (RuntimeError, ValueError) as error:
+            raise DamagedError(f"The model in {folder} is damaged: {error}") from error
+
+    def __call__(
+        self, sources: Sequence[list[int]], beam: int, banned: Sequence[int] = ()
+    ) -> list[list[list[int]]]:
+        """Each source's beams, best first. One that ended properly ends with EOS."""
+        results = self._translator.translate_batch(
+            [list(map(str, source)) for source in sources],
+            beam_size=beam,
+            num_hypotheses=beam,
+            length_penalty=self._card.length_penalty,
+            max_batch_size=_BATCH,
+            max_input_length=0,  # the default would cut a long table without a word
+            max_decoding_length=self._card.max_report_tokens,
+            suppress_sequences=[[str(token)] for token in banned],
+            end_token=str(EOS),
+            return_end_token=True,
+        )
+        return [[list(map(int, beam)) for beam in result.hypotheses] for result in results]

@@ -1,0 +1,115 @@
+"""Training items as token ids, and their batches as tensors."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import torch
+from torch import Tensor
+
+from sitrep.writer.corpus import Templated
+from sitrep.writer.encoding import TableEncoder
+from sitrep.writer.linearize import Mark
+from sitrep.writer.settings import WriterSettings
+from sitrep.writer.template import Slot
+from sitrep.writer.vocabulary import BYTES, EOS, PAD, Vocabulary
+
+IGNORED = -100
+# Reports of one table share a pass through the encoder, which is most of the cost.
+_REPORTS_IN_ITEM = 4
+
+
+@dataclass(frozen=True)
+class Item:
+    """`names` are the spans of `source` whose cells the reports copy by reference."""
+
+    source: list[int]
+    targets: list[list[int]]
+    names: list[tuple[int, int]]
+    slice: str
+
+    @property
+    def length(self) -> int:
+        return len(self.source)
+
+    @property
+    def count(self) -> int:
+        return len(self.targets)
+
+    @property
+    def weight(self) -> int:
+        return sum(map(len, self.targets))
+
+
+def make_items(
+    corpus: Sequence[Templated], encoder: TableEncoder, settings: WriterSettings
+) -> tuple[list[Item], Counter[str]]:
+    """The items, and a count of what did not fit, by reason."""
+    items = []
+    misfits: Counter[str] = Counter()
+    for entry in corpus:
+        source = encoder.encode(entry.table)
+        if source is None:
+            misfits["tables left out, longer than `max_source_tokens`"] += 1
+            continue
+        misfits["tables read without their middle rows"] += bool(source.hidden_rows)
+        encoded = [[*encoder.vocabulary.encode(template), EOS] for template in entry.templates]
+        targets = sorted((t for t in encoded if len(t) <= settings.max_report_tokens), key=len)
+        misfits["reports left out, longer than `max_report_tokens`"] += len(encoded) - len(targets)
+        names = _copied_names(entry, source.ids, encoder.vocabulary)
+        name = entry.table.report_type if settings.best_per_type else ""
+        for start in range(0, len(targets), _REPORTS_IN_ITEM):
+            items.append(Item(source.ids, targets[start : start + _REPORTS_IN_ITEM], names, name))
+    return items, +misfits
+
+
+def _copied_names(
+    entry: Templated, ids: list[int], vocabulary: Vocabulary
+) -> list[tuple[int, int]]:
+    copied = [
+        {part.reference.field for part in template if isinstance(part, Slot)}
+        for template in entry.templates
+    ]
+    cells = {
+        cell
+        for field in set.intersection(*copied)
+        for cell in entry.table.column(field)
+        if any(map(str.isalpha, cell))
+    }
+    encoded = [vocabulary.encode([f" {cell}"]) for cell in cells]
+    edges = {vocabulary.ids[mark] for mark in (Mark.VALUE, Mark.NEXT_ROW, Mark.END_VALUE)}
+    at = [position for position, token in enumerate(ids) if token in edges]
+    return [(a + 1, b) for a, b in zip(at, at[1:], strict=False) if ids[a + 1 : b] in encoded]
+
+
+@dataclass(frozen=True)
+class Collator:
+    """Swapping a name for noise now and then teaches the model to cope with unseen names."""
+
+    vocabulary: Vocabulary
+    scramble: float
+
+    def __call__(self, items: Sequence[Item], random: Random | None) -> dict[str, Tensor]:
+        sources = [self._scrambled(item, random) if random else item.source for item in items]
+        return {
+            "source": _padded(sources, PAD),
+            "target": _padded([target for item in items for target in item.targets], IGNORED),
+            "owner": torch.tensor([i for i, item in enumerate(items) for _ in item.targets]),
+        }
+
+    def _scrambled(self, item: Item, random: Random) -> list[int]:
+        source = list(item.source)
+        size = len(self.vocabulary.tokens)
+        pieces = range(size - len(self.vocabulary.pieces), size)
+        for start, end in reversed(item.names):
+            if random.random() < self.scramble:
+                noise = random.choice((pieces, pieces, BYTES))
+                source[start:end] = random.choices(noise, k=random.randint(1, 6))
+        return source
+
+
+def _padded(rows: Sequence[list[int]], filler: int) -> Tensor:
+    # Few distinct shapes keep the CPU's cache of compiled kernels small.
+    width = -(-max(map(len, rows)) // 4) * 4
+    return torch.tensor([row + [filler] * (width - len(row)) for row in rows])

@@ -1,0 +1,37 @@
+"""The paper's input form: `type: <c> field </c> <v> cell <s> cell </v> ...`."""
+
+from collections.abc import Iterator
+from enum import Enum
+from html import escape
+
+from sitrep.table import Table
+
+
+class Mark(Enum):
+    """The structure tokens. They are not strings, so no cell can be mistaken for one."""
+
+    FIELD = "<c>"
+    END_FIELD = "</c>"
+    VALUE = "<v>"
+    END_VALUE = "</v>"
+    NEXT_ROW = "<s>"
+
+
+def segments(table: Table) -> Iterator[str | Mark]:
+    yield f"{table.report_type}:"
+    for field, cells in zip(table.fields, zip(*table.rows, strict=True), strict=False):
+        yield from (Mark.FIELD, field, Mark.END_FIELD, Mark.VALUE)
+        for row, cell in enumerate(cells):
+            if row:
+                yield Mark.NEXT_ROW
+            if cell:
+                yield cell
+        yield Mark.END_VALUE
+
+
+def linearize(table: Table) -> str:
+    """The table as one text. `&`, `<` and `>` in it are escaped; `html.unescape` undoes that."""
+    return " ".join(
+        part.value if isinstance(part, Mark) else escape(part, quote=False)
+        for part in segments(table)
+    )

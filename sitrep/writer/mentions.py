@@ -1,0 +1,96 @@
+"""Finds the places where a text repeats a table's values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from sitrep.table import Table
+from sitrep.text.particles import leading_particle
+from sitrep.writer.forms import VALUE
+from sitrep.writer.references import Reference, spellings
+
+_LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+")
+_SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A span, and every reference that would give it."""
+
+    start: int
+    end: int
+    candidates: tuple[Reference, ...]
+
+
+class Text:
+    """A text that knows where a value may begin and end: not inside a number or a word."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.folded = fold(text)
+        self._inside = {
+            position
+            for pattern in (VALUE, _LATIN_WORD)
+            for match in pattern.finditer(text)
+            for position in range(match.start() + 1, match.end())
+        }
+
+    def is_whole(self, start: int, end: int) -> bool:
+        return start not in self._inside and end not in self._inside
+
+    def find(self, spelling: str) -> Iterator[tuple[int, int]]:
+        caseless = len(spelling) >= _SHORTEST_CASELESS
+        text, needle = (self.folded, fold(spelling)) if caseless else (self.text, spelling)
+        start = text.find(needle)
+        while start >= 0:
+            end = start + len(needle)
+            if self.is_whole(start, end) and self._is_korean_word(start, end):
+                yield start, end
+            start = text.find(needle, start + 1)
+
+    def _is_korean_word(self, start: int, end: int) -> bool:
+        text = self.text
+        if _is_hangul(text[start]) and _is_hangul(text[start - 1 : start]):
+            return False
+        if end - start > 1 or not _is_hangul(text[start]) or not _is_hangul(text[end : end + 1]):
+            return True
+        # One syllable opens too many words, so only a particle may follow it.
+        return bool(leading_particle(text[end:])) or text[end] in "에의쪽"
+
+
+def fold(text: str) -> str:
+    """Lower case that keeps every offset; İ is the one letter that would grow."""
+    return text.replace("İ", "i").lower()
+
+
+def _is_hangul(character: str) -> bool:
+    return "가" <= character <= "힣"
+
+
+def index(table: Table) -> Mapping[str, Sequence[Reference]]:
+    """The table's spellings, for `find_mentions`. One index serves all texts about a table."""
+    references = defaultdict(list)
+    for spelling, reference in spellings(table):
+        references[spelling].append(reference)
+    return references
+
+
+def find_mentions(
+    text: Text, known: Mapping[str, Sequence[Reference]], taken: Iterable[tuple[int, int]] = ()
+) -> list[Mention]:
+    """Mentions outside the spans `taken`, left to right. Where two overlap, the longer wins."""
+    exact: dict[tuple[int, int], Sequence[Reference]] = {}
+    caseless: dict[tuple[int, int], Sequence[Reference]] = {}
+    for spelling, references in known.items():
+        for start, end in text.find(spelling):
+            found = exact if text.text[start:end] == spelling else caseless
+            found.setdefault((start, end), references)
+    spans = caseless | exact
+    used = {position for start, end in taken for position in range(start, end)}
+    mentions = []
+    for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
+        if used.isdisjoint(range(start, end)):
+            used.update(range(start, end))
+            mentions.append(Mention(start, end, tuple(spans[start, end])))
+    return sorted(mentions, key=lambda mention: mention.start)

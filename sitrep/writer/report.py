@@ -1,0 +1,31 @@
+"""A written report, with the origin of each value and what a reader should check."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Value:
+    """`text` stands at `[start:end]` in the report. A total has no row; a row count, no field."""
+
+    text: str
+    start: int
+    end: int
+    field: str | None
+    row: int | None
+    derived: str | None = None
+
+
+@dataclass(frozen=True)
+class Flag:
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """`notes` say how the report was made; `flags` say why it may be wrong."""
+
+    text: str
+    values: tuple[Value, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    notes: tuple[str, ...] = ()

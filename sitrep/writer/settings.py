@@ -1,0 +1,75 @@
+"""The writer's settings and presets."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from sitrep.options import Options
+from sitrep.training.settings import Schedule
+
+
+class Shape(Options):
+    """The size of a model trained from scratch."""
+
+    width: int = Field(192, gt=0, multiple_of=32, description="Hidden size; a head has 32.")
+    layers: int = Field(3, gt=0, description="Layers in the encoder, and in the decoder.")
+    pieces: int = Field(4000, gt=0, description="Most word pieces.")
+
+
+class WriterSettings(Options):
+    mode: Literal["references", "plain"] = Field(
+        "references", description="`plain` spells every value out, as the paper does."
+    )
+    pretrained: str | None = Field(
+        None, description="A T5 checkpoint, by hub name or folder. Empty trains from scratch."
+    )
+    added_words: int = Field(
+        400, ge=0, description="Most domain words added to a pretrained vocabulary."
+    )
+    structure_tokens: bool = Field(True, description="Mark fields and cells with `<c>` and `<v>`.")
+    best_per_type: bool = Field(
+        False, description="Serve each report type from its own best dev checkpoint."
+    )
+    max_source_tokens: int = Field(512, ge=16, description="Longest input that the model reads.")
+    max_report_tokens: int = Field(
+        256, ge=8, description="Longest report that it learns or writes."
+    )
+    beam: int = Field(3, gt=0, description="Beam size.")
+    length_penalty: float = Field(1.0, ge=0, description="A beam's score is over length to this.")
+    dropout: float = Field(0.0, ge=0, lt=1, description="Dropout.")
+    label_smoothing: float = Field(0.0, ge=0, lt=1, description="Label smoothing.")
+    scramble: float = Field(
+        0.1, ge=0, le=1, description="Share of referenced names that training replaces with noise."
+    )
+    shape: Shape = Shape()
+    schedule: Schedule = Schedule()
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "tiny": {"shape": {"width": 96, "layers": 2}, "schedule": {"epochs": 25, "min_steps": 300}},
+    "cpu": {},
+    "gpu": {
+        "pretrained": "KETI-AIR/ke-t5-base",
+        "max_source_tokens": 1024,
+        "dropout": 0.1,
+        "schedule": {"learning_rate": 0.002, "epochs": 20, "batch_size": 64},
+    },
+    "paper": {
+        "pretrained": "KETI-AIR/ke-t5-base",
+        "mode": "plain",
+        "best_per_type": True,
+        "added_words": 395,
+        "dropout": 0.1,
+        "schedule": {
+            "optimizer": "adafactor",
+            "learning_rate": 0.001,
+            "batch_size": 64,
+            "epochs": 50,
+            "checks": 50,
+            "min_steps": 0,
+            "warmup_steps": 0,
+            "decay_share": 0,
+            "patience": None,
+        },
+    },
+}
