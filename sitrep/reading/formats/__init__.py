@@ -1,0 +1,1 @@
+"""One module a file format. Each opens a file as a `Grid` and interprets no cell."""

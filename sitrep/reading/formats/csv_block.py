@@ -1,0 +1,131 @@
+"""Parses one block of delimited text with Arrow, and works out the line of every record."""
+
+from __future__ import annotations
+
+import csv
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from sitrep.errors import InputError
+from sitrep.reading.decoding import count_lines
+from sitrep.reading.grid import Block, Rejected
+
+_QUOTED = rb'"(?:[^"]++|"")*+"'
+
+
+def line_starts(text: bytes) -> np.ndarray:
+    """Where each line starts, and where the last one ends."""
+    return np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1)
+
+
+def unclosed_quote(line: int) -> InputError:
+    return InputError(
+        f'a quote (") that opens on line {line} is not closed, so it would swallow the rows '
+        "below. Close or remove it."
+    )
+
+
+@dataclass(frozen=True)
+class BlockParser:
+    delimiter: str
+    width: int
+
+    def parse(self, text: bytes, line: int) -> tuple[Block, int, bytes]:
+        """The whole records; then the line and text of one that ends inside a quoted cell."""
+        text = self._unpad_quotes(text)
+        columns, ragged = self._read(text)
+        records = len(columns[0]) + len(ragged)
+        regular = np.ones(records, bool)
+        regular[list(ragged)] = False
+
+        if records == count_lines(text):
+            starts = np.arange(records)
+            last = text[text.rfind(b"\n", 0, -1) + 1 :]
+        else:
+            spans = np.ones(records, np.int64)
+            spans[regular] += sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
+            for index, record in ragged.items():
+                spans[index] += record.count("\n")
+            starts = np.cumsum(spans) - spans
+            offsets = np.append(line_starts(text)[starts], len(text))
+            last = text[offsets[-2] :]
+            # A stray quote is "closed" by the next row's opening quote, which has text after it.
+            sound = self._pattern(rb'(?:(?:QUOTED *|(?!")[^MARK\n]*+)[MARK\n])++')
+            for index in np.flatnonzero(spans[: records - self._is_open(last)] > 1).tolist():
+                if not sound.fullmatch(text, offsets[index], offsets[index + 1]):
+                    raise unclosed_quote(line + starts[index])
+
+        lines = line + starts
+        if not self._is_open(last):
+            return self._block(columns, lines, regular, ragged), 0, b""
+        if ragged.pop(records - 1, None) is None:
+            columns = [cells[:-1] for cells in columns]
+        return self._block(columns, lines[:-1], regular[:-1], ragged), int(lines[-1]), last
+
+    def _pattern(self, template: bytes) -> re.Pattern[bytes]:
+        mark = re.escape(self.delimiter.encode())
+        return re.compile(template.replace(b"QUOTED", _QUOTED).replace(b"MARK", mark))
+
+    def _is_open(self, record: bytes) -> bool:
+        whole_cells = rb'(?:(?:QUOTED|(?!"))[^MARK\n]*+MARK)*+'
+        return bool(self._pattern(whole_cells + rb'"(?:[^"]++|"")*+').fullmatch(record))
+
+    def _unpad_quotes(self, text: bytes) -> bytes:
+        """Arrow takes a quote after a space for text, and would split `1, "a, b"` in three."""
+        if self.delimiter == " " or b'"' not in text:
+            return text
+        data = np.frombuffer(text, np.uint8)
+        quotes = np.flatnonzero(data == ord('"'))
+        spaced = quotes[data[quotes - 1] == ord(" ")]
+        if not np.isin(data[spaced - 2], list(f"{self.delimiter} \n".encode())).any():
+            return text
+        return self._pattern(rb'(?<![^MARK\n]) *+(QUOTED|"(?s:.*))').sub(rb"\1", text)
+
+    def _read(self, text: bytes) -> tuple[list[pa.Array], dict[int, str]]:
+        """The regular records' columns, and the others' text by their place among all."""
+        ragged: dict[int, str] = {}
+
+        def set_aside(row: arrow_csv.InvalidRow) -> str:
+            ragged[row.number - 1] = row.text
+            return "skip"
+
+        table = arrow_csv.read_csv(
+            pa.BufferReader(text),
+            # With threads, Arrow does not number the ragged rows.
+            arrow_csv.ReadOptions(
+                use_threads=False,
+                block_size=len(text) + 1,
+                column_names=[str(place) for place in range(self.width)],
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=self.delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            arrow_csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+        )
+        return [
+            cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+            for cells in table.columns
+        ], ragged
+
+    def _block(
+        self,
+        columns: list[pa.Array],
+        lines: np.ndarray,
+        regular: np.ndarray,
+        ragged: dict[int, str],
+    ) -> Block:
+        rejected = []
+        for index, record in ragged.items():
+            cells = tuple(next(csv.reader([record], delimiter=self.delimiter)))
+            if any(map(str.strip, cells)):
+                reason = f"{len(cells)} cells for {self.width} columns"
+                rejected.append(Rejected(int(lines[index]), reason, cells))
+        return Block(columns, lines[regular], rejected, len(ragged) - len(rejected))

@@ -1,0 +1,110 @@
+"""CSV and its relatives: finds the delimiter and the header, then streams the rows."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from sitrep.reading import grid, limits
+from sitrep.reading.decoding import SAMPLE_BYTES, count_lines, text_blocks
+from sitrep.reading.formats.csv_block import BlockParser, line_starts, unclosed_quote
+from sitrep.reading.grid import Block, Grid
+from sitrep.reading.header import SAMPLE_ROWS, IsKnown, Row, find_header
+from sitrep.reading.source import Source
+
+_DELIMITERS = ",\t;|"
+_MOST_CELLS = 8_000_000  # in one block: an empty line costs one byte, but a whole row of cells
+
+# The standard parser splits the first lines and ragged rows. Our own limits refuse long cells.
+csv.field_size_limit(max(csv.field_size_limit(), 4 * limits.MAX_RECORD_BYTES))
+
+
+def open_delimited(path: Path, encoding: str, source: Source, is_known: IsKnown) -> Grid:
+    start = source.header_line or 1
+    lines = _first_lines(path, encoding, start)
+    delimiter = source.delimiter or max(
+        _DELIMITERS, key=lambda mark: _fitness(_split(lines, mark, start), is_known)
+    )
+    rows = _split(lines, delimiter, start)
+    header = find_header(rows, is_known, source.header_line)
+    assert header.line is not None
+    header_end = header.line + "".join(dict(rows)[header.line]).count("\n")
+    parser = BlockParser(delimiter, len(header.names))
+    blocks = partial(_blocks, path, encoding, parser, header_end + 1)
+    return Grid("tsv" if delimiter == "\t" else "csv", header, blocks, encoding, delimiter)
+
+
+def _first_lines(path: Path, encoding: str, start: int) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    for _, text in _from_line(text_blocks(path, encoding, SAMPLE_BYTES), start):
+        size += len(text)
+        lines += (line.decode() for line in islice(text.splitlines(True), 10 * SAMPLE_ROWS))
+        if len(lines) >= 10 * SAMPLE_ROWS or size > 4 * SAMPLE_BYTES:
+            break
+    return lines
+
+
+def _split(lines: Sequence[str], delimiter: str, start: int) -> list[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    rows: list[Row] = []
+    line = start
+    for cells in reader:
+        if any(map(str.strip, cells)):
+            rows.append((line, cells))
+        if len(rows) == SAMPLE_ROWS:
+            break
+        line = start + reader.line_num
+    return rows
+
+
+def _fitness(rows: Sequence[Row], is_known: IsKnown) -> tuple[bool, int, int]:
+    """How well a delimiter splits: into names we know, then into many equally wide rows."""
+    wide = [cells for _, cells in rows if len(cells) > 1]
+    if not wide:
+        return False, 0, 0
+    named = any(is_known(cell) for cells in wide[:20] for cell in cells[:50])
+    width, count = max(Counter(map(len, wide)).items(), key=lambda item: item[::-1])
+    # In a file of one column, a mark that some cells happen to hold is no delimiter.
+    if not named and (len(rows[-1][1]) == 1 and 2 * len(wide) <= len(rows)):
+        return False, 0, 0
+    return named, count, width
+
+
+def _from_line(blocks: Iterator[tuple[int, bytes]], start: int) -> Iterator[tuple[int, bytes]]:
+    for line, text in blocks:
+        if line < start:
+            end = 0
+            while line < start and end < len(text):
+                line, end = line + 1, text.index(b"\n", end) + 1
+            text = text[end:]
+        if text:
+            yield line, text
+
+
+def _blocks(path: Path, encoding: str, parser: BlockParser, start: int) -> Iterator[Block]:
+    unfinished = b""
+    unfinished_line = start
+    for block_line, block_text in _from_line(text_blocks(path, encoding, grid.BLOCK_BYTES), start):
+        for line, text in _pieces(block_line, block_text, _MOST_CELLS // max(parser.width, 8)):
+            if unfinished:
+                line, text = unfinished_line, unfinished + text
+            block, unfinished_line, unfinished = parser.parse(text, line)
+            if len(unfinished) > limits.MAX_RECORD_BYTES:
+                raise unclosed_quote(unfinished_line)
+            yield block
+    if unfinished:
+        raise unclosed_quote(unfinished_line)
+
+
+def _pieces(line: int, text: bytes, most_lines: int) -> Iterator[tuple[int, bytes]]:
+    if len(text) <= most_lines or count_lines(text) <= most_lines:
+        yield line, text
+        return
+    cuts = [*line_starts(text)[:-1:most_lines], len(text)]
+    for index in range(len(cuts) - 1):
+        yield line + index * most_lines, text[cuts[index] : cuts[index + 1]]

@@ -1,0 +1,55 @@
+"""Tells a file's format from its first bytes and its name, and opens it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from sitrep.errors import InputError
+from sitrep.reading import limits
+from sitrep.reading.decoding import detect_encoding, first_bytes, is_gzip, whole_file
+from sitrep.reading.formats.delimited import open_delimited
+from sitrep.reading.formats.json_records import open_json, open_json_lines
+from sitrep.reading.formats.parquet import open_parquet
+from sitrep.reading.formats.workbook import open_workbook
+from sitrep.reading.grid import Grid, no_rows
+from sitrep.reading.header import IsKnown
+from sitrep.reading.source import Source
+
+_JSON_LINES = (".jsonl", ".ndjson")
+_TEXT = (".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".json", *_JSON_LINES, "")
+_FIX = "Save it as CSV, TSV, JSON Lines, JSON, Parquet or XLSX."
+
+
+def open_grid(path: Path, source: Source, is_known: IsKnown) -> Grid:
+    if path.exists() and not path.is_file():
+        raise InputError("it is not a plain file. Name a file that is saved on disk.")
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    sample = first_bytes(path)
+    if not sample:
+        raise no_rows()
+    if sample.startswith(b"PAR1") and (suffix not in _TEXT or b"\0" in sample):
+        return open_parquet(_whole(path) if is_gzip(path) else path)
+    if sample.startswith(b"PK\x03\x04"):
+        return open_workbook(_whole(path), source, is_known)
+    if sample.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"it is an old or password-protected Office or Hangul file. {_FIX}")
+    if suffix in (".xlsx", ".parquet"):
+        raise InputError(f"its name ends in {suffix}, but its content is something else. {_FIX}")
+    if suffix not in _TEXT and source.delimiter is None:
+        raise InputError(f"{suffix} is not a format that can be read. {_FIX}")
+
+    encoding = source.encoding or detect_encoding(sample)
+    start = sample.decode(encoding, "ignore").lstrip("\ufeff \t\r\n")
+    if not start:
+        raise no_rows()
+    if suffix not in (".json", *_JSON_LINES) and not re.match(r'(\[\s*)?\{\s*"', start):
+        return open_delimited(path, encoding, source, is_known)
+    spread_out = re.match(r"\[|\{\s*[\r\n]", start)
+    if not spread_out and (suffix in _JSON_LINES or re.match(r"[^\r\n]*\}\s*[\r\n]\{", start)):
+        return open_json_lines(path, encoding)
+    return open_json(path, encoding, is_known)
+
+
+def _whole(path: Path) -> bytes:
+    return whole_file(path, limits.MAX_UNPACKED_BYTES, "Save it as CSV or plain Parquet.")

@@ -1,0 +1,138 @@
+"""The settings that say how one simulator's files are read."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, Self
+from unicodedata import normalize
+
+from pydantic import Field, field_validator, model_validator
+
+from sitrep.options import Options
+
+FieldType = Literal["text", "number", "time", "date"]
+
+
+class FieldRule(Options):
+    """How one field is read, and what is expected of its cells."""
+
+    type: FieldType | None = Field(
+        None, description="Read any usual spelling of a number, time or date; text: keep as typed."
+    )
+    round: int | None = Field(None, ge=0, le=15, description="Decimals to show, rounded half up.")
+    min: float | None = Field(None, allow_inf_nan=False, description="The lowest value expected.")
+    max: float | None = Field(None, allow_inf_nan=False, description="The highest value expected.")
+    one_of: tuple[str, ...] | None = Field(
+        None, min_length=1, description="The only values expected."
+    )
+    pattern: str | None = Field(None, description="A regular expression that cells must match.")
+    required: bool = Field(False, description="Whether every row must fill this field.")
+
+    @property
+    def read_as(self) -> FieldType | None:
+        """The declared type, or the one that the other settings imply."""
+        numeric = any(value is not None for value in (self.round, self.min, self.max))
+        return "number" if numeric else self.type
+
+    @field_validator("one_of", mode="before")
+    @classmethod
+    def _spell_like_cells(cls, values: object) -> object:
+        if isinstance(values, list | tuple):
+            return tuple(normalize("NFC", str(value)).strip() for value in values)
+        return values
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str | None) -> str | None:
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            raise ValueError(f"not a regular expression: {error}") from error
+        return pattern
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if self.type not in (None, self.read_as):
+            raise ValueError(f'min, max and round are for numbers, but type is "{self.type}"')
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError(f"min ({self.min:g}) is above max ({self.max:g})")
+        return self
+
+
+class Grouping(Options):
+    """Which rows form one table, in a log that has no report_id."""
+
+    by: tuple[str, ...] = Field((), description="The columns that name an entity, such as a ship.")
+    time: str | None = Field(None, description="The column that is cut into fixed windows.")
+    minutes: int = Field(10, gt=0, le=366 * 24 * 60, description="The length of a window.")
+
+    @field_validator("by", mode="before")
+    @classmethod
+    def _one_or_many(cls, names: object) -> object:
+        return (names,) if isinstance(names, str) else names
+
+    @model_validator(mode="after")
+    def _groups_by_something(self) -> Self:
+        if not self.by and self.time is None:
+            raise ValueError("group needs by, time or both")
+        if self.time is None and self.minutes != type(self).model_fields["minutes"].default:
+            raise ValueError("group.minutes needs group.time")
+        return self
+
+
+class Source(Options):
+    """One simulator's files. Every setting but `rename` names columns as they are after it."""
+
+    files: tuple[str, ...] = Field((), description="Glob patterns for this source's files.")
+    encoding: str | None = Field(None, description="Such as cp949. Detected if unset.")
+    delimiter: str | None = Field(None, description="The cell separator. Detected if unset.")
+    header_line: int | None = Field(
+        None, ge=1, le=100_000, description="The line of the column names. Detected if unset."
+    )
+    sheet: str | None = Field(None, description="The sheet to read in a workbook.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="How to read a date such as 03/04/2026."
+    )
+    decimal: Literal[".", ","] | None = Field(
+        None, description="The decimal mark of fields declared as numbers."
+    )
+    rename: dict[str, str] = Field({}, description="The file's column names, and ours for them.")
+    pick: tuple[str, ...] = Field((), description="The only fields to keep, in this order.")
+    drop: tuple[str, ...] = Field((), description="Columns to leave out.")
+    report_type: str | None = Field(None, min_length=1, description="The type of every row.")
+    exercise_id: str | None = Field(None, min_length=1, description="The exercise of every row.")
+    group: Grouping | None = Field(None, description="Form tables by entity and time window.")
+    fields: dict[str, FieldRule] = Field({}, description="Types and expectations, by field.")
+
+    @field_validator("files", "pick", "drop", mode="before")
+    @classmethod
+    def _one_or_many(cls, names: object) -> object:
+        return (names,) if isinstance(names, str) else names
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_an_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            "a".encode("utf-8" if encoding is None else encoding)
+        except LookupError as error:
+            raise ValueError(f"{encoding} is not an encoding; try utf-8 or cp949") from error
+        return encoding
+
+    @field_validator("delimiter")
+    @classmethod
+    def _is_one_character(cls, delimiter: str | None) -> str | None:
+        if delimiter in ("tab", "\\t"):
+            return "\t"
+        if delimiter is not None and not (
+            len(delimiter) == 1 and delimiter.isascii() and delimiter not in '"\r\n\0'
+        ):
+            raise ValueError('must be one ASCII character other than a quote, or "tab"')
+        return delimiter
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if both := sorted(set(self.pick) & set(self.drop)):
+            raise ValueError(f"{both[0]} is in both pick and drop")
+        if not all(name.strip() for name in self.rename.values()):
+            raise ValueError("rename gives an empty name; use drop to leave a column out")
+        return self

@@ -1,0 +1,83 @@
+"""Reads one field's cells as its rule says, and words what goes wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sitrep.errors import InputError
+from sitrep.reading.convention import Ambiguous, Convention
+from sitrep.reading.dates import date_order, read_dates, respell_dates
+from sitrep.reading.identity import clock_windows, second_windows
+from sitrep.reading.numbers import decimal_mark, read_numbers, round_numbers
+from sitrep.reading.source import FieldRule, Source
+from sitrep.reading.strings import matches
+from sitrep.reading.times import read_times
+
+
+class FieldReader:
+    """One column of one file. `column` gives all its cells, should a batch be ambiguous."""
+
+    def __init__(
+        self, name: str, rule: FieldRule, source: Source, column: Callable[[], Iterable[pa.Array]]
+    ) -> None:
+        self._name = name
+        self._rule = rule
+        self._order = Convention(source.date_order, date_order, column)
+        self._decimal = Convention(source.decimal, decimal_mark, column)
+
+    def read(self, cells: pa.Array, lines: np.ndarray) -> pa.Array:
+        """The cells as they are stored; null where one is not of the declared type."""
+        with self._placing(cells, lines):
+            match self._rule.read_as:
+                case "number":
+                    numbers = read_numbers(cells, self._decimal)
+                    decimals = self._rule.round
+                    return numbers if decimals is None else round_numbers(numbers, decimals)
+                case "time":
+                    return read_times(cells, self._order)
+                case "date":
+                    return read_dates(cells, self._order)
+                case "text":
+                    return cells
+            return respell_dates(cells, self._order)
+
+    def windows(self, cells: pa.Array, lines: np.ndarray, minutes: int) -> pa.Array:
+        """The start of each cell's time window; null where it is no time."""
+        with self._placing(cells, lines):
+            if self._rule.read_as == "number":
+                return second_windows(read_numbers(cells, self._decimal), minutes)
+            if self._rule.read_as not in ("time", "date"):
+                bare = matches(cells, r"^\d{1,11}(\.\d*)?$")
+                if 2 * bare.sum() > len(cells):
+                    raise Ambiguous(
+                        cells[int(bare.argmax())].as_py(),
+                        "may be a time of day or a count of seconds. Set "
+                        f'fields.{self._name}.type = "time" or "number"',
+                    )
+            read = read_dates if self._rule.read_as == "date" else read_times
+            return clock_windows(read(cells, self._order), minutes)
+
+    def why_unread(self, text: str) -> str:
+        kind = self._rule.read_as
+        hint = ""
+        if kind == "number" and any(mark in text for mark in ".,") and text[-1].isdigit():
+            hint = " with this column's decimal mark (see the setting decimal)"
+        return f"{self._name}: {text[:60]!r} is not a {kind}{hint}"
+
+    @contextmanager
+    def _placing(self, cells: pa.Array, lines: np.ndarray) -> Iterator[None]:
+        try:
+            yield
+        except Ambiguous as error:
+            index = pc.index(cells, error.text).as_py()
+            if index < 0:
+                index = pc.index(pc.starts_with(cells, error.text), True).as_py()
+            raise InputError(
+                f"line {lines[index]}, column {self._name}: {error.text} {error}. Settings go "
+                "under [sources.NAME] in sitrep.toml."
+            ) from None
