@@ -14,7 +14,7 @@ from sitrep.errors import InputError
 Rows = Iterable[Sequence[object]]
 
 # Apostrophes in front count too, or '=1 as typed could not be told from =1 as escaped.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@－＝＋＠])")
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@－＝＋＠])")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 

@@ -44,6 +44,7 @@ DECLARED_DATE = "|".join(
 WEEKDAY = r"(?: ?\([월화수목금토일]\)| [월화수목금토일]요일)?"
 _CLOCK = r"(?:[ T](?:(?:오전|오후) ?)?\d\d?(?::\d\d|시)[\d:.,+\- 분초ZAPMapm]*)?"
 _DATED = rf"^(?P<date>{DATE})(?P<rest>{WEEKDAY}{_CLOCK})$"
+_STARTS_DATE = np.isin(np.arange(256), list(b"0123456789JFMASONDjfmasond"))
 _FIX = 'Set date_order = "dmy" or "mdy"'
 
 
@@ -63,15 +64,16 @@ def respell_dates(column: pa.Array, order: Convention) -> pa.Array:
 
 
 def _may_need_respelling(column: pa.Array) -> np.ndarray:
-    """Rules out by a few bytes the cells that are short, Korean, or ISO already."""
+    """Rules out by a few bytes the cells that are short, start otherwise, or are ISO already."""
     text, starts = buffers(column)
-    maybe = np.diff(starts) >= len("1.1.2026")
+    lengths = np.diff(starts)
+    maybe = lengths >= len("1.1.2026")
     if maybe.any():
         first, fifth, eighth, tenth = (
             text.take(starts[:-1] + place, mode="clip") for place in (0, 4, 7, 9)
         )
         iso = (fifth == ord("-")) & (eighth == ord("-")) & (tenth - np.uint8(ord("0")) < 10)
-        maybe &= (first < 0x80) & ~(iso & (np.diff(starts) >= len("2026-01-01")))
+        maybe &= _STARTS_DATE[first] & ~(iso & (lengths >= len("2026-01-01")))
     return maybe
 
 

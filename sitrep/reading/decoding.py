@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 import gzip
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import charset_normalizer
@@ -16,8 +18,33 @@ from sitrep.reading import limits
 from sitrep.reading.limits import MB
 
 SAMPLE_BYTES = MB // 4
-_ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
-_FIX = 'Set encoding, such as encoding = "cp949", or save the file again as UTF-8.'
+# Not CP1252: nearly any bytes fit it, so short or damaged Korean files would be garbled.
+_ENCODINGS = ["utf_8", "cp949", "utf_16"]
+_FIX = 'Set encoding, such as "cp949" or "cp1252", or save the file again as UTF-8.'
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Consecutive lines in UTF-8, each ending in one line feed. `first` counts from 1."""
+
+    first: int
+    count: int
+    text: bytes
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """Where each line starts, and where the last one ends."""
+        return np.append(0, np.flatnonzero(np.frombuffer(self.text, np.uint8) == ord("\n")) + 1)
+
+    def part(self, start: int, stop: int) -> Lines:
+        start, stop = max(start, 0), min(stop, self.count)
+        if (start, stop) == (0, self.count):
+            return self
+        text = self.text[self.offsets[start] : self.offsets[stop]]
+        return Lines(self.first + start, stop - start, text)
+
+    def __add__(self, later: Lines) -> Lines:
+        return Lines(self.first, self.count + later.count, self.text + later.text)
 
 
 def is_gzip(path: Path) -> bool:
@@ -47,20 +74,17 @@ def detect_encoding(sample: bytes) -> str:
     if len(sample) == SAMPLE_BYTES and not sample.startswith((b"\xff\xfe", b"\xfe\xff")):
         # No character of more than one byte holds these, so none is cut in half.
         sample = sample[: max(map(sample.rfind, (b"\n", b"\r", b" ", b","))) + 1]
-    match = charset_normalizer.from_bytes(
-        sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise InputError(f"it is not text in UTF-8, CP949, UTF-16 or CP1252. {_FIX}")
-    return codecs.lookup(match.encoding).name
+    # The usual threshold expects prose, and turns down a log full of symbols.
+    fitting = charset_normalizer.from_bytes(
+        sample, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    if not fitting:
+        raise InputError(f"it is not text in UTF-8, CP949 or UTF-16, or it is damaged. {_FIX}")
+    # In our order, not by likeness to prose: 37.5° in UTF-8 is also 37.5째 in CP949.
+    return codecs.lookup(min((match.encoding for match in fitting), key=_ENCODINGS.index)).name
 
 
-def count_lines(text: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
-
-
-def text_blocks(path: Path, encoding: str, size: int) -> Iterator[tuple[int, bytes]]:
-    """`(number of the first line, lines)`. Every line ends in one line feed."""
+def text_blocks(path: Path, encoding: str, size: int) -> Iterator[Lines]:
     line = 1
     try:
         for text in _whole_lines(_as_utf8(byte_chunks(path, size), encoding)):
@@ -69,8 +93,9 @@ def text_blocks(path: Path, encoding: str, size: int) -> Iterator[tuple[int, byt
             if b"\r" in text:
                 text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             _check_utf8(text)
-            yield line, text
-            line += count_lines(text)
+            count = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+            yield Lines(line, count, text)
+            line += count
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].decode(encoding, "ignore").count("\n")

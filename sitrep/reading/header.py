@@ -9,8 +9,10 @@ from collections.abc import Callable, Sequence
 from sitrep.errors import InputError
 from sitrep.reading.cleaning import clean_name
 from sitrep.reading.grid import Header, check_width, no_rows
+from sitrep.reading.limits import MAX_COLUMNS
 
 SAMPLE_ROWS = 200
+_MOST_TITLES = 30
 
 Row = tuple[int, Sequence[str]]
 IsKnown = Callable[[str], bool]
@@ -48,8 +50,12 @@ def find_header(rows: Sequence[Row], is_known: IsKnown, line: int | None) -> Hea
 def _likeliest(rows: Sequence[Row], is_known: IsKnown) -> int:
     """Titles and export details fill few cells; a row of group names leaves gaps or repeats.
 
-    So the header is at or above the first row that fills every column with a different text.
+    So the header is the row with most names that we know, if it has two. Otherwise it is at or
+    above the first row that fills every column with a different text.
     """
+    knowns = [sum(map(is_known, set(cells[:MAX_COLUMNS]))) for _, cells in rows[:_MOST_TITLES]]
+    if max(knowns) > 1:
+        return knowns.index(max(knowns))
     filled = [[place for place, cell in enumerate(cells) if cell.strip()] for _, cells in rows]
     # Weighing by width keeps many short title rows from outvoting a short table.
     widths = Counter(len(cells) for _, cells in rows)
@@ -60,7 +66,8 @@ def _likeliest(rows: Sequence[Row], is_known: IsKnown) -> int:
     for index, (_, cells) in enumerate(rows):
         names = {name for name in _names(cells) if name}
         known = sum(map(is_known, names))
-        if 2 * len(filled[index]) <= len(used) and known < 2:
+        beside_index = set(filled[index]) == used - {0}  # as pandas and R write it
+        if 2 * len(filled[index]) <= len(used) and not beside_index:
             continue
         # A later row must look like names to be preferred: a cell may well say "report".
         wordy = not any(map(_VALUE.fullmatch, names))

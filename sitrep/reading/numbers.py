@@ -16,11 +16,12 @@ from sitrep.reading.strings import buffers, change_where, map_distinct, matches
 _PLAIN = r"^(-?[0-9]+(\.[0-9]+)?)?$"
 _WHOLE = r"^(-?[0-9]+)?$"
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
+# By decimal mark. A number with thousands marks has no exponent.
 _SPELLING = {
     mark: re.compile(
         rf"(?P<sign>[-+]?) ?(?=[{mark}]?\d)"
         rf"(?P<whole>\d*|[1-9]\d{{0,2}}(?P<gap>[{other} '’])\d{{3}}(?:(?P=gap)\d{{3}})*)"
-        rf"(?:[{mark}](?P<fraction>\d*))?(?P<exponent>[eE][-+]?\d{{1,3}})?",
+        rf"(?:[{mark}](?P<fraction>\d*))?(?P<exponent>(?(gap)(?!))[eE][-+]?\d{{1,3}})?",
         re.ASCII,
     )
     for mark, other in (".,", ",.")

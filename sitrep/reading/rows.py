@@ -21,6 +21,7 @@ from sitrep.reading.strings import as_mask, byte_lengths, constant, map_distinct
 from sitrep.reading.values import FieldReader
 from sitrep.table import DEFAULT_TYPE
 
+_MOST_PADDING = 16
 _TOTALS = ("합계", "총계", "소계", "총합계", "Total", "TOTAL", "Totals", "Subtotal", "Grand Total")
 
 
@@ -146,8 +147,10 @@ class RowMaker:
             if not mask.any():
                 break
             name = self._header[place]
-            mask &= byte_lengths(raw[place]) >= len(name.encode())
-            mask &= as_mask(pc.match_substring(raw[place], name.split()[0])) if mask.any() else mask
+            size, lengths = len(name.encode()), byte_lengths(raw[place])
+            mask &= (lengths >= size) & (lengths <= size + _MOST_PADDING)
+            if mask.sum() > 100:
+                mask &= as_mask(pc.match_substring(raw[place], name.split()[0]))
             indices = np.flatnonzero(mask)
             texts = raw[place].take(indices).to_pylist()
             mask[indices] = [clean_name(text).lstrip("# ") == name.lstrip("# ") for text in texts]

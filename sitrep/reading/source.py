@@ -17,16 +17,25 @@ class FieldRule(Options):
     """How one field is read, and what is expected of its cells."""
 
     type: FieldType | None = Field(
-        None, description="Read any usual spelling of a number, time or date; text: keep as typed."
+        default=None,
+        description="Read any usual spelling of a number, time or date; text: keep as typed.",
     )
-    round: int | None = Field(None, ge=0, le=15, description="Decimals to show, rounded half up.")
-    min: float | None = Field(None, allow_inf_nan=False, description="The lowest value expected.")
-    max: float | None = Field(None, allow_inf_nan=False, description="The highest value expected.")
+    round: int | None = Field(
+        default=None, ge=0, le=15, description="Decimals to show, rounded half up."
+    )
+    min: float | None = Field(
+        default=None, allow_inf_nan=False, description="The lowest value expected."
+    )
+    max: float | None = Field(
+        default=None, allow_inf_nan=False, description="The highest value expected."
+    )
     one_of: tuple[str, ...] | None = Field(
-        None, min_length=1, description="The only values expected."
+        default=None, min_length=1, description="The only values expected."
     )
-    pattern: str | None = Field(None, description="A regular expression that cells must match.")
-    required: bool = Field(False, description="Whether every row must fill this field.")
+    pattern: str | None = Field(
+        default=None, description="A regular expression that cells must match."
+    )
+    required: bool = Field(default=False, description="Whether every row must fill this field.")
 
     @property
     def read_as(self) -> FieldType | None:
@@ -62,9 +71,11 @@ class FieldRule(Options):
 class Grouping(Options):
     """Which rows form one table, in a log that has no report_id."""
 
-    by: tuple[str, ...] = Field((), description="The columns that name an entity, such as a ship.")
-    time: str | None = Field(None, description="The column that is cut into fixed windows.")
-    minutes: int = Field(10, gt=0, le=366 * 24 * 60, description="The length of a window.")
+    by: tuple[str, ...] = Field(
+        default=(), description="The columns that name an entity, such as a ship."
+    )
+    time: str | None = Field(default=None, description="The column that is cut into fixed windows.")
+    minutes: int = Field(default=10, gt=0, le=366 * 24 * 60, description="The length of a window.")
 
     @field_validator("by", mode="before")
     @classmethod
@@ -83,26 +94,41 @@ class Grouping(Options):
 class Source(Options):
     """One simulator's files. Every setting but `rename` names columns as they are after it."""
 
-    files: tuple[str, ...] = Field((), description="Glob patterns for this source's files.")
-    encoding: str | None = Field(None, description="Such as cp949. Detected if unset.")
-    delimiter: str | None = Field(None, description="The cell separator. Detected if unset.")
-    header_line: int | None = Field(
-        None, ge=1, le=100_000, description="The line of the column names. Detected if unset."
+    files: tuple[str, ...] = Field(default=(), description="Glob patterns for this source's files.")
+    encoding: str | None = Field(default=None, description="Such as cp949. Detected if unset.")
+    delimiter: str | None = Field(
+        default=None, description="The cell separator. Detected if unset."
     )
-    sheet: str | None = Field(None, description="The sheet to read in a workbook.")
+    header_line: int | None = Field(
+        default=None,
+        ge=1,
+        le=100_000,
+        description="The line of the column names. Detected if unset.",
+    )
+    sheet: str | None = Field(default=None, description="The sheet to read in a workbook.")
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
-        None, description="How to read a date such as 03/04/2026."
+        default=None, description="How to read a date such as 03/04/2026."
     )
     decimal: Literal[".", ","] | None = Field(
-        None, description="The decimal mark of fields declared as numbers."
+        default=None, description="The decimal mark of fields declared as numbers."
     )
-    rename: dict[str, str] = Field({}, description="The file's column names, and ours for them.")
-    pick: tuple[str, ...] = Field((), description="The only fields to keep, in this order.")
-    drop: tuple[str, ...] = Field((), description="Columns to leave out.")
-    report_type: str | None = Field(None, min_length=1, description="The type of every row.")
-    exercise_id: str | None = Field(None, min_length=1, description="The exercise of every row.")
-    group: Grouping | None = Field(None, description="Form tables by entity and time window.")
-    fields: dict[str, FieldRule] = Field({}, description="Types and expectations, by field.")
+    rename: dict[str, str] = Field(
+        default={}, description="The file's column names, and ours for them."
+    )
+    pick: tuple[str, ...] = Field(default=(), description="The only fields to keep, in this order.")
+    drop: tuple[str, ...] = Field(default=(), description="Columns to leave out.")
+    report_type: str | None = Field(
+        default=None, min_length=1, description="The type of every row."
+    )
+    exercise_id: str | None = Field(
+        default=None, min_length=1, description="The exercise of every row."
+    )
+    group: Grouping | None = Field(
+        default=None, description="Form tables by entity and time window."
+    )
+    fields: dict[str, FieldRule] = Field(
+        default={}, description="Types and expectations, by field."
+    )
 
     @field_validator("files", "pick", "drop", mode="before")
     @classmethod

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,15 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from sitrep.errors import InputError
-from sitrep.reading.decoding import count_lines
+from sitrep.reading.decoding import Lines
 from sitrep.reading.grid import Block, Rejected
 
 _QUOTED = rb'"(?:[^"]++|"")*+"'
-
-
-def line_starts(text: bytes) -> np.ndarray:
-    """Where each line starts, and where the last one ends."""
-    return np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1)
 
 
 def unclosed_quote(line: int) -> InputError:
@@ -35,37 +30,35 @@ class BlockParser:
     delimiter: str
     width: int
 
-    def parse(self, text: bytes, line: int) -> tuple[Block, int, bytes]:
-        """The whole records; then the line and text of one that ends inside a quoted cell."""
-        text = self._unpad_quotes(text)
-        columns, ragged = self._read(text)
+    def parse(self, lines: Lines) -> tuple[Block, Lines | None]:
+        """The whole records, and the last one apart if it ends inside a quoted cell."""
+        lines = replace(lines, text=self._unpad_quotes(lines.text))
+        columns, ragged = self._read(lines.text)
         records = len(columns[0]) + len(ragged)
         regular = np.ones(records, bool)
         regular[list(ragged)] = False
 
-        if records == count_lines(text):
-            starts = np.arange(records)
-            last = text[text.rfind(b"\n", 0, -1) + 1 :]
-        else:
-            spans = np.ones(records, np.int64)
+        spans = np.ones(records, np.int64)
+        if records < lines.count:
             spans[regular] += sum(pc.count_substring(cells, "\n").to_numpy() for cells in columns)
             for index, record in ragged.items():
                 spans[index] += record.count("\n")
-            starts = np.cumsum(spans) - spans
-            offsets = np.append(line_starts(text)[starts], len(text))
-            last = text[offsets[-2] :]
-            # A stray quote is "closed" by the next row's opening quote, which has text after it.
-            sound = self._pattern(rb'(?:(?:QUOTED *|(?!")[^MARK\n]*+)[MARK\n])++')
-            for index in np.flatnonzero(spans[: records - self._is_open(last)] > 1).tolist():
-                if not sound.fullmatch(text, offsets[index], offsets[index + 1]):
-                    raise unclosed_quote(line + starts[index])
+        starts = np.cumsum(spans) - spans
+        last = _from_index(lines, int(starts[-1]))
+        whole = records - self._is_open(last.text)
+        for index in np.flatnonzero(spans[:whole] > 1).tolist():
+            self._check_quotes(lines, starts[index], starts[index] + spans[index])
 
-        lines = line + starts
-        if not self._is_open(last):
-            return self._block(columns, lines, regular, ragged), 0, b""
-        if ragged.pop(records - 1, None) is None:
+        if whole < records and ragged.pop(whole, None) is None:
             columns = [cells[:-1] for cells in columns]
-        return self._block(columns, lines[:-1], regular[:-1], ragged), int(lines[-1]), last
+        block = self._block(columns, lines.first + starts[:whole], regular[:whole], ragged)
+        return block, last if whole < records else None
+
+    def _check_quotes(self, lines: Lines, start: int, stop: int) -> None:
+        """A stray quote is closed by a later row's opening quote, which has text after it."""
+        sound = self._pattern(rb'(?:(?:QUOTED *|(?!")[^MARK\n]*+)[MARK\n])++')
+        if not sound.fullmatch(lines.text, lines.offsets[start], lines.offsets[stop]):
+            raise unclosed_quote(lines.first + start)
 
     def _pattern(self, template: bytes) -> re.Pattern[bytes]:
         mark = re.escape(self.delimiter.encode())
@@ -129,3 +122,9 @@ class BlockParser:
                 reason = f"{len(cells)} cells for {self.width} columns"
                 rejected.append(Rejected(int(lines[index]), reason, cells))
         return Block(columns, lines[regular], rejected, len(ragged) - len(rejected))
+
+
+def _from_index(lines: Lines, index: int) -> Lines:
+    if index == lines.count - 1:  # the usual case, which needs no offsets
+        return Lines(lines.first + index, 1, lines.text[lines.text.rfind(b"\n", 0, -1) + 1 :])
+    return lines.part(index, lines.count)

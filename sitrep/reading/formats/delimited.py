@@ -6,12 +6,11 @@ import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from sitrep.reading import grid, limits
-from sitrep.reading.decoding import SAMPLE_BYTES, count_lines, text_blocks
-from sitrep.reading.formats.csv_block import BlockParser, line_starts, unclosed_quote
+from sitrep.reading.decoding import SAMPLE_BYTES, Lines, text_blocks
+from sitrep.reading.formats.csv_block import BlockParser, unclosed_quote
 from sitrep.reading.grid import Block, Grid
 from sitrep.reading.header import SAMPLE_ROWS, IsKnown, Row, find_header
 from sitrep.reading.source import Source
@@ -41,9 +40,10 @@ def open_delimited(path: Path, encoding: str, source: Source, is_known: IsKnown)
 def _first_lines(path: Path, encoding: str, start: int) -> list[str]:
     lines: list[str] = []
     size = 0
-    for _, text in _from_line(text_blocks(path, encoding, SAMPLE_BYTES), start):
-        size += len(text)
-        lines += (line.decode() for line in islice(text.splitlines(True), 10 * SAMPLE_ROWS))
+    for block in _from_line(text_blocks(path, encoding, SAMPLE_BYTES), start):
+        size += len(block.text)
+        wanted = block.part(0, 10 * SAMPLE_ROWS - len(lines))
+        lines += (line.decode() for line in wanted.text.splitlines(keepends=True))
         if len(lines) >= 10 * SAMPLE_ROWS or size > 4 * SAMPLE_BYTES:
             break
     return lines
@@ -75,36 +75,21 @@ def _fitness(rows: Sequence[Row], is_known: IsKnown) -> tuple[bool, int, int]:
     return named, count, width
 
 
-def _from_line(blocks: Iterator[tuple[int, bytes]], start: int) -> Iterator[tuple[int, bytes]]:
-    for line, text in blocks:
-        if line < start:
-            end = 0
-            while line < start and end < len(text):
-                line, end = line + 1, text.index(b"\n", end) + 1
-            text = text[end:]
-        if text:
-            yield line, text
+def _from_line(blocks: Iterator[Lines], start: int) -> Iterator[Lines]:
+    for lines in blocks:
+        if lines.first + lines.count > start:
+            yield lines.part(start - lines.first, lines.count)
 
 
 def _blocks(path: Path, encoding: str, parser: BlockParser, start: int) -> Iterator[Block]:
-    unfinished = b""
-    unfinished_line = start
-    for block_line, block_text in _from_line(text_blocks(path, encoding, grid.BLOCK_BYTES), start):
-        for line, text in _pieces(block_line, block_text, _MOST_CELLS // max(parser.width, 8)):
-            if unfinished:
-                line, text = unfinished_line, unfinished + text
-            block, unfinished_line, unfinished = parser.parse(text, line)
-            if len(unfinished) > limits.MAX_RECORD_BYTES:
-                raise unclosed_quote(unfinished_line)
+    most = _MOST_CELLS // max(parser.width, 8)
+    unfinished = None
+    for lines in _from_line(text_blocks(path, encoding, grid.BLOCK_BYTES), start):
+        for skipped in range(0, lines.count, most):
+            part = lines.part(skipped, skipped + most)
+            block, unfinished = parser.parse(unfinished + part if unfinished else part)
+            if unfinished and len(unfinished.text) > limits.MAX_RECORD_BYTES:
+                raise unclosed_quote(unfinished.first)
             yield block
     if unfinished:
-        raise unclosed_quote(unfinished_line)
-
-
-def _pieces(line: int, text: bytes, most_lines: int) -> Iterator[tuple[int, bytes]]:
-    if len(text) <= most_lines or count_lines(text) <= most_lines:
-        yield line, text
-        return
-    cuts = [*line_starts(text)[:-1:most_lines], len(text)]
-    for index in range(len(cuts) - 1):
-        yield line + index * most_lines, text[cuts[index] : cuts[index + 1]]
+        raise unclosed_quote(unfinished.first)

@@ -75,8 +75,8 @@ def _grid(
 
 def _line_records(path: Path, encoding: str) -> Iterator[Record]:
     flattener = Flattener()
-    for first, block in text_blocks(path, encoding, limits.MB):
-        for line, text in enumerate(block.decode().split("\n")[:-1], first):
+    for lines in text_blocks(path, encoding, limits.MB):
+        for line, text in enumerate(lines.text.decode().split("\n")[:-1], lines.first):
             bare = text.lstrip("\ufeff").strip().removesuffix(",")
             try:
                 yield line, flattener.cells(DECODER.decode(bare)) if bare else {}
