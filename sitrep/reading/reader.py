@@ -26,7 +26,15 @@ from sitrep.table import DEFAULT_TYPE
 __all__ = ["Batch", "Layout", "Reading", "Rejected", "read"]
 
 _NO_SETTINGS = Source()
-_DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException, UnicodeError)
+_DAMAGE = (
+    NotImplementedError,
+    EOFError,
+    zlib.error,
+    zipfile.BadZipFile,
+    CalamineError,
+    pa.ArrowException,
+    UnicodeError,
+)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from sitrep.reading.cleaning import clean, clean_name
 from sitrep.reading.columns import Columns
+from sitrep.reading.furniture import repeated_headers, total_rows, unit_rows
 from sitrep.reading.grid import Block, Grid, Rejected
 from sitrep.reading.identity import ContentIds, group_ids
 from sitrep.reading.kinds import ORIGIN, SPLIT_NAMES, Kind
@@ -20,9 +21,6 @@ from sitrep.reading.source import FieldRule, Source
 from sitrep.reading.strings import as_mask, byte_lengths, constant, map_distinct
 from sitrep.reading.values import FieldReader
 from sitrep.table import DEFAULT_TYPE
-
-_MOST_PADDING = 16
-_TOTALS = ("합계", "총계", "소계", "총합계", "Total", "TOTAL", "Totals", "Subtotal", "Grand Total")
 
 
 @dataclass(frozen=True)
@@ -43,6 +41,7 @@ class _Sieve:
 
     def __init__(self, block: Block) -> None:
         self._block = block
+        self.lines = block.lines
         self.kept = np.ones(len(block.lines), bool)
         self.rejected = list(block.rejected)
         self.blank = block.blank
@@ -57,7 +56,7 @@ class _Sieve:
             rows = zip(*(c.take(indices).to_pylist() for c in self._block.columns), strict=True)
             for index, cells in zip(indices.tolist(), rows, strict=True):
                 why = reason if isinstance(reason, str) else reason(index)
-                self.rejected.append(Rejected(int(self._block.lines[index]), why, cells))
+                self.rejected.append(Rejected(int(self.lines[index]), why, cells))
             self.kept[indices] = False
 
     def filter(self, column: pa.Array) -> pa.Array:
@@ -95,9 +94,9 @@ class RowMaker:
         sieve = _Sieve(block)
         cells = {name: clean(raw[place]) for name, place in self._columns.places.items()}
         self._sift(raw, cells, sieve)
-        values = {name: self._read(name, cells[name], block.lines, sieve) for name in cells}
+        values = {name: self._read(name, cells[name], sieve) for name in cells}
         if self._columns.group:
-            values["report_id"] = self._group(cells, values, block.lines, sieve)
+            values["report_id"] = self._group(cells, values, sieve)
 
         kept_raw = [sieve.filter(column) for column in raw]
         # Most columns are the raw ones unchanged, and need not be filtered twice.
@@ -136,32 +135,23 @@ class RowMaker:
             sieve.skip(byte_lengths(cells[self._kind.blank_without]) == 0)
         if self._grid.header.line is None or len(cells) == 1:
             return
-        sieve.skip(self._repeats_header(raw, filled == len(cells)))
-        first = min(cells, key=self._columns.places.__getitem__)
-        if self._kind.has_fields and first not in self._columns.rules:
-            totals = as_mask(pc.is_in(cells[first], pa.array(_TOTALS)))
-            sieve.reject(totals & (filled < len(cells)), "a row of totals, not of data")
+        in_order = sorted(self._columns.places.items(), key=lambda item: item[1])
+        headed = [(self._header[place], raw[place]) for _, place in in_order]
+        sieve.skip(repeated_headers(headed, filled == len(cells)))
+        if self._kind.has_fields:
+            columns = [cells[name] for name, _ in in_order]
+            below_header = sieve.lines == self._grid.header.line + 1
+            sieve.reject(unit_rows(columns, below_header), "a row of units, not of data")
+            rule = self._columns.rules.get(in_order[0][0])
+            if rule is None or rule.type != "text":
+                sieve.reject(total_rows(columns), "a row of totals, not of data")
 
-    def _repeats_header(self, raw: list[pa.Array], mask: np.ndarray) -> np.ndarray:
-        for place in sorted(self._columns.places.values(), reverse=True):
-            if not mask.any():
-                break
-            name = self._header[place]
-            size, lengths = len(name.encode()), byte_lengths(raw[place])
-            mask &= (lengths >= size) & (lengths <= size + _MOST_PADDING)
-            if mask.sum() > 100:
-                mask &= as_mask(pc.match_substring(raw[place], name.split()[0]))
-            indices = np.flatnonzero(mask)
-            texts = raw[place].take(indices).to_pylist()
-            mask[indices] = [clean_name(text).lstrip("# ") == name.lstrip("# ") for text in texts]
-        return mask
-
-    def _read(self, name: str, cells: pa.Array, lines: np.ndarray, sieve: _Sieve) -> pa.Array:
+    def _read(self, name: str, cells: pa.Array, sieve: _Sieve) -> pa.Array:
         if name in self._kind.columns:
             return map_distinct(cells, _split_name) if name == "split" else cells
         reader = self._readers[name]
         given = sieve.emptied(cells)
-        values = reader.read(given, lines)
+        values = reader.read(given, sieve.lines)
         if values.null_count:
             sieve.reject(as_mask(values.is_null()), lambda i: reader.why_unread(cells[i].as_py()))
         return cells if values is given else values
@@ -170,7 +160,6 @@ class RowMaker:
         self,
         cells: Mapping[str, pa.Array],
         values: Mapping[str, pa.Array],
-        lines: np.ndarray,
         sieve: _Sieve,
     ) -> pa.Array:
         group = self._columns.group
@@ -182,7 +171,7 @@ class RowMaker:
         windows = None
         if group.time:
             times = sieve.emptied(cells[group.time])
-            windows = self._readers[group.time].windows(times, lines, group.minutes)
+            windows = self._readers[group.time].windows(times, sieve.lines, group.minutes)
             sieve.reject(
                 as_mask(windows.is_null()),
                 lambda index: f"{group.time}: {times[index].as_py()[:60]!r} is not a time",

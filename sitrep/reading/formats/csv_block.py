@@ -119,7 +119,7 @@ class BlockParser:
         for index, record in ragged.items():
             cells = tuple(next(csv.reader([record], delimiter=self.delimiter)))
             if any(map(str.strip, cells)):
-                reason = f"{len(cells)} cells for {self.width} columns"
+                reason = f"the header has {self.width} cells, and this row {len(cells)}"
                 rejected.append(Rejected(int(lines[index]), reason, cells))
         return Block(columns, lines[regular], rejected, len(ragged) - len(rejected))
 

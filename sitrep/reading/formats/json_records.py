@@ -25,7 +25,7 @@ def open_json_lines(path: Path, encoding: str) -> Grid:
 
 
 def open_json(path: Path, encoding: str, is_known: IsKnown) -> Grid:
-    data = whole_file(path, limits.MAX_JSON_BYTES, "Save it as JSON Lines, which has none.")
+    data = whole_file(path, limits.MAX_JSON_BYTES, "Save it as JSON Lines, which streams.")
     try:
         text = re.sub("\r\n?", "\n", data.decode(encoding).removeprefix("\ufeff"))
         start, notes = _find_records(text, is_known)

@@ -45,7 +45,9 @@ def _flat(table: pa.Table) -> pa.Table:
 def _blocks(content: Path | bytes) -> Iterator[Block]:
     with _open(content) as file:
         # Stored sizes say little of a dictionary-encoded column, so measure a few rows.
-        sample = next(file.iter_batches(256))
+        sample = next(file.iter_batches(256), None)
+        if sample is None:
+            raise no_rows()
         rows = grid.BLOCK_BYTES * len(sample) // max(sample.nbytes, 1)
         line = 1
         for batch in file.iter_batches(max(1, min(rows, _MOST_ROWS))):

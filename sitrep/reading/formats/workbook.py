@@ -19,6 +19,7 @@ from sitrep.reading.grid import Block, Grid, gather, no_rows
 from sitrep.reading.header import SAMPLE_ROWS, IsKnown, Row, find_header
 from sitrep.reading.source import Source
 
+_ENCRYPTED = 1
 _COLUMN = re.compile(rb' r="([A-Z]{1,3})\d')
 _ROW = re.compile(rb'row r="(\d{1,9})"')
 _EMPTY = re.compile(rb"<(?:c|row) [^<>]*/>")
@@ -46,6 +47,8 @@ def _inspect(content: bytes) -> tuple[str, ...]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("it is a zip archive, not an XLSX workbook. Unpack it first.")
+        if any(part.flag_bits & _ENCRYPTED for part in archive.infolist()):
+            raise InputError("it is protected by a password. Save it without one.")
         if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
             raise InputError(
                 f"it unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MB:,} MB, which is "

@@ -74,7 +74,7 @@ def test_raw_holds_the_cells_before_any_change(load):
 
 def test_an_unquoted_separator_does_not_shift_cells(load):
     result = load("a,b,c\n1,x,\n2,y,z,\n3,x,\n")
-    assert result.reasons == {3: "4 cells for 3 columns"}
+    assert result.reasons == {3: "the header has 3 cells, and this row 4"}
 
 
 def test_an_unnamed_column_with_values_is_a_field(load):
@@ -87,6 +87,16 @@ def test_a_late_value_in_an_unnamed_column_is_not_lost(load):
 
 def test_a_totals_row_is_not_data(load):
     assert list(load("부대,종류,수량\n1대대,전차,3\n합계,,3\n").reasons) == [3]
+
+
+def test_a_total_among_words_or_in_a_text_field_is_data(load):
+    assert load("loss,unit\nTotal,1대대\n").rejected == []
+    assert load("loss,n\nTotal,3\n", fields={"loss": {"type": "text"}}).rejected == []
+
+
+def test_a_row_of_units_below_the_header_is_not_data(load):
+    result = load("unit,lat,alt\n-,deg,(m)\nA,37.3,100\n-,-,-\n")
+    assert (list(result.reasons), result.lines) == ([2], [3, 4])
 
 
 def test_a_file_of_one_column_is_not_split(load):
