@@ -1,9 +1,8 @@
-"""A table of a log, and how rows become tables."""
+"""A table of a log."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
@@ -52,36 +51,3 @@ class Table:
 
 def _text(value: object) -> str:
     return "" if value is None else normalize("NFC", str(value)).strip()
-
-
-def distinct_rows(rows: Iterable[tuple[Mapping[str, str], str]]) -> list[int]:
-    """Which of one file's `(cells, report)` pairs for a table are rows of that table.
-
-    A line with no cells only carries a report. So does one that repeats an earlier line's cells
-    under another report: that is how a flat file gives alternative references.
-    """
-    first_report: dict[frozenset[tuple[str, str]], str] = {}
-    kept = []
-    for index, (cells, report) in enumerate(rows):
-        filled = _filled(cells)
-        first = first_report.setdefault(filled, report)
-        if filled and not (first and report and report != first):
-            kept.append(index)
-    return kept
-
-
-def added_rows(held: Iterable[Mapping[str, str]], rows: Iterable[Mapping[str, str]]) -> list[int]:
-    """Which of a later file's rows a table does not hold yet, so that overlapping exports and
-    re-saved copies do not double it."""
-    unmatched = Counter(map(_filled, held))
-    added = []
-    for index, filled in enumerate(map(_filled, rows)):
-        if unmatched[filled]:
-            unmatched[filled] -= 1
-        else:
-            added.append(index)
-    return added
-
-
-def _filled(cells: Mapping[str, str]) -> frozenset[tuple[str, str]]:
-    return frozenset(item for item in cells.items() if item[1])

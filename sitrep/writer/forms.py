@@ -70,7 +70,7 @@ def _time_forms(hour: str, minute: str, second: str | None) -> Iterator[tuple[st
         parts["ss"] = second
         layouts += ["hh:mm:ss", "hh시 mm분 ss초"]
     for layout in layouts:
-        yield f"time as {layout}", re.sub("[hms]+", lambda name: parts[name[0]], layout)
+        yield f"time as {layout}", re.sub("h+|m+|s+", lambda name: parts[name[0]], layout)
 
 
 def _parts(cell: str) -> Iterator[tuple[str, str]]:

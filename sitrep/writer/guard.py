@@ -10,9 +10,8 @@ from functools import cached_property
 
 from sitrep.table import Table
 from sitrep.writer.alignment import Aligner
-from sitrep.writer.forms import VALUE
-from sitrep.writer.mentions import Mention, Text, find_mentions, fold, index
-from sitrep.writer.report import Flag, Report, Value
+from sitrep.writer.mentions import Mention, Text, find_mentions, fold, index, values_outside
+from sitrep.writer.report import Flag, Report
 
 _LONGEST_NAME = 60
 # A cell's text is a common word, not a name, where reports use it this often with no such cell.
@@ -120,26 +119,12 @@ class Guard:
         return {report_type: tuple(names) for report_type, names in common.items()}
 
 
-def stated_values(text: str, table: Table) -> set[str]:
-    """Every value that a text states, traced or not, with nothing learned: for metrics."""
-    values: tuple[Value, ...] = Guard().check(Report(text), table).values
-    spans = [(value.start, value.end) for value in values]
-    untraced = (match[0] for match in _outside(text, spans))
-    return {fold(stated) for stated in (*(value.text for value in values), *untraced)}
-
-
 def _could_be_name(cell: str) -> bool:
     return 2 <= len(cell) <= _LONGEST_NAME and len(re.findall(r"[^\W\d_]", cell)) >= 2
 
 
-def _outside(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[re.Match[str]]:
-    for match in VALUE.finditer(text):
-        if not any(start <= match.start() and match.end() <= end for start, end in spans):
-            yield match
-
-
 def _untraced(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[Flag]:
-    for match in _outside(text, spans):
+    for match in values_outside(text, spans):
         yield _unsupported("identifier" if match["identifier"] else "number", match[0])
 
 

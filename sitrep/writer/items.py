@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 import torch
@@ -80,7 +81,7 @@ def _copied_names(
     encoded = [vocabulary.encode([f" {cell}"]) for cell in cells]
     edges = {vocabulary.ids[mark] for mark in (Mark.VALUE, Mark.NEXT_ROW, Mark.END_VALUE)}
     at = [position for position, token in enumerate(ids) if token in edges]
-    return [(a + 1, b) for a, b in zip(at, at[1:], strict=False) if ids[a + 1 : b] in encoded]
+    return [(a + 1, b) for a, b in pairwise(at) if ids[a + 1 : b] in encoded]
 
 
 @dataclass(frozen=True)

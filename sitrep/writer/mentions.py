@@ -94,3 +94,22 @@ def find_mentions(
             used.update(range(start, end))
             mentions.append(Mention(start, end, tuple(spans[start, end])))
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def values_outside(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[re.Match[str]]:
+    """The numbers and identifiers that no span covers."""
+    for match in VALUE.finditer(text):
+        if not any(start <= match.start() and match.end() <= end for start, end in spans):
+            yield match
+
+
+def stated_values(text: str, known: Mapping[str, Sequence[Reference]]) -> set[str]:
+    """Every value that a text states, whether the table has it or not.
+
+    A cell counts as the same value however it is spelled: 0730 or 07시 30분.
+    """
+    mentions = find_mentions(Text(text), known)
+    typed = {ref[:2]: spelling for spelling, refs in known.items() for ref in refs if not ref.form}
+    outside = values_outside(text, [(mention.start, mention.end) for mention in mentions])
+    cells = {typed[mention.candidates[0][:2]] for mention in mentions}
+    return cells | {match[0] for match in outside}

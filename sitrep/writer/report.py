@@ -1,6 +1,8 @@
 """A written report, with the origin of each value and what a reader should check."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,6 @@ class Report:
     values: tuple[Value, ...] = ()
     flags: tuple[Flag, ...] = ()
     notes: tuple[str, ...] = ()
+
+    def flagged(self, flag: Flag) -> Report:
+        return replace(self, flags=(*self.flags, flag))

@@ -45,6 +45,7 @@ class WriterSettings(Options):
     schedule: Schedule = Schedule()
 
 
+SETTINGS = WriterSettings
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {"shape": {"width": 96, "layers": 2}, "schedule": {"epochs": 25, "min_steps": 300}},
     "cpu": {},

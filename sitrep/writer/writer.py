@@ -71,7 +71,7 @@ class Writer:
 
 
 def _fallback(table: Table, kind: str, why: str) -> Report:
-    return replace(read_out(table), flags=(Flag(kind, f"{why}, so the table is read out."),))
+    return read_out(table).flagged(Flag(kind, f"{why}, so the table is read out."))
 
 
 class _Search:
@@ -101,7 +101,7 @@ class _Search:
             report = realize(self._card.encoder.vocabulary.decode(ids), table)
             if ids[-1:] != [EOS] or not report.text:
                 flag = Flag("unfinished", "The model did not bring the report to an end.")
-                report = replace(report, flags=(*report.flags, flag))
+                report = report.flagged(flag)
             checked.append(self._card.guard.check(report, table))
             if not checked[-1].flags:
                 break
@@ -121,7 +121,7 @@ def _harm(report: Report) -> tuple[int, int]:
 def _with_caveats(report: Report, source: Source) -> Report:
     if source.hidden_rows:
         message = f"The table is too long: the model did not read {source.hidden_rows} middle rows."
-        report = replace(report, flags=(*report.flags, Flag("too_long", message)))
+        report = report.flagged(Flag("too_long", message))
     if source.unknown_fields:
         note = f"The model has not learned these fields: {', '.join(source.unknown_fields)}."
         report = replace(report, notes=(note,))

@@ -1,0 +1,1 @@
+"""The `sitrep` command: parse arguments, call one thing, print."""

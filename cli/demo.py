@@ -1,0 +1,72 @@
+"""`demo`: the whole pipeline on simulated logs."""
+
+import logging
+import os
+import shlex
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from cli.output import print_records
+from cli.pipeline import run_nightly
+from cli.queries import print_query
+from cli.setup import create
+from sitrep.errors import InputError
+from sitrep.simulator.logs import simulate
+from sitrep.writer.writer import Writer
+from warehouse.engine import sql
+from warehouse.loose_logs import read_logs
+from warehouse.records import Records
+from warehouse.releases import Releases
+from warehouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_SHOWN_TYPES = ("ground_observation", "warship_observation", "air_track")
+
+
+def demo(arguments: Namespace) -> None:
+    named = arguments.home or os.environ.get("SITREP_HOME") or "demo"
+    workspace = Workspace(Path(named).expanduser().resolve())
+    if workspace.exists and not workspace.settings.synthetic and _has_data(workspace):
+        raise InputError(f"{workspace.home} holds logs of yours. Give the demo another --home.")
+    create(workspace, "tiny", synthetic=True)
+    log.info("Simulating %d tables of invented exercises in %s.", arguments.reports, workspace.home)
+    simulate(workspace.inbox, arguments.reports)
+    run_nightly(workspace, None, arguments.minutes, force=False)
+    unseen = simulate(workspace.home / "unseen", 120, seed=1, unreported=1)
+    shown = [path for path in unseen if path.stem.endswith(_SHOWN_TYPES)]
+    _show_reports(workspace, shown)
+    print_query(workspace, sql("champion_metrics"), title="Test metrics on synthetic logs")
+    _suggest(workspace, shown[0])
+
+
+def _has_data(workspace: Workspace) -> bool:
+    in_inbox = any(path.is_file() for path in workspace.inbox.rglob("*"))
+    return in_inbox or bool(Records(workspace).files("files"))
+
+
+def _show_reports(workspace: Workspace, logs: list[Path]) -> None:
+    champion = Releases(Records(workspace), "writer").champion()
+    writer = Writer.load(champion.folder) if champion else Writer()
+    tables = [next(iter(read_logs([path], workspace.settings).tables.values())) for path in logs]
+    for table, report in zip(tables, writer.write(tables), strict=True):
+        rows = (dict(zip(table.fields, row, strict=True)) for row in table.rows)
+        print()
+        print_records("table", table.fields, rows, f"{table.report_type}, from an unseen exercise")
+        print(f"→ {report.text}", *(f"  ! {flag.message}" for flag in report.flags), sep="\n")
+    print()
+
+
+def _suggest(workspace: Workspace, log_file: Path) -> None:
+    print("\nTry next:")
+    print(f"  export PATH={shlex.quote(str(Path(sys.executable).parent))}:$PATH")
+    print(f"  cd {shlex.quote(str(workspace.home))}")
+    for command in (
+        f"write {log_file.relative_to(workspace.home)} --format jsonl",
+        "sql \"SELECT role, value FROM metric_history WHERE metric = 'bleu' AND slice = 'all'\"",
+        "status",
+        "history",
+        "init ~/my-workspace",
+    ):
+        print(f"  sitrep {command}")

@@ -1,0 +1,41 @@
+"""The entry point. A command's module is imported only when it runs, so `--help` is quick."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from cli.arguments import make_parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    from cli.output import log_to_stderr
+
+    log_to_stderr()
+    module, _, function = arguments.handler.partition(":")
+    try:
+        code = getattr(import_module(f"cli.{module}"), function)(arguments) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        print("sitrep: stopped.", file=sys.stderr)
+        return 130
+    except Exception as error:
+        from warehouse.faults import describe, is_lasting
+
+        if not is_lasting(error) and not isinstance(error, OSError):
+            raise
+        logging.getLogger(__name__).error("sitrep: %s", describe(error))
+        return 1
+    return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,81 @@
+"""`ingest` and `run`."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from cli.output import print_records, printable
+from cli.prefect_settings import prefect_for
+from sitrep.systems import entry
+from warehouse.intake import Intake, Receipt, named_offers
+from warehouse.records import Records
+from warehouse.workspace import Workspace
+
+_COLUMNS = ("file", "result", "rows", "tables", "quarantined", "blank", "message")
+
+
+def run(arguments: Namespace) -> None:
+    run_nightly(Workspace.open(arguments.home), arguments.only, arguments.minutes, arguments.force)
+
+
+def run_nightly(workspace: Workspace, only: str | None, minutes: float | None, force: bool) -> None:
+    # Mistakes are told before Prefect takes its time to start.
+    _ = workspace.settings, only and entry(only)
+    with prefect_for(workspace):
+        from flows.nightly import nightly
+
+        nightly(only, minutes, force, str(workspace.home))
+
+
+def ingest(arguments: Namespace) -> int:
+    workspace = Workspace.open(arguments.home)
+    paths = [path.absolute() for path in arguments.paths]
+    offers = named_offers(paths, arguments.kind, arguments.source)
+    workspace.settings.source_for(paths[0], arguments.source)
+    if arguments.dry_run:
+        with workspace.in_use():
+            receipts = list(Intake(Records(workspace), dry_run=True)(offers))
+        _explain(receipts, arguments.format)
+        return any(receipt.refused for receipt in receipts)
+    with prefect_for(workspace):
+        from flows.data import ingest as ingest_flow
+
+        receipts = ingest_flow(
+            list(map(str, paths)), arguments.kind, arguments.source, str(workspace.home)
+        )
+    print_records(arguments.format, _COLUMNS, map(vars, receipts))
+    return 0
+
+
+def _explain(receipts: Sequence[Receipt], style: str) -> None:
+    if style != "table":
+        columns = (*_COLUMNS, "source", "layout", "first_bad")
+        return print_records(style, columns, map(asdict, receipts))
+    for receipt in receipts:
+        print(printable("\n  ".join(_lines(receipt))))
+    return print("Nothing was stored.")
+
+
+def _lines(receipt: Receipt) -> Iterator[str]:
+    yield receipt.file
+    if layout := receipt.layout:
+        saved = (
+            layout.format,
+            layout.encoding,
+            layout.delimiter and f"separator {layout.delimiter!r}",
+        )
+        yield f"read as: {', '.join(filter(None, saved))}; source {receipt.source}"
+        for theirs, ours in layout.columns.items():
+            role = (
+                "left out" if ours is None else f"field {ours}" if ours in layout.fields else ours
+            )
+            yield f"column {theirs}: {role}"
+        yield from (f"note: {note}" for note in layout.notes)
+    if receipt.result == "ingested":
+        yield f"would take {receipt.rows} rows in {receipt.tables} tables; {receipt.blank} blank"
+        yield f"would quarantine {receipt.quarantined} rows"
+    else:
+        yield f"would take nothing: {receipt.result}"
+    yield from (f"  line {bad.line}: {bad.reason}" for bad in receipt.first_bad)
+    if receipt.message:
+        yield receipt.message

@@ -1,0 +1,87 @@
+"""`write` and `linearize`."""
+
+import logging
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cli.output import print_records
+from cli.setup import settings_or_defaults
+from sitrep.progress import in_chunks
+from sitrep.writer import linearize as input_form
+from sitrep.writer.writer import Writer
+from warehouse.loose_logs import LooseLogs, read_logs
+from warehouse.records import Records
+from warehouse.releases import Releases, find_model, whole_model
+from warehouse.screening import INCOMPLETE
+from warehouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_MOST_WARNINGS = 20
+
+
+def linearize(arguments: Namespace) -> None:
+    tables = load_logs(arguments).tables.values()
+    records = [
+        {"report_id": table.report_id, "exercise_id": table.exercise_id}
+        | {"source": input_form.linearize(table)}
+        for table in tables
+    ]
+    ids_repeat = len({table.report_id for table in tables}) < len(tables)
+    print_records(arguments.format, ("report_id", "source", *["exercise_id"] * ids_repeat), records)
+
+
+def write(arguments: Namespace) -> int:
+    logs = load_logs(arguments)
+    folder = model_folder(arguments)
+    writer = Writer.load(folder) if folder else Writer()
+    records = list(_written(writer, logs, folder.name if folder else None))
+    for note in dict.fromkeys(note for record in records for note in record["notes"]):
+        log.info("%s", note)
+    if arguments.format == "table":
+        rows = (r | {"flags": "\n".join(flag["message"] for flag in r["flags"])} for r in records)
+        print_records("table", ("exercise_id", "report_id", "report", "flags"), rows)
+    else:
+        print_records(arguments.format, list(records[0]), records)
+    if flagged := sum(bool(record["flags"]) for record in records):
+        log.warning("%d of %d reports are flagged.", flagged, len(records))
+    return arguments.strict and bool(flagged or logs.problems)
+
+
+def load_logs(arguments: Namespace) -> LooseLogs:
+    logs = read_logs(arguments.logs, settings_or_defaults(arguments.home), arguments.source)
+    for problem in logs.problems[:_MOST_WARNINGS]:
+        log.warning("A row is left out. %s", problem)
+    if len(logs.problems) > _MOST_WARNINGS:
+        log.warning("%d rows are left out in all.", len(logs.problems))
+    return logs
+
+
+def model_folder(arguments: Namespace) -> Path | None:
+    if arguments.model and Path(arguments.model).is_dir():
+        return Path(arguments.model).resolve()
+    if not arguments.model and not Workspace.find(arguments.home):
+        return None
+    records = Records(Workspace.open(arguments.home))
+    if arguments.model:
+        return whole_model(records.workspace, find_model(records, arguments.model)[1]).folder
+    champion = Releases(records, "writer").champion()
+    return champion.folder if champion else None
+
+
+def _written(writer: Writer, logs: LooseLogs, model_id: str | None) -> Iterator[dict[str, Any]]:
+    for keys in in_chunks(list(logs.tables), "Writing reports"):
+        tables = [logs.tables[key] for key in keys]
+        for key, table, report in zip(keys, tables, writer.write(tables), strict=True):
+            fields = asdict(report.flagged(INCOMPLETE) if key in logs.incomplete else report)
+            yield {
+                "report_id": key.report_id,
+                "report": fields.pop("text"),
+                **fields,
+                "exercise_id": key.exercise_id,
+                "report_type": table.report_type,
+                "model_id": model_id,
+            }

@@ -1,0 +1,49 @@
+"""The stages that handle data: ingest, split and write."""
+
+from pathlib import Path
+
+from prefect import flow
+
+from flows.session import running
+from sitrep.errors import InputError
+from tasks.data import ingest_files, split_tables
+from tasks.notices import notify
+from tasks.reports import write_reports
+from warehouse.intake import Receipt, inbox_offers, named_offers
+
+
+@flow(persist_result=False)
+def ingest(
+    paths: list[str] | None = None,
+    kind: str = "logs",
+    source: str | None = None,
+    home: str | None = None,
+) -> list[Receipt]:
+    """Validate and store files: those in `paths`, of this `kind`, or else the whole inbox."""
+    with running(home) as run:
+        named = [run.workspace.home / Path(path).expanduser() for path in paths or ()]
+        offers = named_offers(named, kind, source) if named else inbox_offers(run.workspace)
+        receipts = ingest_files(run, offers)
+        if named:
+            split_tables(run)
+        # A file that stays in the inbox fails one run, not every run until someone is back.
+        refused = [r for r in receipts if r.refused and (named or r.news)]
+        if failing := [r for r in refused if named or r.result == "too many bad rows"]:
+            raise InputError(" ".join(receipt.summary for receipt in failing))
+        for receipt in refused:
+            notify(run, "refused", receipt.summary, file=receipt.file)
+        return receipts
+
+
+@flow(persist_result=False)
+def split(home: str | None = None) -> None:
+    """Give each new table its place in train, dev or test."""
+    with running(home) as run:
+        split_tables(run)
+
+
+@flow(persist_result=False)
+def write(home: str | None = None) -> None:
+    """Write a report into out/ for each table that has none."""
+    with running(home) as run:
+        write_reports(run)

@@ -1,0 +1,1 @@
+"""What stored and incoming data must look like: Arrow schemas, expectations, settings."""

@@ -1,0 +1,56 @@
+"""Arrow schemas of the records: append-only Parquet, one folder for each name here.
+
+A column may be added, and old files then read it as null. None may be removed or changed.
+"""
+
+import pyarrow as pa
+
+_TEXT, _COUNT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+_TEXTS = pa.list_(_TEXT)
+_KEY = {"source": _TEXT, "exercise_id": _TEXT, "report_id": _TEXT}
+
+
+def _record(**columns: pa.DataType) -> pa.Schema:
+    """`seq` orders records even where the clock has been set back."""
+    stamp = {"seq": _COUNT, "recorded_at": pa.timestamp("us", "UTC"), "run_id": _TEXT}
+    return pa.schema(stamp | columns)
+
+
+RECORDS: dict[str, pa.Schema] = {
+    "runs": _record(flow=_TEXT, status=_TEXT, message=_TEXT),
+    "steps": _record(step=_TEXT, system=_TEXT, outcome=_TEXT, reason=_TEXT),
+    "files": _record(
+        kind=_TEXT, name=_TEXT, source=_TEXT, status=_TEXT, file_id=_TEXT, sha256=_TEXT,
+        rank=_COUNT, rows=_COUNT, tables=_COUNT, quarantined=_COUNT, blank=_COUNT,
+        message=_TEXT, header=_TEXTS, mends=_TEXTS,
+    ),
+    "quarantine": _record(
+        file_id=_TEXT, line=_COUNT, reason=_TEXT, cells=_TEXTS, exercise_id=_TEXT, report_id=_TEXT
+    ),
+    "splits": _record(
+        file_id=_TEXT, **_KEY, report_type=_TEXT, given=_TEXT, part=_TEXT, whole=_FLAG, fresh=_FLAG
+    ),
+    "models": _record(
+        system=_TEXT, model_id=_TEXT, seed=_COUNT, recipe=_TEXT, data=_TEXT, parent_id=_TEXT,
+        minutes=_REAL, examples=_COUNT, steps=_COUNT, seconds=_REAL, ended_by=_TEXT,
+        dev_loss=_REAL, learned_from=_TEXTS,
+    ),
+    "metrics": _record(
+        system=_TEXT, model_id=_TEXT, role=_TEXT, split=_TEXT, slice=_TEXT, metric=_TEXT,
+        value=_REAL, low=_REAL, high=_REAL, n=_COUNT, left_out=_COUNT, eval_set_id=_TEXT,
+        signature=_TEXT, synthetic=_FLAG,
+    ),
+    "predictions": _record(
+        system=_TEXT, model_id=_TEXT, role=_TEXT, split=_TEXT, slice=_TEXT, example_id=_TEXT,
+        group_id=_TEXT, input=_TEXT, prediction=_TEXT, reference=_TEXT, score=_REAL, files=_TEXTS,
+    ),
+    "releases": _record(
+        system=_TEXT, model_id=_TEXT, decision=_TEXT, reason=_TEXT, champion_id=_TEXT,
+        pinned=_FLAG, basis=_TEXT,
+    ),
+    "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
+    "drafts": _record(
+        **_KEY, report_type=_TEXT, model_id=_TEXT, files=_TEXTS, input=_TEXT, report=_TEXT,
+        values=_TEXT, flags=_TEXT, notes=_TEXTS,
+    ),
+}  # fmt: skip

@@ -1,0 +1,148 @@
+"""The settings file, `sitrep.toml`."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from sitrep.errors import InputError
+from sitrep.metrics.settings import GateSettings, MetricSettings
+from sitrep.options import Options
+from sitrep.reading.source import Source
+from sitrep.systems import SYSTEMS
+
+SETTINGS_FILE = "sitrep.toml"
+DEFAULT_SOURCE = "default"
+PRESET_MINUTES = {"tiny": 3, "cpu": 30, "gpu": 120, "paper": 1440}
+
+
+class IngestSettings(Options):
+    max_bad_share: float = Field(
+        0.25, ge=0, le=1, description="A file with a larger share of bad rows is refused whole."
+    )
+    settle_seconds: float = Field(
+        2, ge=0, description="A file must be unchanged for this long before it is read."
+    )
+
+
+class SplitSettings(Options):
+    min_exercises: int = Field(
+        20, gt=0, description="With fewer exercises in a source, its tables are split one by one."
+    )
+
+
+class TrainingSettings(Options):
+    minutes: float = Field(gt=0, description="Time budget of each training. The preset sets it.")
+    min_examples: int = Field(10, gt=0, description="With fewer, nothing is trained.")
+    full_retrain_days: float = Field(
+        7, ge=0, description="Start afresh this often, and go on from the champion between."
+    )
+    seeds: tuple[int, ...] = Field(
+        (0,), min_length=1, description="One model a seed; the best on dev challenges."
+    )
+    workers: int = Field(1, gt=0, description="Trainings at once on one machine.")
+    processes: int = Field(1, gt=0, description="Accelerate processes in a training: one a GPU.")
+    runner: Literal["local", "ray"] = Field("local", description="Where trainings run.")
+    ray_address: str | None = Field(None, description="A Ray cluster. Unset starts a local one.")
+    work_pool: str | None = Field(
+        None, description="A Prefect work pool, such as a GPU host's, that does the training."
+    )
+
+
+class OutputSettings(Options):
+    max_reports: int = Field(
+        20_000, gt=0, description="Most reports written in one run. The rest wait for the next."
+    )
+
+
+class NotifySettings(Options):
+    webhook: str | None = Field(
+        None, pattern="^https?://", description="Gets a JSON POST on a failure or a rejected model."
+    )
+
+
+class Settings(Options):
+    preset: Literal["tiny", "cpu", "gpu", "paper"] = Field(
+        "cpu", description="Defaults for each system and for the time budget."
+    )
+    synthetic: bool = Field(False, description="Mark every metric as made from simulated data.")
+    ingest: IngestSettings = IngestSettings()
+    split: SplitSettings = SplitSettings()
+    training: TrainingSettings
+    metrics: MetricSettings = MetricSettings()
+    gate: GateSettings = GateSettings()
+    output: OutputSettings = OutputSettings()
+    notify: NotifySettings = NotifySettings()
+    sources: dict[str, Source] = Field({})
+    systems: dict[str, Any] = Field({})
+
+    @classmethod
+    def load(cls, path: Path) -> Settings:
+        try:
+            return cls.from_mapping(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise InputError(f"{path} is not valid UTF-8 TOML: {error}.") from error
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+    @classmethod
+    def from_mapping(cls, given: Mapping[str, Any]) -> Settings:
+        """Each system has a table of its own name, laid over its preset."""
+        preset = str(given.get("preset", "cpu"))
+        systems = {
+            name: _checked(
+                entry.settings_type,
+                _overlaid(entry.presets.get(preset, {}), given.get(name, {})),
+                name,
+            )
+            for name, entry in SYSTEMS.items()
+        }
+        rest = {name: value for name, value in given.items() if name not in SYSTEMS}
+        defaults = {"training": {"minutes": PRESET_MINUTES.get(preset, 1)}}
+        return _checked(cls, _overlaid(defaults, rest) | {"systems": systems})
+
+    def source_for(self, path: Path, name: str | None = None) -> tuple[str, Source]:
+        """The source called `name`, or else the first whose `files` match the end of `path`."""
+        sources = {**self.sources, DEFAULT_SOURCE: self.sources.get(DEFAULT_SOURCE, Source())}
+        if name is not None and name not in sources:
+            raise InputError(f"There is no source named {name}. Choose from: {', '.join(sources)}.")
+        matching = (
+            candidate
+            for candidate, source in sources.items()
+            if any(_matches(path, pattern) for pattern in source.files)
+        )
+        name = name or next(matching, DEFAULT_SOURCE)
+        return name, sources[name]
+
+
+def _matches(path: Path, pattern: str) -> bool:
+    ending = path.absolute().parts[-len(Path(pattern).parts) :]
+    return fnmatchcase("/".join(ending).lower(), pattern.lower())
+
+
+def _overlaid(base: Any, top: Any) -> Any:
+    if not (isinstance(base, Mapping) and isinstance(top, Mapping)):
+        return top
+    return {**base, **{name: _overlaid(base.get(name), value) for name, value in top.items()}}
+
+
+def _checked(options: Any, values: Any, *prefix: str) -> Any:
+    try:
+        return options.model_validate(values)
+    except ValidationError as error:
+        problems = (
+            ".".join(map(str, (*prefix, *problem["loc"])))
+            + ": "
+            + (
+                "there is no such setting"
+                if problem["type"] == "extra_forbidden"
+                else problem["msg"]
+            )
+            for problem in error.errors()
+        )
+        raise InputError("; ".join(problems) + ".") from error

@@ -1,0 +1,81 @@
+"""The gate: should the challenger replace the champion?"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from sitrep.metrics.metric import Counts, Metric, Scores
+from sitrep.metrics.settings import GateSettings
+from sitrep.metrics.uncertainty import margin
+
+
+@dataclass(frozen=True)
+class Verdict:
+    decision: Literal["promote", "reject", "inconclusive"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Gate:
+    """`metric` must rise, and `safety` must not fall. Both sides are scored on the same rows."""
+
+    metric: Metric
+    safety: Metric | None
+    settings: GateSettings
+
+    def against_baseline(self, challenger: Scores, baseline: Scores) -> Verdict:
+        if not challenger:
+            return Verdict("inconclusive", "There is no gate or dev example to judge it on.")
+        scores = _compared(self.metric, challenger, baseline, "baseline")
+        if challenger.value(self.metric) > baseline.value(self.metric):
+            return Verdict("promote", f"First model: {scores}.")
+        return Verdict("reject", f"No better than the baseline: {scores}.")
+
+    def against_champion(self, challenger: Scores, champion: Scores) -> Verdict:
+        if not challenger:
+            return Verdict("inconclusive", "There is no gate example to compare the models on.")
+        gain = challenger.value(self.metric) - champion.value(self.metric)
+        spread = self._margin(challenger, champion)
+        scores = _compared(self.metric, challenger, champion, "champion")
+        if spread is not None:
+            groups = len(set(challenger.groups))
+            scores += f" in {groups} groups; gain {gain:+.2f} ± {spread:.2f}"
+            if gain + spread < 0:
+                return Verdict("reject", f"Worse: {scores}.")
+        if harm := self._harm(challenger, champion):
+            return Verdict("reject", harm)
+        if gain < self.settings.min_gain or gain <= 0:
+            return Verdict("inconclusive", f"Gains less than {self.settings.min_gain}: {scores}.")
+        if spread is None:
+            return Verdict("inconclusive", f"One group cannot tell gain from chance: {scores}.")
+        if gain <= spread:
+            return Verdict("inconclusive", f"The gain may be chance: {scores}.")
+        return Verdict("promote", f"Better: {scores}.")
+
+    def _margin(self, challenger: Scores, champion: Scores) -> float | None:
+        def gain(both: Counts) -> float:
+            new, old = np.split(both, 2)
+            return self.metric.formula(new) - self.metric.formula(old)
+
+        paired = np.hstack([side.counts[self.metric.name] for side in (challenger, champion)])
+        return margin(gain, paired, challenger.groups, self.settings.alpha)
+
+    def _harm(self, challenger: Scores, champion: Scores) -> str | None:
+        limits, old_slices = self.settings, champion.by_slice()
+        for name, new in challenger.by_slice().items():
+            drop = old_slices[name].value(self.metric) - new.value(self.metric)
+            if len(new) >= limits.min_slice_size and drop > limits.max_slice_drop:
+                scores = _compared(self.metric, new, old_slices[name], "champion")
+                return f"{name} collapsed: {scores}."
+        safety = self.safety
+        if safety and champion.value(safety) - challenger.value(safety) > limits.max_safety_drop:
+            return f"Less safe: {_compared(safety, challenger, champion, 'champion')}."
+        return None
+
+
+def _compared(metric: Metric, new: Scores, old: Scores, role: str) -> str:
+    return (
+        f"{metric.name} {new.value(metric):.2f} against the {role}'s {old.value(metric):.2f} "
+        f"on {len(new)} examples"
+    )

@@ -1,0 +1,96 @@
+"""What the pipeline asks of a system and of its problem, and the list of systems."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from sitrep.errors import InputError
+
+if TYPE_CHECKING:
+    from sitrep.example import Example
+    from sitrep.metrics.metric import Counts, Metric
+    from sitrep.metrics.settings import MetricSettings
+    from sitrep.options import Options
+    from sitrep.training.job import Job, Outcome
+
+
+class Problem(Protocol):
+    """The judge that rival methods share."""
+
+    kind: str
+    input_type: type
+    metrics: Sequence["Metric"]
+    gate_metric: "Metric"
+    safety_metric: "Metric | None"
+    example_metric: "Metric"
+
+    def describe(self, input: Any) -> str:
+        """The input as text. Two examples with the same text are the same question."""
+
+    def baseline(self, inputs: Sequence[Any]) -> list[str]:
+        """The trivial answers that a first model has to beat."""
+
+    def count(
+        self, examples: Sequence["Example[Any]"], predictions: Sequence[str]
+    ) -> dict[str, "Counts"]: ...
+
+
+class Model(Protocol):
+    def predict(self, inputs: Sequence[Any]) -> list[str]: ...
+
+    def strangeness(self, inputs: Sequence[Any]) -> Mapping[str, float]:
+        """Shares, from 0 to 1, of what the model is unprepared for in new inputs, by kind."""
+
+
+class System(Protocol):
+    def pretrained(self) -> Sequence[str]:
+        """The models that `fit` starts from, by hub name or folder."""
+
+    def fit(
+        self,
+        train: Sequence["Example[Any]"],
+        dev: Sequence["Example[Any]"],
+        upstream: Mapping[str, Path],
+        folder: Path,
+        job: "Job",
+    ) -> "Outcome": ...
+
+    def load(self, folder: Path) -> Model: ...
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A system's package. Its `settings`, `system` and `problem` modules load only when needed.
+
+    `upstream` names the systems whose champions `fit` is given.
+    """
+
+    package: str
+    upstream: tuple[str, ...] = ()
+
+    @property
+    def settings_type(self) -> "type[Options]":
+        return import_module(f"{self.package}.settings").SETTINGS
+
+    @property
+    def presets(self) -> Mapping[str, Mapping[str, Any]]:
+        return import_module(f"{self.package}.settings").PRESETS
+
+    def system(self, settings: "Options") -> System:
+        return import_module(f"{self.package}.system").SYSTEM(settings)
+
+    def problem(self, settings: "MetricSettings") -> Problem:
+        return import_module(f"{self.package}.problem").PROBLEM(settings)
+
+
+SYSTEMS = {
+    "writer": Entry("sitrep.writer"),
+}
+
+
+def entry(name: str) -> Entry:
+    if name not in SYSTEMS:
+        raise InputError(f"There is no system named {name}. Choose from: {', '.join(SYSTEMS)}.")
+    return SYSTEMS[name]

@@ -1,0 +1,59 @@
+"""The writer as the pipeline sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sitrep.example import Example
+from sitrep.table import Table
+from sitrep.training.job import Job, Outcome
+from sitrep.writer.settings import WriterSettings
+from sitrep.writer.vocabulary import BYTES
+from sitrep.writer.writer import Writer
+
+
+@dataclass(frozen=True)
+class WriterModel:
+    writer: Writer
+
+    def predict(self, inputs: Sequence[Table]) -> list[str]:
+        return [report.text for report in self.writer.write(inputs)]
+
+    def strangeness(self, inputs: Sequence[Table]) -> Mapping[str, float]:
+        if not self.writer.card or not inputs:
+            return {}
+        encoder = self.writer.card.encoder
+        ids = [token for table in inputs for token in encoder.ids(table)]
+        too_long = sum(
+            not source or source.hidden_rows > 0 for source in map(encoder.encode, inputs)
+        )
+        return {
+            "unknown_tokens": sum(token in BYTES for token in ids) / len(ids),
+            "over_long_tables": too_long / len(inputs),
+        }
+
+
+@dataclass(frozen=True)
+class WriterSystem:
+    settings: WriterSettings
+
+    def pretrained(self) -> Sequence[str]:
+        return [self.settings.pretrained] if self.settings.pretrained else []
+
+    def fit(
+        self,
+        train: Sequence[Example[Table]],
+        dev: Sequence[Example[Table]],
+        upstream: Mapping[str, Path],
+        folder: Path,
+        job: Job,
+    ) -> Outcome:
+        from sitrep.writer.fit import fit
+
+        return fit(train, dev, folder, self.settings, job)
+
+    def load(self, folder: Path) -> WriterModel:
+        return WriterModel(Writer.load(folder))
+
+
+SYSTEM = WriterSystem

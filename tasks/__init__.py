@@ -1,0 +1,1 @@
+"""Prefect tasks: one coarse step each; references in, references out."""

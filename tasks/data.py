@@ -1,0 +1,84 @@
+"""The steps from files to snapshots."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from sitrep.errors import DamagedError
+from sitrep.progress import bar
+from sitrep.systems import SYSTEMS
+from tasks import notices
+from tasks.step import step
+from warehouse.drift import Arrivals, strangeness
+from warehouse.intake import Intake, Offer, Receipt
+from warehouse.releases import Releases
+from warehouse.runs import Run
+from warehouse.snapshots import take_snapshot
+from warehouse.splits import split_new_tables
+
+log = logging.getLogger(__name__)
+
+
+@step
+def ingest_files(run: Run, offers: Sequence[Offer]) -> list[Receipt]:
+    """Read, validate and store each file. One that is refused does not stop the others."""
+    receipts = []
+    with run.workspace.lock("lake"), bar("Ingesting", len(offers), unit="file") as shown:
+        for receipt in Intake(run.records)(offers):
+            if receipt.refused or receipt.quarantined or receipt.result in ("growing", "retracted"):
+                log.warning("%s", receipt.summary)
+            receipts.append(receipt)
+            shown.update()
+    results = Counter(receipt.result for receipt in receipts)
+    summary = ", ".join(f"{count} {result}" for result, count in results.items())
+    summary = f"Files: {summary}." if receipts else "There is no file."
+    if news := [receipt for receipt in receipts if receipt.news]:
+        rows, bad = sum(r.rows for r in news), sum(r.quarantined for r in news)
+        summary += f" Rows: {rows} taken, {bad} quarantined."
+        notices.show_validation(news)
+    run.step("ingest", "ran" if news else "skipped", summary)
+    return receipts
+
+
+@step
+def split_tables(run: Run) -> None:
+    with run.workspace.lock("lake"):
+        splitting = split_new_tables(run.records)
+    if splitting.new_tables:
+        run.step(
+            "split", "ran", " ".join((f"{splitting.new_tables} new tables.", *splitting.warnings))
+        )
+    else:
+        run.step("split", "skipped", "There is no new table.")
+
+
+@step
+def linearize_examples(run: Run, system: str) -> str:
+    """The id of a snapshot of the system's examples."""
+    with run.workspace.lock("lake"):
+        split_new_tables(run.records)  # another run may have ingested since our split step
+        snapshot, is_new = take_snapshot(run.workspace, system)
+    sizes = ", ".join(f"{size} {part}" for part, size in snapshot.facts["size"].items())
+    notes = list(snapshot.facts["notes"])
+    if left_out := sum(snapshot.facts["left_out"].values()):
+        notes.append(f"{left_out} test examples also stand in train and are not scored")
+    reason = "; ".join((f"Examples: {sizes}", *notes))
+    run.step("linearize", "ran" if is_new else "skipped", f"{reason}.", system)
+    return snapshot.id
+
+
+@step
+def watch_drift(run: Run) -> None:
+    with run.workspace.lock("lake"):
+        arrivals = Arrivals(run.records)
+        found = list(arrivals.changes())
+        for name, entry in SYSTEMS.items():
+            try:
+                champion = Releases(run.records, name).champion() if arrivals.fresh else None
+            except DamagedError:
+                continue  # the steps that need the champion report this
+            if champion and entry.problem(run.workspace.settings.metrics).kind == "logs":
+                model = entry.system(run.workspace.settings.systems[name]).load(champion.folder)
+                found += strangeness(name, model.strangeness(arrivals.sample()))
+        arrivals.record(found)
+    run.step("drift", "ran", " ".join(drift.message for drift in found) or "Nothing has changed.")

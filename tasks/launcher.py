@@ -1,0 +1,96 @@
+"""Starts a training in child processes, so that its memory and its crashes stay its own."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+from sitrep.errors import SitrepError
+from sitrep.training.job import Outcome
+from warehouse.locks import try_lock
+from warehouse.training_plans import Plan, unfinished
+from warehouse.workspace import Workspace
+
+_ROOT = Path(__file__).parent.parent
+
+
+def launch(workspace: Workspace, plan: Plan, folder: Path) -> Outcome:
+    """Fill `folder` with the plan's model."""
+    settings = workspace.settings
+    result = folder.parent / "outcome.json"
+    job = {
+        "home": str(workspace.home),
+        "plan": str(unfinished(workspace, plan.system, plan.seed)),
+        "settings": settings.systems[plan.system].model_dump(mode="json"),
+        "folder": str(folder),
+        "result": str(result),
+    }
+    # -P keeps the user's folder off the path, where a tasks.py of theirs would shadow ours.
+    command = [sys.executable, "-P", "-m", "tasks.trainer", json.dumps(job)]
+    with _device(workspace) as (slot, lock), ExitStack() as stack:
+        children = [
+            # A child ends when its input closes, so it never outlives this process.
+            stack.enter_context(
+                subprocess.Popen(
+                    command, env=env, stdin=subprocess.PIPE, stdout=2, pass_fds=[lock.fileno()]
+                )
+            )
+            for env in _environments(slot, settings.training.workers, settings.training.processes)
+        ]
+        while True:
+            codes = [child.poll() for child in children]
+            if any(codes) or None not in codes:
+                break
+            time.sleep(0.1)
+    return _outcome(result, next(filter(None, codes), 0))
+
+
+def _outcome(result: Path, code: int) -> Outcome:
+    said = json.loads(result.read_bytes() or "{}") if result.exists() else {}
+    if "mistake" in said:
+        raise SitrepError(said["mistake"])
+    if code or "outcome" not in said:
+        killed = f"signal {-code} ended it, as it does when memory runs out" if code < 0 else None
+        raise RuntimeError(f"The training process failed: {said.get('fault') or killed or code}")
+    return Outcome(**said["outcome"])
+
+
+@contextmanager
+def _device(workspace: Workspace) -> Iterator[tuple[int, IO[bytes]]]:
+    """Wait for one of this machine's `training.workers` slots."""
+    while True:
+        for slot in range(workspace.settings.training.workers):
+            if lock := try_lock(workspace.lock_path(f"device {slot} of {socket.gethostname()}")):
+                with lock:
+                    yield slot, lock
+                return
+        time.sleep(0.5)
+
+
+def _environments(slot: int, workers: int, processes: int) -> Iterator[dict[str, str]]:
+    """One for each process. Accelerate joins processes that find these variables set."""
+    env = dict(os.environ)
+    if _ROOT.name not in ("site-packages", "dist-packages"):
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(_ROOT), env.get("PYTHONPATH"))))
+    if workers * processes > 1:
+        env["OMP_NUM_THREADS"] = str(max(1, (os.cpu_count() or 1) // (workers * processes)))
+    if workers > 1:
+        named = env.get("CUDA_VISIBLE_DEVICES")
+        devices = named.split(",") if named else list(map(str, range(workers * processes)))
+        mine = devices[slot * processes : (slot + 1) * processes] or devices[:processes]
+        env["CUDA_VISIBLE_DEVICES"] = ",".join(mine)
+    if processes == 1:
+        yield env
+        return
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        env |= {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(probe.getsockname()[1])}
+    env.setdefault("GLOO_SOCKET_IFNAME", socket.if_nameindex()[0][1])
+    env |= dict.fromkeys(("WORLD_SIZE", "LOCAL_WORLD_SIZE"), str(processes))
+    for rank in range(processes):
+        yield env | dict.fromkeys(("RANK", "LOCAL_RANK"), str(rank))

@@ -1,0 +1,156 @@
+"""The steps from a snapshot to a release: one train, one evaluate and one gate for every system."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from sitrep.errors import SitrepError
+from sitrep.fingerprint import fingerprint
+from sitrep.metrics.gate import Gate
+from tasks import notices
+from tasks.launcher import launch
+from tasks.step import step
+from warehouse.artifacts import Artifact
+from warehouse.evaluations import BASELINE, Evaluation
+from warehouse.releases import Releases, latest_models
+from warehouse.runs import Run
+from warehouse.snapshots import Snapshot
+from warehouse.training_plans import NoTraining, Plan, Planner, unfinished
+
+
+@dataclass(frozen=True)
+class Match:
+    """`champion_id` is the champion of record; `rival_id` is whom the challenger must beat."""
+
+    system: str
+    snapshot_id: str
+    challenger_id: str
+    champion_id: str | None
+    rival_id: str
+
+
+@step
+def train_model(
+    run: Run, system: str, snapshot_id: str, seed: int, minutes: float, force: bool
+) -> None:
+    """See to it that the seed's latest model is the one for this snapshot."""
+    workspace = run.workspace
+    with workspace.lock(f"training of {system}-{seed}"):
+        plan = Planner(Snapshot(workspace, system, snapshot_id), seed).plan(minutes, force)
+        if isinstance(plan, NoTraining):
+            if plan.model and plan.model["model_id"] not in latest_models(run.records, system):
+                run.records.append("models", [plan.model])  # it is the latest once more
+            return run.step("train", "skipped", plan.reason, system)
+        progress = unfinished(workspace, system, seed)
+        if Plan.load(progress) != plan:
+            workspace.remove(progress)
+            plan.save(workspace)
+        model = Artifact(workspace, "models", plan.model_id)
+        if not model.is_reusable():
+            try:
+                _fit(run, plan, model)
+            except SitrepError:
+                shutil.rmtree(progress)  # resuming would only meet the same error
+                raise
+        run.records.append("models", [model.facts], key=plan.model_id)
+        workspace.remove(progress)
+    return run.step("train", "ran", _account(plan, model), system)
+
+
+def _fit(run: Run, plan: Plan, model: Artifact) -> None:
+    snapshot = Snapshot(run.workspace, plan.system, plan.snapshot_id)
+    learned_from = set(snapshot.facts["learned_from"])
+    if plan.parent_id:
+        learned_from.update(Artifact(run.workspace, "models", plan.parent_id).facts["learned_from"])
+    with model.create() as (folder, facts):
+        facts.update(asdict(plan), **asdict(launch(run.workspace, plan, folder)))
+        facts.update(examples=snapshot.facts["size"]["train"], learned_from=sorted(learned_from))
+        facts.update(settings=run.workspace.settings.systems[plan.system].model_dump(mode="json"))
+
+
+def _account(plan: Plan, model: Artifact) -> str:
+    facts = model.facts
+    resumed = f"; resumed at step {facts['resumed_at']}" if facts["resumed_at"] else ""
+    ended = {"steps": "its last step", "time": "its time budget", "patience": "no gain on dev"}
+    return (
+        f"{plan.reason} {plan.model_id}: {facts['steps']} steps in {facts['seconds']:.0f} s, "
+        f"ended by {ended[facts['ended_by']]}{resumed}{''.join(f'; {n}' for n in facts['notes'])}."
+    )
+
+
+@step
+def evaluate_models(
+    run: Run, system: str, snapshot_id: str, model_ids: Sequence[str], again: bool
+) -> Match | None:
+    """Score models, champion and baseline on the same rows. The best on dev challenges."""
+    snapshot = Snapshot(run.workspace, system, snapshot_id)
+    champion_id = Releases(run.records, system).standing().champion_id
+    rival_id = champion_id if champion_id and _is_whole(run, champion_id) else BASELINE
+    model_ids = [*model_ids, *([] if model_ids or rival_id == BASELINE else [rival_id])]
+    if not model_ids:
+        run.step("evaluate", "skipped", "There is no model yet.", system)
+        return None
+    if not any(snapshot.facts["size"][part] for part in ("dev", "gate", "audit")):
+        run.step("evaluate", "skipped", "No dev or test table has a report yet.", system)
+        return None
+    with run.workspace.lock(f"evaluation of {system}"):
+        evaluations = {
+            name: Evaluation(snapshot, name) for name in (*model_ids, rival_id, BASELINE)
+        }
+        roles = dict.fromkeys(model_ids, "challenger") | {
+            rival_id: "champion",
+            BASELINE: "baseline",
+        }
+        metric = snapshot.problem.gate_metric
+        best = model_ids[0]
+        if len(model_ids) > 1 and snapshot.facts["size"]["dev"]:
+            best = max(model_ids, key=lambda name: evaluations[name].scores("dev").value(metric))
+        if again or not all(one.is_recorded(run.records) for one in evaluations.values()):
+            for name, evaluation in evaluations.items():
+                evaluation.record(run.records, roles[name])
+            notices.show_metrics(
+                system, {roles[n]: evaluations[n] for n in (best, rival_id, BASELINE)}
+            )
+            scored = ", ".join(f"{roles[name]} {name}" for name in evaluations if name != BASELINE)
+            run.step("evaluate", "ran", f"Scored {scored} and the baseline.", system)
+        else:
+            run.step("evaluate", "skipped", "These models are scored on these examples.", system)
+    return Match(system, snapshot_id, best, champion_id, rival_id)
+
+
+def _is_whole(run: Run, model_id: str) -> bool:
+    damage = Artifact(run.workspace, "models", model_id).damage()
+    if damage:
+        run.step("evaluate", "failed", f"{damage} A challenger need only beat the baseline.")
+    return not damage
+
+
+@step
+def gate_challenger(run: Run, match: Match) -> None:
+    system, settings = match.system, run.workspace.settings.gate
+    snapshot = Snapshot(run.workspace, system, match.snapshot_id)
+    challenger, rival = (Evaluation(snapshot, n) for n in (match.challenger_id, match.rival_id))
+    releases = Releases(run.records, system)
+    with run.workspace.lock(f"evaluation of {system}"):
+        standing = releases.standing()
+        if match.challenger_id == standing.champion_id:
+            return run.step("gate", "skipped", "The latest model is the champion.", system)
+        basis = fingerprint(
+            challenger.artifact.id, rival.artifact.id, standing.pinned, settings.model_dump()
+        )
+        if earlier := [entry for entry in releases.log() if entry["basis"] == basis]:
+            decided = f"It was decided before: {earlier[-1]['decision']}. {earlier[-1]['reason']}"
+            return run.step("gate", "skipped", decided, system)
+        gate = Gate(snapshot.problem.gate_metric, snapshot.problem.safety_metric, settings)
+        if match.rival_id == BASELINE:
+            split = "gate" if snapshot.facts["size"]["gate"] else "dev"
+            verdict = gate.against_baseline(challenger.scores(split), rival.scores(split))
+        else:
+            verdict = gate.against_champion(challenger.scores("gate"), rival.scores("gate"))
+        verdict = releases.decide(match.challenger_id, match.champion_id, verdict, basis)
+    notices.show_verdict(system, match.challenger_id, verdict)
+    if verdict.decision == "reject":
+        notices.notify(run, "rejected", verdict.reason, system=system, model_id=match.challenger_id)
+    return run.step(
+        "gate", "ran", f"{verdict.decision} {match.challenger_id}. {verdict.reason}", system
+    )

@@ -1,0 +1,84 @@
+"""The child process of a training. `tasks.launcher` starts it."""
+
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from sitrep.errors import SitrepError
+from sitrep.progress import bar
+from sitrep.systems import entry
+from sitrep.training.job import Job, Outcome, Progress
+from warehouse.faults import is_lasting
+from warehouse.releases import whole_model
+from warehouse.snapshots import Snapshot
+from warehouse.training_plans import Plan
+from warehouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+def train(request: dict[str, Any], is_main: bool) -> Outcome:
+    workspace, progress_folder = Workspace(Path(request["home"])), Path(request["plan"])
+    plan = Plan.load(progress_folder)
+    if plan is None:
+        raise RuntimeError(f"The plan in {progress_folder} has gone.")
+    system = entry(plan.system).system(entry(plan.system).settings_type(**request["settings"]))
+    snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
+    upstream = {name: whole_model(workspace, m).folder for name, m in plan.upstream.items()}
+    parent = whole_model(workspace, plan.parent_id).folder if plan.parent_id else None
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+    with bar(f"Training {plan.model_id}", 1.0, bar_format=layout) as shown:
+
+        def show(progress: Progress) -> None:
+            if not is_main:
+                return
+            shown.set_postfix_str(f"loss {progress.loss:.3f}", refresh=False)
+            shown.update(progress.share - shown.n)
+            if progress.dev_loss is not None and shown.disable:
+                log.info(
+                    "Training %s: %3.0f%%, dev loss %.3f",
+                    plan.model_id,
+                    100 * progress.share,
+                    progress.dev_loss,
+                )
+
+        job = Job(plan.seed, plan.minutes, progress_folder / "checkpoint.safetensors", parent, show)
+        train, dev = snapshot.examples("train"), snapshot.examples("dev")
+        return system.fit(train, dev, upstream, Path(request["folder"]), job)
+
+
+def _end_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+def main() -> int:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    logging.basicConfig(format="%(message)s")
+    for name in (__name__, "sitrep"):
+        logging.getLogger(name).setLevel(logging.INFO)
+    request, is_main = json.loads(sys.argv[1]), os.environ.get("RANK", "0") == "0"
+    # Made now, since a full disk would leave no room to say that it is full.
+    with Path(request["result"] if is_main else os.devnull).open("w") as result:
+        print("{}".ljust(4000), end="", file=result, flush=True)
+        said: dict[str, Any]
+        try:
+            said = {"outcome": asdict(train(request, is_main))}
+        except Exception as error:
+            if not is_lasting(error):
+                log.exception("The training failed.")
+            said = {"mistake" if isinstance(error, SitrepError) else "fault": str(error)}
+        result.seek(0)
+        json.dump(said, result)
+    return "outcome" not in said
+
+
+if __name__ == "__main__":
+    sys.exit(main())

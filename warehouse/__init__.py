@@ -1,0 +1,1 @@
+"""The workspace on disk: lake, artifacts, records, releases, DuckDB and its SQL."""

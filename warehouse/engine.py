@@ -1,0 +1,58 @@
+"""DuckDB connections that fetch nothing, and the SQL files that they run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from schemas.records import RECORDS
+from warehouse.records import Records, naming_damage
+from warehouse.workspace import Workspace
+
+Connection = duckdb.DuckDBPyConnection
+
+OFFLINE: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "allow_community_extensions": False,
+}
+_MEMORY = "900MB"  # past this DuckDB spills to disk
+
+
+def sql(name: str) -> str:
+    return (files("warehouse") / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+
+
+@contextmanager
+def connect(area: Path, database: Path | None = None) -> Iterator[Connection]:
+    """A working connection that spills into `area`."""
+    config = OFFLINE | {
+        "memory_limit": _MEMORY,
+        "temp_directory": str(area / "spill"),
+        "preserve_insertion_order": False,
+        "storage_compatibility_version": "v1.0.0",  # so that older clients can open the file
+    }
+    with duckdb.connect(database or ":memory:", config=config) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        yield connection
+
+
+@contextmanager
+def over_records(workspace: Workspace) -> Iterator[Connection]:
+    """The published views, read straight from the records as they stand now."""
+    records = Records(workspace)
+    everything = (path for name in RECORDS for path in records.files(name))
+    with workspace.staging() as area, connect(area) as connection, naming_damage(everything):
+        connection.execute("CREATE SCHEMA record")
+        for name in RECORDS:
+            connection.register(f"{name}_files", records.dataset(name))
+            connection.execute(f"CREATE VIEW record.{name} AS FROM {name}_files")
+        connection.execute(sql("views"))
+        yield connection
+
+
+def rows(connection: Connection, query: str, **parameters: object) -> list[dict[str, Any]]:
+    return connection.sql(query, params=parameters or None).to_arrow_table().to_pylist()

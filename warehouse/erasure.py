@@ -1,0 +1,135 @@
+"""The two ways to remove things: `gc` for what can be made again, `retract` for data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sitrep.errors import DamagedError, InputError
+from sitrep.systems import SYSTEMS
+from warehouse.artifacts import Artifact, stored
+from warehouse.catalogue import Catalogue, FileVersion, folder_of, name_of
+from warehouse.database import publish
+from warehouse.drafts import write_out
+from warehouse.records import Records
+from warehouse.releases import Releases
+from warehouse.training_plans import Plan
+from warehouse.workspace import Workspace
+
+_PROVENANCE = {
+    "quarantine": "file_id",
+    "splits": "file_id",
+    "predictions": "files",
+    "drafts": "files",
+}
+
+
+@dataclass(frozen=True)
+class Garbage:
+    path: str
+    bytes: int
+
+
+def collect_garbage(workspace: Workspace, keep: int, dry_run: bool) -> list[Garbage]:
+    """Remove old artifacts. `keep` is how many earlier releases of each system stay."""
+    with workspace.alone():
+        garbage = []
+        for artifact in list(_unneeded(workspace, keep)):
+            size = sum(path.stat().st_size for path in artifact.folder.rglob("*") if path.is_file())
+            garbage.append(Garbage(artifact.folder.relative_to(workspace.home).as_posix(), size))
+            if not dry_run:
+                workspace.remove(artifact.folder)
+        if not dry_run:
+            workspace.clear_abandoned_staging()
+        return garbage
+
+
+def _unneeded(workspace: Workspace, keep: int) -> Iterator[Artifact]:
+    records = Records(workspace)
+    needed: set[str | None] = set()
+    for system in SYSTEMS:
+        standing = Releases(records, system).standing()
+        needed |= {standing.champion_id, *standing.earlier[::-1][:keep]}
+    # Without the latest challengers, the next run would train them again.
+    needed |= set(
+        {(m["system"], m["seed"]): m["model_id"] for m in records.read("models")}.values()
+    )
+    for _, plan in _unfinished(workspace):
+        needed |= {plan.snapshot_id, plan.parent_id, plan.model_id}
+    for kind in ("models", "snapshots", "evaluations"):
+        yield from (artifact for artifact in stored(workspace, kind) if artifact.id not in needed)
+
+
+def _unfinished(workspace: Workspace) -> Iterator[tuple[Path, Plan]]:
+    for folder in (workspace.scratch / "training").glob("*"):
+        if plan := Plan.load(folder):
+            yield folder, plan
+
+
+@dataclass(frozen=True)
+class Retraction:
+    """`models` learned from the file; `serving` are those among them that are champions."""
+
+    names: list[str]
+    versions: int
+    rows: int
+    models: list[str]
+    serving: list[str]
+
+
+def retract(workspace: Workspace, file: str, dry_run: bool = False) -> Retraction:
+    """Erase every version of a file. If this is interrupted, doing it again finishes it."""
+    records = Records(workspace)
+    with workspace.alone():
+        catalogue = Catalogue(records)
+        versions = _versions_of(workspace, catalogue, file)
+        file_ids = sorted({version.file_id for version in versions})
+        taught = (m for m in records.read("models") if set(m["learned_from"]) & set(file_ids))
+        models = list(dict.fromkeys(model["model_id"] for model in taught))
+        champions = {Releases(records, system).standing().champion_id for system in SYSTEMS}
+        rows = sum({version.file_id: version.rows for version in versions}.values())
+        names = sorted({version.name for version in versions})
+        if not dry_run:
+            for version in {(v.name, v.file_id): v for v in versions}.values():
+                catalogue.add(replace(version, status="retracted", message="", header=()))
+            _erase(records, versions, file_ids)
+    return Retraction(names, len(file_ids), rows, models, [m for m in models if m in champions])
+
+
+def _versions_of(workspace: Workspace, catalogue: Catalogue, file: str) -> list[FileVersion]:
+    """Versions under this name or one that ends in it, and their copies under other names."""
+    known = {version.name for version in catalogue.versions}
+    names = known & {name_of(workspace, Path(file))} or known & {file}
+    names = names or {name for name in known if name.endswith(f"/{file}")}
+    if len(names) != 1:
+        raise InputError(
+            f"{file} may mean any of: {', '.join(sorted(names))}."
+            if names
+            else f"{file} has not been ingested. `sitrep sql 'FROM files'` lists what has."
+        )
+    own = [version for version in catalogue.versions if version.name in names]
+    contents = {version.sha256 for version in own}
+    renamed = {v.name for v in catalogue.versions if v.status == "renamed" and v.sha256 in contents}
+    contents |= {version.sha256 for version in catalogue.versions if version.name in renamed}
+    return [version for version in catalogue.versions if version.sha256 in contents]
+
+
+def _erase(records: Records, versions: list[FileVersion], file_ids: list[str]) -> None:
+    workspace = records.workspace
+    for version in versions:
+        workspace.remove(folder_of(workspace, version.kind, version.file_id))
+    for name, column in _PROVENANCE.items():
+        records.erase(name, column, file_ids)
+    for artifact in stored(workspace, "snapshots") + stored(workspace, "evaluations"):
+        try:
+            affected = not set(artifact.facts["made_from"]).isdisjoint(file_ids)
+        except DamagedError:
+            affected = True
+        if affected:
+            workspace.remove(artifact.folder)
+    for folder, plan in _unfinished(workspace):
+        if Artifact(workspace, "snapshots", plan.snapshot_id).damage():
+            workspace.remove(folder)
+    workspace.clear_abandoned_staging()
+    write_out(workspace)
+    (workspace.out / "history.html").unlink(missing_ok=True)
+    publish(workspace, afresh=True)

@@ -1,0 +1,65 @@
+"""Spreadsheets for people to fill in and send back: quarantined rows, and tables with no report."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from sitrep.reading.kinds import ORIGIN, RESERVED_PREFIX
+from sitrep.spreadsheet import write_sheet
+from sitrep.writer.readout import read_out
+from warehouse.drafts import current_drafts, due_tables
+from warehouse.engine import over_records, rows, sql
+from warehouse.workspace import Workspace
+
+
+def export_quarantine(workspace: Workspace, folder: Path, suffix: str) -> Iterator[Path]:
+    """A sheet for each file with quarantined rows, under that file's own column names."""
+    with over_records(workspace) as connection:
+        found = rows(connection, sql("rows_to_mend"))
+    for file_id, group in groupby(found, key=lambda row: row["file_id"]):
+        bad = list(group)
+        header = bad[0]["header"]
+        kept = [place for place, name in enumerate(header) if not name.startswith(RESERVED_PREFIX)]
+        sheet = []
+        for row in bad:
+            cells, surplus = row["cells"] + [""] * len(header), row["cells"][len(header) :]
+            note = f"line {row['line']}: {row['reason']}"
+            note += f" (further cells: {', '.join(surplus)})" if surplus else ""
+            sheet.append([*(cells[place] for place in kept), f"{file_id}:{row['line']}", note])
+        name = f"mend-{Path(bad[0]['file']).name.split('.')[0]}-{file_id[:6]}{suffix}"
+        path = folder / bad[0]["kind"] / name
+        write_sheet(path, [*(header[place] for place in kept), ORIGIN, "sitrep_note"], sheet)
+        yield path
+
+
+def export_awaiting(workspace: Workspace, path: Path, most: int) -> tuple[int, int]:
+    """A sheet of kind `reports`, with `report` empty. Returns how many tables are in it and not."""
+    # No model has this name, so every table without a report is due.
+    awaiting, more = due_tables(workspace, "analyst", most)
+    wanted = {one.located.key for one in awaiting}
+    drafts = {
+        key: draft["report"]
+        for draft in current_drafts(workspace)
+        if (key := (draft["source"], draft["exercise_id"], draft["report_id"])) in wanted
+    }
+    header = (
+        "source",
+        "exercise_id",
+        "report_id",
+        "sitrep_type",
+        "sitrep_table",
+        "sitrep_draft",
+        "report",
+    )
+    sheet = (
+        [
+            *one.located.key,
+            one.table.report_type,
+            read_out(one.table).text,
+            drafts.get(one.located.key),
+            "",
+        ]
+        for one in sorted(awaiting, key=lambda one: one.located.key)
+    )
+    write_sheet(path, header, sheet)
+    return len(awaiting), more

@@ -1,0 +1,163 @@
+"""A snapshot: one system's examples as the lake gave them at one moment, linearized and split."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from pydantic import TypeAdapter
+
+from schemas.artifacts import EXAMPLES
+from sitrep.assembly import TableKey
+from sitrep.example import Example
+from sitrep.fingerprint import code_fingerprint, fingerprint
+from sitrep.manifest import verify
+from sitrep.splitting import PARTS
+from sitrep.systems import Problem, entry
+from warehouse.artifacts import Artifact
+from warehouse.catalogue import Catalogue
+from warehouse.engine import over_records, rows, sql
+from warehouse.records import Records
+from warehouse.reports import match_reports
+from warehouse.tables import Located, keys_table, load_tables
+from warehouse.workspace import Workspace
+
+_FILE = "examples.parquet"
+
+
+@dataclass(frozen=True)
+class Held:
+    example: Example[Any]
+    part: str
+    files: list[str]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Its facts give each part's `size`, its `content` fingerprint and its `left_out` count."""
+
+    workspace: Workspace
+    system: str
+    id: str
+
+    @property
+    def artifact(self) -> Artifact:
+        return Artifact(self.workspace, "snapshots", self.id)
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return self.artifact.facts
+
+    @cached_property
+    def problem(self) -> Problem:
+        return entry(self.system).problem(self.workspace.settings.metrics)
+
+    def content(self, *parts: str) -> str:
+        return fingerprint([self.facts["content"][part] for part in parts])
+
+    def held(self, *parts: str) -> list[Held]:
+        verify(self.artifact.folder)
+        table = pq.read_table(self.artifact.folder / _FILE, filters=pc.field("part").isin(parts))
+        parse = TypeAdapter(self.problem.input_type).validate_json
+        return [
+            Held(
+                Example(
+                    parse(row["input"]),
+                    tuple(row["references"]),
+                    *map(row.get, ("example_id", "group_id", "slice")),
+                ),
+                row["part"],
+                row["files"],
+            )
+            for row in table.to_pylist()
+        ]
+
+    def examples(self, part: str) -> list[Example[Any]]:
+        return [held.example for held in self.held(part)]
+
+
+def take_snapshot(workspace: Workspace, system: str) -> tuple[Snapshot, bool]:
+    """The snapshot, and whether it is new. Use under the `lake` lock, with every table split."""
+    catalogue = Catalogue(Records(workspace))
+    state = [(version.file_id, version.seq) for version in catalogue.live()]
+    code = code_fingerprint(__name__), code_fingerprint(f"{entry(system).package}.problem")
+    snapshot = Snapshot(workspace, system, fingerprint(system, state, code))
+    if is_new := not snapshot.artifact.is_reusable():
+        notes: list[str] = []
+        held = list(_LOADERS[snapshot.problem.kind](workspace, catalogue, notes))
+        table, left_out = _without_repeats(_tabulated(held, snapshot.problem))
+        with snapshot.artifact.create() as (folder, facts):
+            pq.write_table(table, folder / _FILE)
+            facts.update(_facts(table), system=system, left_out=left_out, notes=notes)
+    return snapshot, is_new
+
+
+def _tabulated(held: list[Held], problem: Problem) -> pa.Table:
+    dump = TypeAdapter(problem.input_type).dump_json
+    listed = [
+        {
+            "example_id": one.example.example_id,
+            "group_id": one.example.group,
+            "slice": one.example.slice,
+            "part": one.part,
+            "source": problem.describe(one.example.input),
+            "input": dump(one.example.input).decode(),
+            "references": one.example.references,
+            "files": one.files,
+        }
+        for one in held
+    ]
+    return pa.Table.from_pylist(listed, EXAMPLES)
+
+
+def _without_repeats(table: pa.Table) -> tuple[pa.Table, dict[str, int]]:
+    """A test example that also stands in train would only measure memory."""
+    trained = table.filter(pc.field("part") == "train")["source"]
+    repeated = pc.field("part").isin(["gate", "audit"]) & pc.field("source").isin(trained)
+    parts = table.filter(repeated)["part"].to_pylist()
+    return table.filter(~repeated), {part: parts.count(part) for part in PARTS}
+
+
+def _facts(table: pa.Table) -> dict[str, Any]:
+    parts = {part: table.filter(pc.field("part") == part) for part in PARTS}
+    learned = pa.concat_tables([parts["train"], parts["dev"]])
+    return {
+        "size": {part: len(own) for part, own in parts.items()},
+        "content": {
+            part: fingerprint(own.select(["group_id", "source", "references"]).to_pydict())
+            for part, own in parts.items()
+        },
+        "learned_from": sorted(pc.list_flatten(learned["files"]).unique().to_pylist()),
+        "made_from": sorted(pc.list_flatten(table["files"]).unique().to_pylist()),
+    }
+
+
+def _reported_tables(
+    workspace: Workspace, catalogue: Catalogue, notes: list[str]
+) -> Iterator[Held]:
+    with over_records(workspace) as connection:
+        matched = match_reports(workspace, catalogue, connection)
+        connection.register("labelled", keys_table(matched.references))
+        found = rows(connection, sql("labelled_tables")) if matched.references else []
+    if matched.strays:
+        notes.append(f"{matched.strays} reports match no table yet")
+    if matched.ambiguous:
+        notes.append(f"{matched.ambiguous} reports match several tables and need an exercise_id")
+    located = [Located(TableKey(*map(row.get, TableKey._fields)), row["files"]) for row in found]
+    tables = load_tables(workspace, catalogue, located)
+    for at, row in zip(located, found, strict=True):
+        if table := tables.get(at.key):
+            reports = matched.references[at.key]
+            ids = table.report_id, row["group_id"], table.report_type
+            files = sorted({*at.files, reports.file_id})
+            yield Held(Example(table, tuple(reports.texts), *ids), row["part"], files)
+
+
+_LOADERS: dict[str, Callable[[Workspace, Catalogue, list[str]], Iterator[Held]]] = {
+    "logs": _reported_tables
+}

@@ -1,0 +1,33 @@
+-- What the splitter needs to know of the `arriving` tables and of those `stored` before.
+
+-- Stored tables are many and arriving ones few, so only the matches are kept.
+CREATE TABLE known AS
+SELECT
+    source, exercise_id, report_id,
+    arg_max({'given': given, 'part': part, 'whole': whole}, seq + if(given = '', 0, 1::BIGINT << 62))
+        AS was
+FROM stored
+SEMI JOIN arriving USING (source, exercise_id, report_id)
+GROUP BY ALL;
+
+-- A table keeps its stored part, unless its file now names another split.
+CREATE VIEW matched AS
+SELECT
+    arriving.*,
+    hash(source, exercise_id, report_id) >> 1 AS lot,
+    if(given IN ('', was.given, if(was.part IN ('gate', 'audit'), 'test', was.part)), was, NULL)
+        AS kept
+FROM arriving
+LEFT JOIN known USING (source, exercise_id, report_id);
+
+CREATE TABLE held AS
+SELECT source, exercise_id, report_type, given, part, whole, count(*) AS n
+FROM stored
+WHERE fresh
+GROUP BY ALL;
+
+CREATE TABLE wanted AS
+SELECT source, exercise_id, report_type, given, count(*) AS n
+FROM matched
+WHERE kept IS NULL
+GROUP BY ALL;

@@ -1,0 +1,103 @@
+-- The views that analysts query. A column may be added; none may be removed or changed.
+
+CREATE VIEW runs AS
+SELECT
+    run_id,
+    min(recorded_at) AS started_at,
+    arg_max(status, seq) AS status,
+    max(recorded_at) FILTER (status IN ('completed', 'failed')) AS finished_at,
+    arg_min(flow, seq) AS flow,
+    arg_max(message, seq) AS message
+FROM record.runs
+GROUP BY run_id;
+
+CREATE VIEW steps AS
+SELECT run_id, recorded_at, step, system, outcome, reason FROM record.steps;
+
+-- The version of each file that counts. A refused version leaves the one before it in place.
+CREATE VIEW record.live_files AS
+FROM (
+    FROM record.files
+    WHERE status <> 'refused'
+    QUALIFY row_number() OVER (PARTITION BY kind, name ORDER BY seq DESC) = 1
+)
+WHERE status = 'ingested'
+QUALIFY row_number() OVER (PARTITION BY file_id ORDER BY seq) = 1;
+
+CREATE VIEW record.refused_files AS
+FROM (FROM record.files QUALIFY row_number() OVER (PARTITION BY kind, name ORDER BY seq DESC) = 1)
+WHERE status = 'refused';
+
+CREATE VIEW files AS
+SELECT
+    run_id, recorded_at, kind, name AS file, source, status,
+    seq IN (SELECT seq FROM record.live_files) AS live,
+    rows, tables, quarantined, blank, message, file_id
+FROM record.files;
+
+CREATE VIEW quarantine AS
+SELECT
+    f.name AS file, q.line, q.reason, q.cells, f.kind, f.source, q.exercise_id, q.report_id,
+    f.status = 'refused' AS file_refused, f.run_id, f.recorded_at, f.file_id
+FROM record.quarantine AS q
+JOIN (FROM record.live_files UNION ALL FROM record.refused_files) AS f USING (file_id)
+WHERE q.file_id || ':' || q.line NOT IN (SELECT unnest(mends) FROM record.live_files);
+
+-- A table in several files has a row from each. A split that a file names wins, the latest first.
+CREATE VIEW splits AS
+SELECT
+    'logs' AS kind,
+    report_id AS example_id,
+    concat_ws(
+        '/', nullif(source, 'default'), nullif(exercise_id, ''), if(latest.whole, NULL, report_id)
+    ) AS group_id,
+    if(latest.part IN ('gate', 'audit'), 'test', latest.part) AS split,
+    if(latest.part IN ('gate', 'audit'), latest.part, NULL) AS half,
+    source, exercise_id, report_type
+FROM (
+    SELECT
+        s.source, s.exercise_id, s.report_id, any_value(s.report_type) AS report_type,
+        arg_max({'part': s.part, 'whole': s.whole}, f.seq + if(s.given = '', 0, 1::BIGINT << 62))
+            AS latest
+    FROM record.splits AS s
+    JOIN record.live_files AS f USING (file_id)
+    GROUP BY ALL
+);
+
+CREATE VIEW models AS
+SELECT
+    run_id, recorded_at AS trained_at, system, model_id, parent_id, seed, examples, steps, seconds,
+    ended_by, dev_loss
+FROM record.models
+QUALIFY row_number() OVER (PARTITION BY model_id ORDER BY seq) = 1;
+
+CREATE VIEW metric_history AS
+SELECT
+    run_id, recorded_at, system, model_id, role, split, slice, metric, value, n, eval_set_id,
+    signature, low, high, left_out, synthetic
+FROM record.metrics;
+
+CREATE VIEW predictions AS
+SELECT
+    run_id, system, model_id, example_id, prediction, reference, recorded_at, role, split, slice,
+    group_id, input, score
+FROM record.predictions;
+
+CREATE VIEW releases AS
+SELECT system, model_id, decision, reason, recorded_at AS decided_at, run_id, champion_id, pinned
+FROM record.releases;
+
+CREATE VIEW champions AS
+SELECT system, champion_id AS model_id, pinned
+FROM (FROM record.releases QUALIFY row_number() OVER (PARTITION BY system ORDER BY seq DESC) = 1)
+WHERE champion_id IS NOT NULL;
+
+CREATE VIEW drift AS
+SELECT run_id, recorded_at, kind, subject, value, message FROM record.drift WHERE kind <> 'none';
+
+CREATE VIEW drafts AS
+SELECT
+    run_id, recorded_at, source, exercise_id, report_id, report_type, model_id, input, report,
+    "values"::JSON AS "values", flags::JSON AS flags, notes
+FROM record.drafts
+QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1;
