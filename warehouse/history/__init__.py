@@ -1,0 +1,1 @@
+"""The history page: what the warehouse holds, as one HTML file."""

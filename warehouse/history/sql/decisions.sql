@@ -1,0 +1,1 @@
+SELECT *, count(*) OVER () AS total FROM releases ORDER BY decided_at DESC LIMIT $count

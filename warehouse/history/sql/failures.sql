@@ -1,0 +1,5 @@
+SELECT *, count(*) OVER () AS total
+FROM runs
+WHERE status IN ('failed', 'crashed')
+ORDER BY started_at DESC
+LIMIT $count
