@@ -42,6 +42,7 @@ def make_parser() -> ArgumentParser:
     command = _Commands(parser)
     _starting(command)
     _working(command)
+    _researching(command)
     _asking(command)
     _operating(command)
     return parser
@@ -88,6 +89,25 @@ def _working(command: _Commands) -> None:
     option("--model", metavar="MODEL", help="a model's id or exported folder (default: champion)")
 
     _log_options(command("writing:linearize", "Print the model's input form", records=True))
+
+
+def _researching(command: _Commands) -> None:
+    option = command(
+        "experiment:experiment", "Repeat a paper's comparison of methods", records=True
+    )
+    option("system", nargs="?", default="writer", metavar="SYSTEM", help="default: writer")
+    option("--methods", nargs="+", metavar="M", help="default: all of the system's")
+    option("--types", nargs="+", metavar="T", help="report types to score (default: all)")
+    option("--seeds", type=_above_zero(int), default=3, metavar="N", help="default: 3")
+    option("--minutes", type=_above_zero(float), metavar="M", help="time budget of each training")
+
+    option = command("writing:explain", "Draw the attention behind reports", records=True)
+    _log_options(option)
+    option(
+        "--id", nargs="+", metavar="ID", help="report_id or EXERCISE/ID (default: the first two)"
+    )
+    option("--model", metavar="MODEL", help="a model's id or exported folder (default: champion)")
+    option("--out", type=Path, metavar="FILE", help="default: out/explain.html")
 
 
 def _log_options(option: Callable[..., Any]) -> None:

@@ -1,4 +1,4 @@
-"""`write` and `linearize`."""
+"""`write`, `explain` and `linearize`."""
 
 import logging
 from argparse import Namespace
@@ -9,7 +9,9 @@ from typing import Any
 
 from cli.output import print_records
 from cli.setup import settings_or_defaults
+from sitrep.errors import InputError
 from sitrep.progress import in_chunks
+from sitrep.table import Table
 from sitrep.writer import linearize as input_form
 from sitrep.writer.writer import Writer
 from warehouse.loose_logs import LooseLogs, read_logs
@@ -49,6 +51,41 @@ def write(arguments: Namespace) -> int:
     if flagged := sum(bool(record["flags"]) for record in records):
         log.warning("%d of %d reports are flagged.", flagged, len(records))
     return arguments.strict and bool(flagged or logs.problems)
+
+
+def explain(arguments: Namespace) -> None:
+    from sitrep.writer.attention import explain as attention
+    from sitrep.writer.heat_map import heat_map
+
+    tables = _picked(list(load_logs(arguments).tables.values()), arguments.id)
+    if not (folder := model_folder(arguments)):
+        raise InputError("No model has been released yet, so there is no attention to show.")
+    explanations = attention(folder, tables)
+    workspace = Workspace.find(arguments.home)
+    path = arguments.out or (workspace.out if workspace else Path()) / "explain.html"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(heat_map(explanations, folder.name), encoding="utf-8")
+    records = [
+        {"report_id": one.table.report_id, "field": field, "attention": round(share, 4)}
+        for one in explanations
+        for field, share in zip(one.fields, one.shares, strict=True)
+    ]
+    print_records(arguments.format, ("report_id", "field", "attention"), records)
+    log.info("The heat map is in %s.", path)
+
+
+def _picked(tables: list[Table], ids: list[str] | None) -> list[Table]:
+    picked = []
+    for name in ids or ():
+        named = [t for t in tables if name in (t.report_id, f"{t.exercise_id}/{t.report_id}")]
+        if not named:
+            raise InputError(f"The log has no table {name}.")
+        if len(named) > 1:
+            raise InputError(
+                f"Several tables are {name}. Name one, as in {named[0].exercise_id}/{name}."
+            )
+        picked += named
+    return picked or tables[:2]
 
 
 def load_logs(arguments: Namespace) -> LooseLogs:

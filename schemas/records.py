@@ -48,6 +48,15 @@ RECORDS: dict[str, pa.Schema] = {
         system=_TEXT, model_id=_TEXT, decision=_TEXT, reason=_TEXT, champion_id=_TEXT,
         pinned=_FLAG, basis=_TEXT,
     ),
+    "trials": _record(
+        experiment_id=_TEXT, system=_TEXT, method=_TEXT, slice=_TEXT, seed=_COUNT, model_id=_TEXT,
+        metric=_TEXT, value=_REAL, n=_COUNT, examples=_COUNT, steps=_COUNT, seconds=_REAL,
+        eval_set_id=_TEXT, signature=_TEXT, synthetic=_FLAG,
+    ),
+    "trial_outputs": _record(
+        experiment_id=_TEXT, method=_TEXT, slice=_TEXT, seed=_COUNT, input=_TEXT,
+        prediction=_TEXT, reference=_TEXT, files=_TEXTS,
+    ),
     "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
     "drafts": _record(
         **_KEY, report_type=_TEXT, model_id=_TEXT, files=_TEXTS, input=_TEXT, report=_TEXT,

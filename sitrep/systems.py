@@ -61,8 +61,17 @@ class System(Protocol):
 
 
 @dataclass(frozen=True)
+class Method:
+    """A row of an experiment: changes to the settings, and maybe a model for each slice."""
+
+    title: str
+    changes: Mapping[str, Any]
+    per_slice: bool = False
+
+
+@dataclass(frozen=True)
 class Entry:
-    """A system's package. Its `settings`, `system` and `problem` modules load only when needed.
+    """A system's package. Its `settings`, `system`, `problem` and `experiment` load when needed.
 
     `upstream` names the systems whose champions `fit` is given.
     """
@@ -77,6 +86,14 @@ class Entry:
     @property
     def presets(self) -> Mapping[str, Mapping[str, Any]]:
         return import_module(f"{self.package}.settings").PRESETS
+
+    @property
+    def methods(self) -> Mapping[str, Method]:
+        return import_module(f"{self.package}.experiment").METHODS
+
+    @property
+    def paper_metrics(self) -> Sequence[str]:
+        return import_module(f"{self.package}.experiment").METRICS
 
     def system(self, settings: "Options") -> System:
         return import_module(f"{self.package}.system").SYSTEM(settings)

@@ -1,14 +1,17 @@
 """Starts a training in child processes, so that its memory and its crashes stay its own."""
 
 import json
+import logging
 import os
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import copy_context
 from pathlib import Path
+from threading import Thread
 from typing import IO
 
 from sitrep.errors import SitrepError
@@ -16,6 +19,8 @@ from sitrep.training.job import Outcome
 from warehouse.locks import try_lock
 from warehouse.training_plans import Plan, unfinished
 from warehouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 _ROOT = Path(__file__).parent.parent
 
@@ -26,8 +31,7 @@ def launch(workspace: Workspace, plan: Plan, folder: Path) -> Outcome:
     result = folder.parent / "outcome.json"
     job = {
         "home": str(workspace.home),
-        "plan": str(unfinished(workspace, plan.system, plan.seed)),
-        "settings": settings.systems[plan.system].model_dump(mode="json"),
+        "plan": str(unfinished(workspace, plan.name)),
         "folder": str(folder),
         "result": str(result),
     }
@@ -35,12 +39,7 @@ def launch(workspace: Workspace, plan: Plan, folder: Path) -> Outcome:
     command = [sys.executable, "-P", "-m", "tasks.trainer", json.dumps(job)]
     with _device(workspace) as (slot, lock), ExitStack() as stack:
         children = [
-            # A child ends when its input closes, so it never outlives this process.
-            stack.enter_context(
-                subprocess.Popen(
-                    command, env=env, stdin=subprocess.PIPE, stdout=2, pass_fds=[lock.fileno()]
-                )
-            )
+            stack.enter_context(_child(command, env, lock))
             for env in _environments(slot, settings.training.workers, settings.training.processes)
         ]
         while True:
@@ -48,7 +47,38 @@ def launch(workspace: Workspace, plan: Plan, folder: Path) -> Outcome:
             if any(codes) or None not in codes:
                 break
             time.sleep(0.1)
+        with suppress(subprocess.TimeoutExpired):
+            children[0].wait(5)  # if another failed first, this one has yet to say why
     return _outcome(result, next(filter(None, codes), 0))
+
+
+@contextmanager
+def _child(
+    command: list[str], env: dict[str, str], lock: IO[bytes]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """It ends when its input closes, so it never outlives this process."""
+    # A terminal gets the progress bar. Elsewhere our log gets each line, and so does Prefect.
+    output = 2 if os.isatty(2) else subprocess.PIPE
+    with subprocess.Popen(
+        command,
+        env=env,
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=subprocess.STDOUT,
+        pass_fds=[lock.fileno()],
+    ) as child:
+        relay = Thread(target=copy_context().run, args=(_log_lines, child.stdout or ()))
+        relay.start()
+        try:
+            yield child
+        finally:
+            child.kill()
+            relay.join()
+
+
+def _log_lines(lines: Iterable[bytes]) -> None:
+    for line in lines:
+        log.info("%s", line.decode(errors="replace").rstrip())
 
 
 def _outcome(result: Path, code: int) -> Outcome:

@@ -1,14 +1,12 @@
 """The steps from a snapshot to a release: one train, one evaluate and one gate for every system."""
 
-import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from sitrep.errors import SitrepError
 from sitrep.fingerprint import fingerprint
 from sitrep.metrics.gate import Gate
 from tasks import notices
-from tasks.launcher import launch
+from tasks.fitting import make_model
 from tasks.step import step
 from warehouse.artifacts import Artifact
 from warehouse.evaluations import BASELINE, Evaluation
@@ -41,31 +39,10 @@ def train_model(
             if plan.model and plan.model["model_id"] not in latest_models(run.records, system):
                 run.records.append("models", [plan.model])  # it is the latest once more
             return run.step("train", "skipped", plan.reason, system)
-        progress = unfinished(workspace, system, seed)
-        if Plan.load(progress) != plan:
-            workspace.remove(progress)
-            plan.save(workspace)
-        model = Artifact(workspace, "models", plan.model_id)
-        if not model.is_reusable():
-            try:
-                _fit(run, plan, model)
-            except SitrepError:
-                shutil.rmtree(progress)  # resuming would only meet the same error
-                raise
+        model = make_model(workspace, plan)
         run.records.append("models", [model.facts], key=plan.model_id)
-        workspace.remove(progress)
+        workspace.remove(unfinished(workspace, plan.name))
     return run.step("train", "ran", _account(plan, model), system)
-
-
-def _fit(run: Run, plan: Plan, model: Artifact) -> None:
-    snapshot = Snapshot(run.workspace, plan.system, plan.snapshot_id)
-    learned_from = set(snapshot.facts["learned_from"])
-    if plan.parent_id:
-        learned_from.update(Artifact(run.workspace, "models", plan.parent_id).facts["learned_from"])
-    with model.create() as (folder, facts):
-        facts.update(asdict(plan), **asdict(launch(run.workspace, plan, folder)))
-        facts.update(examples=snapshot.facts["size"]["train"], learned_from=sorted(learned_from))
-        facts.update(settings=run.workspace.settings.systems[plan.system].model_dump(mode="json"))
 
 
 def _account(plan: Plan, model: Artifact) -> str:

@@ -28,7 +28,7 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
     plan = Plan.load(progress_folder)
     if plan is None:
         raise RuntimeError(f"The plan in {progress_folder} has gone.")
-    system = entry(plan.system).system(entry(plan.system).settings_type(**request["settings"]))
+    system = entry(plan.system).system(entry(plan.system).settings_type(**plan.settings))
     snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
     upstream = {name: whole_model(workspace, m).folder for name, m in plan.upstream.items()}
     parent = whole_model(workspace, plan.parent_id).folder if plan.parent_id else None
@@ -49,7 +49,7 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
                 )
 
         job = Job(plan.seed, plan.minutes, progress_folder / "checkpoint.safetensors", parent, show)
-        train, dev = snapshot.examples("train"), snapshot.examples("dev")
+        train, dev = (snapshot.examples(part, plan.only_slice) for part in ("train", "dev"))
         return system.fit(train, dev, upstream, Path(request["folder"]), job)
 
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sitrep.assembly import TableKey
 from sitrep.spreadsheet import write_csv
 from sitrep.table import Table
 from sitrep.writer.linearize import linearize
@@ -48,7 +47,7 @@ def due_tables(workspace: Workspace, model_id: str | None, most: int) -> tuple[l
     with _awaiting(workspace, catalogue, model_id) as connection:
         found = rows(connection, sql("tables_to_draft"), most=most)
         due = rows(connection, "SELECT count(*) AS n FROM due")[0]["n"]
-    located = [Located(TableKey(*map(row.get, TableKey._fields)), row["files"]) for row in found]
+    located = list(map(Located.of, found))
     tables = load_tables(workspace, catalogue, located)
     awaiting = [
         Awaiting(at, tables[at.key], row["incomplete"])

@@ -29,7 +29,7 @@ def sql(name: str) -> str:
 @contextmanager
 def connect(area: Path, database: Path | None = None) -> Iterator[Connection]:
     """A working connection that spills into `area`."""
-    config = OFFLINE | {
+    config: dict[str, Any] = OFFLINE | {
         "memory_limit": _MEMORY,
         "temp_directory": str(area / "spill"),
         "preserve_insertion_order": False,

@@ -20,6 +20,7 @@ _PROVENANCE = {
     "splits": "file_id",
     "predictions": "files",
     "drafts": "files",
+    "trial_outputs": "files",
 }
 
 
@@ -83,7 +84,10 @@ def retract(workspace: Workspace, file: str, dry_run: bool = False) -> Retractio
         catalogue = Catalogue(records)
         versions = _versions_of(workspace, catalogue, file)
         file_ids = sorted({version.file_id for version in versions})
-        taught = (m for m in records.read("models") if set(m["learned_from"]) & set(file_ids))
+        trials = (a.facts for a in stored(workspace, "models") if a.id.startswith("trial-"))
+        taught = (
+            m for m in (*records.read("models"), *trials) if set(m["learned_from"]) & set(file_ids)
+        )
         models = list(dict.fromkeys(model["model_id"] for model in taught))
         champions = {Releases(records, system).standing().champion_id for system in SYSTEMS}
         rows = sum({version.file_id: version.rows for version in versions}.values())

@@ -168,9 +168,9 @@ class Intake:
             version = replace(version, header=reading.layout.header, **counts)
             receipt = Receipt(version.name, "ingested", source=version.source, **counts)
             receipt = replace(receipt, first_bad=tuple(staged.first_bad), layout=reading.layout)
-            if message := self._too_bad(staged):
+            if complaint := self._too_bad(staged):
                 sample = next(pq.ParquetFile(staged.quarantine).iter_batches(_KEPT_OF_REFUSED))
-                receipt = replace(receipt, result="too many bad rows", message=message)
+                receipt = replace(receipt, result="too many bad rows", message=complaint)
                 return self._refuse(version, receipt, pa.table(sample))
             return self._commit(version, receipt, staged)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from schemas.settings import Settings
-from sitrep.assembly import Assembly, TableKey
+from sitrep.assembly import Assembly, Row, TableKey
 from sitrep.errors import InputError
 from sitrep.reading.files import find_files
 from sitrep.reading.kinds import LOGS
@@ -37,7 +37,8 @@ def read_logs(
         raise InputError(f"There is no file in {', '.join(map(str, paths))}.")
     for rank, path in enumerate(files):
         name, source = settings.source_for(path, source_name)
-        reading, rows = read(path, LOGS, source), []
+        reading = read(path, LOGS, source)
+        rows: list[Row] = []
         for part in screen(reading):
             if (count := count + len(part.rows) + len(part.bad)) > MAX_ROWS:
                 raise InputError(f"{path}: more than {MAX_ROWS:,} rows. Use `sitrep ingest`.")

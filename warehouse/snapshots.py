@@ -13,7 +13,6 @@ import pyarrow.parquet as pq
 from pydantic import TypeAdapter
 
 from schemas.artifacts import EXAMPLES
-from sitrep.assembly import TableKey
 from sitrep.example import Example
 from sitrep.fingerprint import code_fingerprint, fingerprint
 from sitrep.manifest import verify
@@ -63,7 +62,7 @@ class Snapshot:
     def held(self, *parts: str) -> list[Held]:
         verify(self.artifact.folder)
         table = pq.read_table(self.artifact.folder / _FILE, filters=pc.field("part").isin(parts))
-        parse = TypeAdapter(self.problem.input_type).validate_json
+        parse = TypeAdapter[Any](self.problem.input_type).validate_json
         return [
             Held(
                 Example(
@@ -77,8 +76,14 @@ class Snapshot:
             for row in table.to_pylist()
         ]
 
-    def examples(self, part: str) -> list[Example[Any]]:
-        return [held.example for held in self.held(part)]
+    def slices(self, *parts: str) -> list[str]:
+        """The slice of each example."""
+        wanted = pc.field("part").isin(parts)
+        table = pq.read_table(self.artifact.folder / _FILE, columns=["slice"], filters=wanted)
+        return table["slice"].to_pylist()
+
+    def examples(self, part: str, only_slice: str | None = None) -> list[Example[Any]]:
+        return [one.example for one in self.held(part) if only_slice in (None, one.example.slice)]
 
 
 def take_snapshot(workspace: Workspace, system: str) -> tuple[Snapshot, bool]:
@@ -98,7 +103,7 @@ def take_snapshot(workspace: Workspace, system: str) -> tuple[Snapshot, bool]:
 
 
 def _tabulated(held: list[Held], problem: Problem) -> pa.Table:
-    dump = TypeAdapter(problem.input_type).dump_json
+    dump = TypeAdapter[Any](problem.input_type).dump_json
     listed = [
         {
             "example_id": one.example.example_id,
@@ -148,7 +153,7 @@ def _reported_tables(
         notes.append(f"{matched.strays} reports match no table yet")
     if matched.ambiguous:
         notes.append(f"{matched.ambiguous} reports match several tables and need an exercise_id")
-    located = [Located(TableKey(*map(row.get, TableKey._fields)), row["files"]) for row in found]
+    located = list(map(Located.of, found))
     tables = load_tables(workspace, catalogue, located)
     for at, row in zip(located, found, strict=True):
         if table := tables.get(at.key):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -24,6 +25,10 @@ class Located:
 
     key: TableKey
     files: Sequence[str]
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Located":
+        return cls(TableKey(*(row[name] for name in TableKey._fields)), row["files"])
 
 
 def keys_table(keys: Iterable[TableKey]) -> pa.Table:

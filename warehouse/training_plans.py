@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import uuid
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 
 from sitrep.fingerprint import code_fingerprint, fingerprint
 from sitrep.manifest import checksum
+from sitrep.options import Options
 from sitrep.pretrained import locate
 from sitrep.systems import entry
 from warehouse.artifacts import Artifact
@@ -23,8 +25,12 @@ from warehouse.workspace import Workspace
 
 @dataclass(frozen=True)
 class Plan:
-    """`recipe` fingerprints settings, code and pretrained weights; `data`, train and dev."""
+    """`recipe` fingerprints settings, code and pretrained weights; `data`, train and dev.
 
+    `name` is the folder that holds the plan and its checkpoint until the model is stored.
+    """
+
+    name: str
     system: str
     seed: int
     model_id: str
@@ -35,10 +41,13 @@ class Plan:
     upstream: dict[str, str]
     minutes: float
     reason: str
+    settings: dict[str, Any]
+    only_slice: str | None = None
 
     def save(self, workspace: Workspace) -> None:
-        path = unfinished(workspace, self.system, self.seed) / "plan.json"
-        workspace.write_text(path, json.dumps(asdict(self)))
+        workspace.write_text(
+            unfinished(workspace, self.name) / "plan.json", json.dumps(asdict(self))
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Plan | None:
@@ -56,9 +65,20 @@ class NoTraining:
     model: dict[str, Any] | None = None
 
 
-def unfinished(workspace: Workspace, system: str, seed: int) -> Path:
-    """Where a training keeps its plan and its checkpoint until its model is stored."""
-    return workspace.scratch / "training" / f"{system}-{seed}"
+def unfinished(workspace: Workspace, name: str) -> Path:
+    return workspace.scratch / "training" / name
+
+
+def recipe_of(system: str, settings: Options, upstream: Mapping[str, str]) -> str:
+    folders = map(locate, entry(system).system(settings).pretrained())
+    weights = [[checksum(p) for p in sorted(at.iterdir()) if p.is_file()] for at in folders]
+    code = code_fingerprint(f"{entry(system).package}.system")
+    return fingerprint(settings.model_dump(mode="json"), code, weights, upstream)
+
+
+def upstream_of(records: Records, system: str) -> dict[str, str]:
+    champions = {n: Releases(records, n).standing().champion_id for n in entry(system).upstream}
+    return {name: model_id for name, model_id in champions.items() if model_id}
 
 
 class Planner:
@@ -68,18 +88,17 @@ class Planner:
         self._records = Records(self._workspace)
         self._models = self._records.read("models", system=self._system)
         self._data = snapshot.content("train", "dev")
-        champions = {n: self._champion_of(n) for n in entry(self._system).upstream}
-        self._upstream = {name: model_id for name, model_id in champions.items() if model_id}
+        self._upstream = upstream_of(self._records, self._system)
+        self._settings = self._workspace.settings.systems[self._system]
+        self.name = f"{self._system}-{seed}"
         self._erased = {version.file_id for version in Catalogue(self._records).retracted()}
 
     def plan(self, minutes: float, force: bool) -> Plan | NoTraining:
-        size, fewest = (
-            self._snapshot.facts["size"]["train"],
-            self._workspace.settings.training.min_examples,
-        )
+        size = self._snapshot.facts["size"]["train"]
+        fewest = self._workspace.settings.training.min_examples
         if size < fewest:
             return NoTraining(f"Train has {size} examples; training.min_examples is {fewest}.")
-        recipe = self._recipe()
+        recipe = recipe_of(self._system, self._settings, self._upstream)
         if not force and (interrupted := self._interrupted(recipe)):
             return interrupted
         own = [model for model in self._models if model["seed"] == self._seed]
@@ -97,21 +116,23 @@ class Planner:
             parent_id, start = self._parent(recipe)
         nonce = uuid.uuid4().hex if force or enough else ""
         name = fingerprint(recipe, self._data, self._seed, parent_id, minutes, nonce)
-        made_of = self._snapshot.id, recipe, self._data, parent_id, self._upstream, minutes
         return Plan(
-            self._system, self._seed, f"{self._system}-{name[:12]}", *made_of, f"{why} {start}"
+            name=self.name,
+            system=self._system,
+            seed=self._seed,
+            model_id=f"{self._system}-{name[:12]}",
+            snapshot_id=self._snapshot.id,
+            recipe=recipe,
+            data=self._data,
+            parent_id=parent_id,
+            upstream=self._upstream,
+            minutes=minutes,
+            reason=f"{why} {start}",
+            settings=self._settings.model_dump(mode="json"),
         )
 
-    def _recipe(self) -> str:
-        settings = self._workspace.settings.systems[self._system]
-        system = entry(self._system)
-        folders = map(locate, system.system(settings).pretrained())
-        weights = [[checksum(p) for p in sorted(at.iterdir()) if p.is_file()] for at in folders]
-        code = code_fingerprint(f"{system.package}.system")
-        return fingerprint(settings.model_dump(mode="json"), code, weights, self._upstream)
-
     def _interrupted(self, recipe: str) -> Plan | None:
-        plan = Plan.load(unfinished(self._workspace, self._system, self._seed))
+        plan = Plan.load(unfinished(self._workspace, self.name))
         if (
             not plan
             or plan.recipe != recipe
@@ -134,7 +155,7 @@ class Planner:
         )
 
     def _parent(self, recipe: str) -> tuple[str | None, str]:
-        champion_id = self._champion_of(self._system)
+        champion_id = Releases(self._records, self._system).standing().champion_id
         champion = next((m for m in self._models if m["model_id"] == champion_id), None)
         if not champion:
             return None, "Starting afresh."
@@ -155,9 +176,6 @@ class Planner:
                 "Starting afresh: the data has more than doubled since the last such start.",
             )
         return champion_id, f"Going on from the champion, {champion_id}."
-
-    def _champion_of(self, system: str) -> str | None:
-        return Releases(self._records, system).standing().champion_id
 
     def _is_usable(self, model: dict[str, Any]) -> bool:
         whole = Artifact(self._workspace, "models", model["model_id"]).is_reusable()

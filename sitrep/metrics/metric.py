@@ -35,7 +35,7 @@ class Scores:
         return len(self.groups)
 
     def where(self, keep: Sequence[bool]) -> "Scores":
-        rows = np.flatnonzero(keep)
+        rows = np.flatnonzero(keep).tolist()
         return Scores(
             [self.groups[row] for row in rows],
             [self.slices[row] for row in rows],

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sitrep.writer.mentions import Mention
+from sitrep.writer.mentions import Mention, Mentioned
 from sitrep.writer.references import Reference
 
 _FEWEST_SIGHTINGS = 3
@@ -24,13 +24,12 @@ class Aligner:
     fit_rates: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
-    def learn(cls, reports: Iterable[tuple[str, str, list[Mention]]]) -> Aligner:
-        """Learn from `(report type, text, mentions)`."""
+    def learn(cls, reports: Iterable[Mentioned]) -> Aligner:
         seen: Counter[str] = Counter()
         fits: dict[str, Counter[Reference]] = defaultdict(Counter)
-        for report_type, text, mentions in reports:
-            for mention in mentions:
-                for context in _contexts(report_type, text, mention):
+        for report in reports:
+            for mention in report.mentions:
+                for context in _contexts(report, mention):
                     seen[context] += 1
                     fits[context].update(mention.candidates)
         return cls(
@@ -41,10 +40,10 @@ class Aligner:
             }
         )
 
-    def choose(self, report_type: str, text: str, mention: Mention) -> Reference:
+    def choose(self, report: Mentioned, mention: Mention) -> Reference:
         if len(mention.candidates) == 1:
             return mention.candidates[0]
-        rates = [self.fit_rates.get(at, {}) for at in _contexts(report_type, text, mention)]
+        rates = [self.fit_rates.get(at, {}) for at in _contexts(report, mention)]
         # max keeps the first of equals, and candidates come plainest first.
         return max(mention.candidates, key=lambda ref: sum(at.get(_key(ref), 0) for at in rates))
 
@@ -53,7 +52,8 @@ def _key(reference: Reference) -> str:
     return "\t".join(reference)
 
 
-def _contexts(report_type: str, text: str, mention: Mention) -> tuple[str, ...]:
+def _contexts(report: Mentioned, mention: Mention) -> tuple[str, ...]:
+    report_type, text = report.table.report_type, report.text
     before = re.sub(r"\d+", "0", text[max(0, mention.start - 12) : mention.start])[-4:]
     after = re.sub(r"\d+", "0", text[mention.end : mention.end + 40])
     return (

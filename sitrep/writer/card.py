@@ -24,6 +24,7 @@ class Card:
     beam: int
     length_penalty: float
     max_report_tokens: int
+    architecture: str = "t5"
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_bytes(TypeAdapter(Card).dump_json(self))

@@ -1,19 +1,18 @@
 """Prepares training examples: aligns reports with their tables, and counts words and slots."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sitrep.example import Example
 from sitrep.table import Table
 from sitrep.writer.alignment import Aligner
+from sitrep.writer.card import Card
 from sitrep.writer.linearize import segments
-from sitrep.writer.mentions import Mention, Text, find_mentions, index
+from sitrep.writer.mentions import Mentioned, Text, find_mentions, index
 from sitrep.writer.pieces import words
 from sitrep.writer.references import Reference
 from sitrep.writer.template import Part, Slot, make_template
-
-Mentioned = tuple[Table, str, list[Mention]]
 
 
 @dataclass(frozen=True)
@@ -24,10 +23,15 @@ class Templated:
     templates: list[list[Part]]
 
 
-def find_all_mentions(examples: Sequence[Example[Table]]) -> list[list[Mentioned]]:
+def find_all_mentions(
+    examples: Sequence[Example[Table]], bearings: Mapping[str, Sequence[str]]
+) -> list[list[Mentioned]]:
     def of(example: Example[Table]) -> list[Mentioned]:
-        table, known = example.input, index(example.input)
-        return [(table, text, find_mentions(Text(text), known)) for text in example.references]
+        table = example.input
+        known = index(table, bearings.get(table.report_type, ()))
+        return [
+            Mentioned(table, text, find_mentions(Text(text), known)) for text in example.references
+        ]
 
     return [of(example) for example in examples if example.references]
 
@@ -37,18 +41,19 @@ def make_templates(
 ) -> list[Templated]:
     """Mentions whose reference is not `usable` stay as text."""
 
-    def spans(
-        table: Table, text: str, mentions: list[Mention]
-    ) -> Iterator[tuple[int, int, Reference]]:
-        for mention in mentions:
-            reference = aligner.choose(table.report_type, text, mention)
-            if usable(reference):
-                yield mention.start, mention.end, reference
+    def template(report: Mentioned) -> list[Part]:
+        chosen = ((at.start, at.end, aligner.choose(report, at)) for at in report.mentions)
+        return make_template(report.text, (span for span in chosen if usable(span[2])))
 
-    return [
-        Templated(reports[0][0], [make_template(report[1], spans(*report)) for report in reports])
-        for reports in found
-    ]
+    return [Templated(reports[0].table, list(map(template, reports))) for reports in found]
+
+
+def templates_for(card: Card, examples: Sequence[Example[Table]]) -> list[Templated]:
+    """Templates of further examples, with only the slots that a writer has."""
+    usable = {slot.reference for slot in card.encoder.vocabulary.slots}.__contains__
+    return make_templates(
+        find_all_mentions(examples, card.guard.bearings), card.guard.aligner, usable
+    )
 
 
 def slots_in(corpus: Sequence[Templated]) -> tuple[Slot, ...]:

@@ -1,7 +1,7 @@
 """Beam search with the served model, on the CPU."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sitrep.errors import DamagedError
@@ -9,6 +9,17 @@ from sitrep.writer.card import Card
 from sitrep.writer.vocabulary import EOS
 
 _BATCH = 32
+
+# (sources, beam size, banned tokens) -> each source's beams, best first
+Decode = Callable[[Sequence[list[int]], int, Sequence[int]], list[list[list[int]]]]
+
+
+def open_decoder(folder: Path, card: Card) -> Decode:
+    if card.architecture == "seq2seq":
+        from sitrep.writer.seq2seq import Seq2SeqDecoder
+
+        return Seq2SeqDecoder(folder, card)
+    return Decoder(folder, card)
 
 
 class Decoder:

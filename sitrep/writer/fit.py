@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 
 import torch
-from transformers import T5ForConditionalGeneration
 
 from sitrep.errors import InputError
 from sitrep.example import Example
@@ -17,19 +17,40 @@ from sitrep.training.checkpoint import set_weights
 from sitrep.training.job import Job, Outcome
 from sitrep.training.loop import OVERALL, Loop
 from sitrep.writer import corpus as preparation
+from sitrep.writer.bearings import learn_bearings
 from sitrep.writer.card import Card
-from sitrep.writer.conversion import convert
+from sitrep.writer.coverage import Coverage
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.guard import Guard
-from sitrep.writer.items import Collator, Item, make_items
-from sitrep.writer.network import Objective, load_t5, move_to_vocabulary, new_t5, pretrained_pieces
+from sitrep.writer.items import Collator, Item, make_items, mixed
+from sitrep.writer.objective import Objective
 from sitrep.writer.pieces import add_domain_words, learn_pieces, trim
+from sitrep.writer.seq2seq import StructureAwareSeq2Seq
 from sitrep.writer.settings import WriterSettings
+from sitrep.writer.t5 import (
+    CHECKPOINT,
+    T5Network,
+    load_t5,
+    move_to_vocabulary,
+    new_t5,
+    pretrained_pieces,
+)
 from sitrep.writer.template import Slot
 from sitrep.writer.vocabulary import Vocabulary
 
-CHECKPOINT = "transformers"
-_MOST_DEV_ITEMS = 600
+Network = T5Network | StructureAwareSeq2Seq
+
+_MOST_DEV_REPORTS = 600  # of each slice: checks must stay a small part of the time budget
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A writer that is ready to train. `notes` count the examples that did not fit."""
+
+    network: Network
+    card: Card
+    loop: Loop[Item]
+    notes: tuple[str, ...]
 
 
 def fit(
@@ -39,40 +60,55 @@ def fit(
     settings: WriterSettings,
     job: Job,
 ) -> Outcome:
+    prepared = prepare(train, dev, settings, job)
+    for progress in prepared.loop:
+        job.on_progress(progress)
+    if prepared.loop.accelerator.is_main_process:
+        _save(prepared, folder)
+    return replace(prepared.loop.outcome, notes=prepared.notes)
+
+
+def prepare(
+    train: Sequence[Example[Table]],
+    dev: Sequence[Example[Table]],
+    settings: WriterSettings,
+    job: Job,
+) -> Prepared:
     torch.manual_seed(job.seed)
-    found = preparation.find_all_mentions(train)
-    guard = Guard.learn([report for reports in found for report in reports])
+    bearings = learn_bearings((one.input, text) for one in train for text in one.references)
+    found = preparation.find_all_mentions(train, bearings)
+    if settings.fullest_references and any(len(reports) > 1 for reports in found):
+        found = list(map(Coverage.learn(list(chain(*found))).fullest, found))
+    guard = Guard.learn(list(chain(*found)), bearings)
     corpus = preparation.make_templates(found, guard.aligner, lambda _: settings.mode != "plain")
     words, slots = preparation.count_words(corpus), preparation.slots_in(corpus)
-    t5, vocabulary = _starting_point(words, slots, settings, job.parent)
+    network, vocabulary = _starting_point(words, slots, settings, job.parent)
     fields = preparation.fields_by_type(train)
     encoder = TableEncoder(
         vocabulary, fields, settings.max_source_tokens, settings.structure_tokens
     )
+    decoding = settings.beam, settings.length_penalty, settings.max_report_tokens
+    card = Card(encoder, guard, dict.fromkeys(fields, "served"), *decoding, settings.architecture)
+
     items, misfits = make_items(corpus, encoder, settings)
     notes = tuple(f"{count} {what}" for what, count in misfits.items())
     if not items:
         raise InputError(f"No example is left to train on: {'; '.join(notes) or 'none was given'}.")
-
-    objective = Objective(t5, settings.label_smoothing)
-    collate = Collator(vocabulary, settings.scramble)
-    dev_items = _dev_items(dev, guard, encoder, settings)
-    loop = Loop(objective, items, dev_items, collate, settings.schedule, job)
-    for progress in loop:
-        job.on_progress(progress)
-
-    if loop.accelerator.is_main_process:
-        t5.save_pretrained(folder / CHECKPOINT)
-        served = _serve(loop, t5, list(fields), folder)
-        decoding = settings.beam, settings.length_penalty, settings.max_report_tokens
-        Card(encoder, guard, served, *decoding).save(folder)
-    return replace(loop.outcome, notes=notes)
+    loop = Loop(
+        Objective(network, settings.label_smoothing),
+        mixed(items, settings.temperature),
+        _dev_items(dev, card, settings),
+        Collator(vocabulary, settings.scramble),
+        settings.schedule,
+        job,
+    )
+    return Prepared(network, card, loop, notes)
 
 
 def _starting_point(
     words: Counter[str], slots: tuple[Slot, ...], settings: WriterSettings, parent: Path | None
-) -> tuple[T5ForConditionalGeneration, Vocabulary]:
-    if parent:
+) -> tuple[Network, Vocabulary]:
+    if parent and settings.architecture == "t5":
         old = Card.load(parent).encoder.vocabulary
         t5, scores, rows = load_t5(parent / CHECKPOINT, settings.dropout), old.pieces, old.ids
         # Old words were weighed when the parent was trained; only characters are added.
@@ -84,38 +120,36 @@ def _starting_point(
         pieces = trim(add_domain_words(scores, words, settings.added_words), words)
     else:
         vocabulary = Vocabulary(learn_pieces(words, settings.shape.pieces), slots)
-        return new_t5(settings.shape, vocabulary, settings.dropout), vocabulary
+        if settings.architecture == "seq2seq":
+            return StructureAwareSeq2Seq(vocabulary, settings.shape.width), vocabulary
+        return T5Network(new_t5(settings.shape, vocabulary, settings.dropout)), vocabulary
     vocabulary = Vocabulary(pieces, slots)
     move_to_vocabulary(t5, scores, rows, vocabulary)
-    return t5, vocabulary
+    return T5Network(t5), vocabulary
 
 
-def _dev_items(
-    dev: Sequence[Example[Table]], guard: Guard, encoder: TableEncoder, settings: WriterSettings
-) -> list[Item]:
-    known = [example for example in dev if example.input.report_type in encoder.fields]
-    usable = {slot.reference for slot in encoder.vocabulary.slots}.__contains__
-    corpus = preparation.make_templates(preparation.find_all_mentions(known), guard.aligner, usable)
-    items, _ = make_items(corpus, encoder, settings)
+def _dev_items(dev: Sequence[Example[Table]], card: Card, settings: WriterSettings) -> list[Item]:
+    known = [example for example in dev if example.input.report_type in card.served]
+    items, _ = make_items(preparation.templates_for(card, known), card.encoder, settings)
     Random(0).shuffle(items)
     taken: Counter[str] = Counter()
     sample = []
     for item in items:
-        if taken[item.slice] < _MOST_DEV_ITEMS:
+        if taken[item.slice] < _MOST_DEV_REPORTS:
             taken[item.slice] += item.count
             sample.append(item)
     return sample
 
 
-def _serve(
-    loop: Loop[Item], t5: T5ForConditionalGeneration, types: list[str], folder: Path
-) -> dict[str, str]:
-    """Convert the best model, and any that is better for one type; name each type's folder."""
-    convert(t5, folder / "served")
-    served = dict.fromkeys(types, "served")
-    for number, (slices, weights) in enumerate(loop.best_weights()):
+def _save(prepared: Prepared, folder: Path) -> None:
+    """Save the best model, and any checkpoint that is better for one report type."""
+    network, served = prepared.network, dict(prepared.card.served)
+    if isinstance(network, T5Network):
+        network.t5.save_pretrained(folder / CHECKPOINT)
+    network.save(folder / "served")
+    for number, (slices, weights) in enumerate(prepared.loop.best_weights()):
         if OVERALL not in slices:
-            set_weights(loop.model, weights)
-            convert(t5, folder / f"served-{number}")
+            set_weights(prepared.loop.model, weights)
+            network.save(folder / f"served-{number}")
             served |= dict.fromkeys(slices, f"served-{number}")
-    return served
+    replace(prepared.card, served=served).save(folder)

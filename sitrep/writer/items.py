@@ -19,6 +19,7 @@ from sitrep.writer.vocabulary import BYTES, EOS, PAD, Vocabulary
 IGNORED = -100
 # Reports of one table share a pass through the encoder, which is most of the cost.
 _REPORTS_IN_ITEM = 4
+_MOST_REPEATS = 10
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Item:
     source: list[int]
     targets: list[list[int]]
     names: list[tuple[int, int]]
+    report_type: str
     slice: str
 
     @property
@@ -59,10 +61,21 @@ def make_items(
         targets = sorted((t for t in encoded if len(t) <= settings.max_report_tokens), key=len)
         misfits["reports left out, longer than `max_report_tokens`"] += len(encoded) - len(targets)
         names = _copied_names(entry, source.ids, encoder.vocabulary)
-        name = entry.table.report_type if settings.best_per_type else ""
+        kind = entry.table.report_type
+        name = kind if settings.best_per_type else ""
         for start in range(0, len(targets), _REPORTS_IN_ITEM):
-            items.append(Item(source.ids, targets[start : start + _REPORTS_IN_ITEM], names, name))
+            items.append(
+                Item(source.ids, targets[start : start + _REPORTS_IN_ITEM], names, kind, name)
+            )
     return items, +misfits
+
+
+def mixed(items: Sequence[Item], temperature: float) -> list[Item]:
+    """Repeat the items of rare types, so that a type's share grows as its size to 1/temperature."""
+    sizes = Counter(item.report_type for item in items)
+    largest = max(sizes.values())
+    repeats = {name: round((largest / n) ** (1 - 1 / temperature)) for name, n in sizes.items()}
+    return [item for item in items for _ in range(min(repeats[item.report_type], _MOST_REPEATS))]
 
 
 def _copied_names(

@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sitrep.table import Table
 from sitrep.text.particles import leading_particle
+from sitrep.writer.bearings import COMPASS, DIRECTION
 from sitrep.writer.forms import VALUE
 from sitrep.writer.references import Reference, spellings
+
+Span = tuple[int, int]
 
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+")
 _SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
@@ -21,6 +24,19 @@ class Mention:
     start: int
     end: int
     candidates: tuple[Reference, ...]
+
+
+@dataclass(frozen=True)
+class Mentioned:
+    """A report, its table, and its mentions of that table."""
+
+    table: Table
+    text: str
+    mentions: Sequence[Mention]
+
+    @property
+    def spans(self) -> list[Span]:
+        return [(mention.start, mention.end) for mention in self.mentions]
 
 
 class Text:
@@ -39,7 +55,7 @@ class Text:
     def is_whole(self, start: int, end: int) -> bool:
         return start not in self._inside and end not in self._inside
 
-    def find(self, spelling: str) -> Iterator[tuple[int, int]]:
+    def find(self, spelling: str) -> Iterator[Span]:
         caseless = len(spelling) >= _SHORTEST_CASELESS
         text, needle = (self.folded, fold(spelling)) if caseless else (self.text, spelling)
         start = text.find(needle)
@@ -68,22 +84,24 @@ def _is_hangul(character: str) -> bool:
     return "가" <= character <= "힣"
 
 
-def index(table: Table) -> Mapping[str, Sequence[Reference]]:
+def index(table: Table, bearings: Collection[str] = ()) -> Mapping[str, Sequence[Reference]]:
     """The table's spellings, for `find_mentions`. One index serves all texts about a table."""
     references = defaultdict(list)
-    for spelling, reference in spellings(table):
+    for spelling, reference in spellings(table, bearings):
         references[spelling].append(reference)
     return references
 
 
 def find_mentions(
-    text: Text, known: Mapping[str, Sequence[Reference]], taken: Iterable[tuple[int, int]] = ()
+    text: Text, known: Mapping[str, Sequence[Reference]], taken: Iterable[Span] = ()
 ) -> list[Mention]:
     """Mentions outside the spans `taken`, left to right. Where two overlap, the longer wins."""
-    exact: dict[tuple[int, int], Sequence[Reference]] = {}
-    caseless: dict[tuple[int, int], Sequence[Reference]] = {}
+    exact: dict[Span, Sequence[Reference]] = {}
+    caseless: dict[Span, Sequence[Reference]] = {}
     for spelling, references in known.items():
         for start, end in text.find(spelling):
+            if references[0].form == COMPASS and not DIRECTION.match(text.text, start):
+                continue
             found = exact if text.text[start:end] == spelling else caseless
             found.setdefault((start, end), references)
     spans = caseless | exact
@@ -96,9 +114,11 @@ def find_mentions(
     return sorted(mentions, key=lambda mention: mention.start)
 
 
-def values_outside(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[re.Match[str]]:
-    """The numbers and identifiers that no span covers."""
-    for match in VALUE.finditer(text):
+def values_outside(
+    text: str, spans: Sequence[Span], pattern: re.Pattern[str] = VALUE
+) -> Iterator[re.Match[str]]:
+    """The numbers and identifiers, or other matches, that no span covers."""
+    for match in pattern.finditer(text):
         if not any(start <= match.start() and match.end() <= end for start, end in spans):
             yield match
 

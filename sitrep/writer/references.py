@@ -1,11 +1,12 @@
 """References to a table's values: a cell, or something computed from a column."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from functools import reduce
 from typing import NamedTuple
 
 from sitrep.table import Table
+from sitrep.writer.bearings import COMPASS, compass_point
 from sitrep.writer.forms import EXACT, forms, number
 from sitrep.writer.report import Value
 
@@ -28,14 +29,14 @@ class Reference(NamedTuple):
     def value(self, table: Table, start: int = 0) -> Value | None:
         """What this reference reads in `table`, placed at `start`; None if it is not there."""
         cell, row = _pick(table, self.field, self.pick)
-        text = forms(cell).get(self.form)
+        text = compass_point(cell) if self.form == COMPASS else forms(cell).get(self.form)
         if not text:
             return None
         derived = self._replace(form="").derived if text == cell else self.derived
         return Value(text, start, start + len(text), self.field or None, row, derived)
 
 
-def spellings(table: Table) -> Iterator[tuple[str, Reference]]:
+def spellings(table: Table, bearings: Collection[str]) -> Iterator[tuple[str, Reference]]:
     """Every text that the table vouches for, with a reference that gives it; plainest first."""
     picks = [(field, "first") for field in table.fields]
     if len(table.rows) > 1:
@@ -49,6 +50,8 @@ def spellings(table: Table) -> Iterator[tuple[str, Reference]]:
         for form, text in forms(cell).items():
             if form and text:
                 yield text, Reference(field, pick, form)
+        if field in bearings and pick not in _AGGREGATES and (point := compass_point(cell)):
+            yield point, Reference(field, pick, COMPASS)
 
 
 def _pick(table: Table, field: str, pick: str) -> tuple[str, int | None]:

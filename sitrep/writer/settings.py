@@ -1,8 +1,8 @@
 """The writer's settings and presets."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sitrep.options import Options
 from sitrep.training.settings import Schedule
@@ -17,6 +17,9 @@ class Shape(Options):
 
 
 class WriterSettings(Options):
+    architecture: Literal["t5", "seq2seq"] = Field(
+        "t5", description="`seq2seq` is the paper's LSTM rival, which has no pretraining."
+    )
     mode: Literal["references", "plain"] = Field(
         "references", description="`plain` spells every value out, as the paper does."
     )
@@ -27,6 +30,9 @@ class WriterSettings(Options):
         400, ge=0, description="Most domain words added to a pretrained vocabulary."
     )
     structure_tokens: bool = Field(True, description="Mark fields and cells with `<c>` and `<v>`.")
+    fullest_references: bool = Field(
+        True, description="Of a table's alternative reports, learn those that give the most fields."
+    )
     best_per_type: bool = Field(
         False, description="Serve each report type from its own best dev checkpoint."
     )
@@ -41,8 +47,19 @@ class WriterSettings(Options):
     scramble: float = Field(
         0.1, ge=0, le=1, description="Share of referenced names that training replaces with noise."
     )
+    temperature: float = Field(
+        2,
+        ge=1,
+        description="Above 1, rare report types are repeated in an epoch, as T5 mixes tasks.",
+    )
     shape: Shape = Shape()
     schedule: Schedule = Schedule()
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if self.architecture == "seq2seq" and (self.pretrained or not self.structure_tokens):
+            raise ValueError('seq2seq needs pretrained = "" and structure_tokens = true')
+        return self
 
 
 SETTINGS = WriterSettings
@@ -59,6 +76,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "pretrained": "KETI-AIR/ke-t5-base",
         "mode": "plain",
         "best_per_type": True,
+        "temperature": 1,
+        "fullest_references": False,
         "added_words": 395,
         "dropout": 0.1,
         "schedule": {

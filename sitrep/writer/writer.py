@@ -18,7 +18,7 @@ from sitrep.writer.vocabulary import EOS
 
 if TYPE_CHECKING:
     from sitrep.writer.card import Card
-    from sitrep.writer.decoder import Decoder
+    from sitrep.writer.decoder import Decode
     from sitrep.writer.encoding import Source
 
 NO_MODEL = "No model has been released yet, so the table is read out field by field."
@@ -30,18 +30,20 @@ class Writer:
 
     def __init__(self) -> None:
         self.card: Card | None = None
-        self._decoders: dict[str, Decoder] = {}
+        self._decoders: dict[str, Decode] = {}
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Writer:
         from sitrep.manifest import verify_if_sealed
         from sitrep.writer.card import Card
-        from sitrep.writer.decoder import Decoder
+        from sitrep.writer.decoder import open_decoder
 
         verify_if_sealed(Path(folder))
         writer = cls()
         writer.card = card = Card.load(Path(folder))
-        writer._decoders = {n: Decoder(Path(folder, n), card) for n in set(card.served.values())}
+        writer._decoders = {
+            n: open_decoder(Path(folder, n), card) for n in set(card.served.values())
+        }
         return writer
 
     def write(self, tables: Sequence[Table]) -> list[Report]:
@@ -77,11 +79,11 @@ def _fallback(table: Table, kind: str, why: str) -> Report:
 class _Search:
     """Takes the best beam that the guard has nothing against."""
 
-    def __init__(self, card: Card, decode: Decoder) -> None:
+    def __init__(self, card: Card, decode: Decode) -> None:
         self._card, self._decode = card, decode
 
     def __call__(self, tables: Sequence[Table], sources: Sequence[Source]) -> list[Report]:
-        beams = self._decode([source.ids for source in sources], self._card.beam)
+        beams = self._decode([source.ids for source in sources], self._card.beam, ())
         reports = [self._best(found, table) for found, table in zip(beams, tables, strict=True)]
         again = defaultdict(list)
         for index, report in enumerate(reports):

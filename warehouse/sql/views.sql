@@ -101,3 +101,20 @@ SELECT
     "values"::JSON AS "values", flags::JSON AS flags, notes
 FROM record.drafts
 QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1;
+
+CREATE VIEW experiment_trials AS
+SELECT
+    run_id, recorded_at, experiment_id, system, method, slice, seed, model_id, metric, value, n,
+    examples, steps, seconds, eval_set_id, signature, synthetic
+FROM record.trials;
+
+CREATE VIEW experiment_results AS
+SELECT
+    experiment_id, system, method, slice, metric,
+    avg(value) AS mean, stddev_samp(value) / sqrt(count(*)) AS standard_error, count(*) AS seeds,
+    max(n) AS n, bool_or(synthetic) AS synthetic, max(recorded_at) AS recorded_at
+FROM record.trials
+GROUP BY ALL;
+
+CREATE VIEW experiment_outputs AS
+SELECT experiment_id, method, slice, seed, input, prediction, reference FROM record.trial_outputs;

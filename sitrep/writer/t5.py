@@ -10,7 +10,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import logging as transformers_logging
 
 from sitrep.errors import InputError
-from sitrep.writer.items import IGNORED
+from sitrep.writer.conversion import convert
 from sitrep.writer.pieces import Scores, Segmenter, words
 from sitrep.writer.settings import Shape
 from sitrep.writer.template import Slot
@@ -19,34 +19,29 @@ from sitrep.writer.vocabulary import EOS, PAD, UNK, Token, Vocabulary
 transformers_logging.disable_progress_bar()
 transformers_logging.set_verbosity_error()
 
+CHECKPOINT = "transformers"  # the folder, in a release, of the weights as they were trained
 _HEAD_SIZE = 32
 
 
-class Objective(nn.Module):
-    """The summed negative log-likelihood of the reports (the paper's equation 1)."""
+class T5Network(nn.Module):
+    """Encodes each table once, however many of its reports are in the batch."""
 
-    def __init__(self, t5: T5ForConditionalGeneration, label_smoothing: float) -> None:
+    def __init__(self, t5: T5ForConditionalGeneration) -> None:
         super().__init__()
         self.t5 = t5
-        self._label_smoothing = label_smoothing
 
-    def forward(self, source: Tensor, target: Tensor, owner: Tensor) -> Tensor:
-        # source: (tables, length); target: (reports, length); owner: each report's table
+    def forward(self, source: Tensor, previous: Tensor, owner: Tensor) -> Tensor:
         mask = source != PAD
         encoded = self.t5.encoder(input_ids=source, attention_mask=mask).last_hidden_state
-        logits = self.t5(
+        return self.t5(
             encoder_outputs=BaseModelOutput(last_hidden_state=encoded.index_select(0, owner)),
             attention_mask=mask[owner],
-            decoder_input_ids=nn.functional.pad(target[:, :-1].clamp(min=PAD), (1, 0), value=PAD),
+            decoder_input_ids=previous,
             use_cache=False,
         ).logits
-        return nn.functional.cross_entropy(
-            logits.flatten(0, 1).float(),
-            target.flatten(),
-            ignore_index=IGNORED,
-            reduction="sum",
-            label_smoothing=self._label_smoothing if self.training else 0.0,
-        )
+
+    def save(self, folder: Path) -> None:
+        convert(self.t5, folder)
 
 
 def new_t5(shape: Shape, vocabulary: Vocabulary, dropout: float) -> T5ForConditionalGeneration:
@@ -59,6 +54,7 @@ def new_t5(shape: Shape, vocabulary: Vocabulary, dropout: float) -> T5ForConditi
         num_layers=shape.layers,
         dropout_rate=dropout,
         decoder_start_token_id=PAD,
+        attn_implementation=_attention(),
     )
     t5 = T5ForConditionalGeneration(config)
     # T5 starts with almost no sense of position and is slow to gain one. A cell belongs to the
@@ -70,12 +66,22 @@ def new_t5(shape: Shape, vocabulary: Vocabulary, dropout: float) -> T5ForConditi
     return t5
 
 
-def load_t5(folder: Path, dropout: float = 0.0, **options: str) -> T5ForConditionalGeneration:
+def _attention() -> str:
+    """Fused attention pays on a GPU. On a CPU, T5's position bias makes it the slower one."""
+    return "sdpa" if torch.cuda.is_available() else "eager"
+
+
+def load_t5(
+    folder: Path, dropout: float = 0.0, attention: str | None = None
+) -> T5ForConditionalGeneration:
     kind = AutoConfig.from_pretrained(folder).model_type
     if kind not in ("t5", "mt5"):
         raise InputError(f"The writer needs a T5 model, and {folder} holds a {kind} model.")
     return T5ForConditionalGeneration.from_pretrained(
-        folder, dropout_rate=dropout, dtype=torch.float32, **options
+        folder,
+        dropout_rate=dropout,
+        dtype=torch.float32,
+        attn_implementation=attention or _attention(),
     )
 
 

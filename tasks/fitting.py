@@ -1,0 +1,34 @@
+"""Carries out a training plan, or the rest of one that was interrupted."""
+
+from dataclasses import asdict
+
+from sitrep.errors import SitrepError
+from tasks.launcher import launch
+from warehouse.artifacts import Artifact
+from warehouse.snapshots import Snapshot
+from warehouse.training_plans import Plan, unfinished
+from warehouse.workspace import Workspace
+
+
+def make_model(workspace: Workspace, plan: Plan) -> Artifact:
+    """The plan stays on disk. The caller removes it once the model is recorded."""
+    model, progress = Artifact(workspace, "models", plan.model_id), unfinished(workspace, plan.name)
+    if model.is_reusable():
+        return model
+    if Plan.load(progress) != plan:
+        workspace.remove(progress)
+        plan.save(workspace)
+    snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
+    learned_from = set(snapshot.facts["learned_from"])
+    if plan.parent_id:
+        learned_from.update(Artifact(workspace, "models", plan.parent_id).facts["learned_from"])
+    try:
+        with model.create() as (folder, facts):
+            facts.update(asdict(plan), **asdict(launch(workspace, plan, folder)))
+            facts.update(
+                examples=snapshot.facts["size"]["train"], learned_from=sorted(learned_from)
+            )
+    except SitrepError:
+        workspace.remove(progress)  # resuming would only meet the same error
+        raise
+    return model
