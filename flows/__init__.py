@@ -1,9 +1,14 @@
 """Prefect flows: what runs, in which order."""
 
+import logging
 import os
 import sys
 from importlib import import_module
 from pathlib import Path
+
+LOGGERS = ("flows", "tasks", "warehouse", "sitrep")
+# This variable is set while the Prefect server is a run's own, which has no work pools.
+TEMPORARY_SERVER = "SITREP_TEMPORARY_SERVER"
 
 # Prefect and Ray call outside hosts unless these are set before they are imported.
 os.environ.update(
@@ -15,7 +20,11 @@ os.environ.update(
 )
 os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
 
-# A Prefect worker puts the user's folder first on the path. Load our packages now, from beside
+# Prefect collects these loggers' records, but leaves their level at that of warnings.
+for _logger in map(logging.getLogger, LOGGERS):
+    _logger.setLevel(_logger.level or logging.INFO)
+
+# Prefect puts the user's folder first on the path. Load our packages now, from beside
 # this one, so that a tasks.py or schemas.py of theirs cannot take their names.
 sys.path.insert(0, str(Path(__file__).parent.parent))
 try:

@@ -118,9 +118,8 @@ def _environments(slot: int, workers: int, processes: int) -> Iterator[dict[str,
     if processes == 1:
         yield env
         return
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        env |= {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(probe.getsockname()[1])}
-    env.setdefault("GLOO_SOCKET_IFNAME", socket.if_nameindex()[0][1])
+    for library in ("GLOO", "NCCL"):
+        env.setdefault(f"{library}_SOCKET_IFNAME", socket.if_nameindex()[0][1])  # loopback
     env |= dict.fromkeys(("WORLD_SIZE", "LOCAL_WORLD_SIZE"), str(processes))
     for rank in range(processes):
         yield env | dict.fromkeys(("RANK", "LOCAL_RANK"), str(rank))

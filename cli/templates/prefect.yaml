@@ -1,15 +1,20 @@
 # sitrep's deployments. There is no pull step: workers run the installed package.
-# Deploy from the workspace, with SITREP_HOME set to it: prefect --no-prompt deploy --all
+# `sitrep up` deploys them. For a server of your own, run this in the workspace:
+#   prefect --no-prompt deploy --all
 name: sitrep
 pull: []
+
+build:
+  - flows.deployments.locate_workspace:
+      id: workspace
 
 definitions:
   pool: &pool
     name: sitrep
     job_variables:
-      working_dir: "{{ $SITREP_HOME }}"
+      # No working_dir: Prefect would import a flows.py from there in place of sitrep's.
       env:
-        SITREP_HOME: "{{ $SITREP_HOME }}"
+        SITREP_HOME: "{{ workspace.home }}"
         PYTHONSAFEPATH: "1"
         DO_NOT_TRACK: "1"
         PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
@@ -37,15 +42,17 @@ deployments:
     entrypoint: flows.data.split
     work_pool: *pool
 
-  # To train on a GPU host, put its pool's name here and in training.work_pool in sitrep.toml.
+  # training.work_pool in sitrep.toml moves this one to another pool, such as a GPU host's.
   - name: manual
     entrypoint: flows.models.train
-    work_pool:
-      <<: *pool
-      name: sitrep
+    work_pool: *pool
 
   - name: manual
     entrypoint: flows.models.evaluate
+    work_pool: *pool
+
+  - name: manual
+    entrypoint: flows.experiment.experiment
     work_pool: *pool
 
   - name: manual

@@ -1,0 +1,46 @@
+"""What the deployments learn from the workspace: its place, and the pool that trains."""
+
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.actions import DeploymentUpdate, WorkPoolCreate
+from prefect.exceptions import ObjectNotFound
+
+from sitrep.errors import SitrepError
+from warehouse.workspace import Workspace
+
+TRAINING = "train/manual"
+
+
+def locate_workspace() -> dict[str, str]:
+    """A step of prefect.yaml. Outside a workspace, the worker's own SITREP_HOME will count."""
+    return {"home": str(Workspace.open().home)} if Workspace.find() else {}
+
+
+def has_pool(name: str) -> bool:
+    with get_client(sync_client=True) as client:
+        try:
+            client.read_work_pool(name)
+        except ObjectNotFound:
+            return False
+    return True
+
+
+def assign_training_pool(name: str) -> None:
+    """Move the training deployment to this pool, so that only sitrep.toml has to name it."""
+    from prefect.workers.process import ProcessWorker
+
+    with get_client(sync_client=True) as client:
+        try:
+            deployment = client.read_deployment_by_name(TRAINING)
+        except ObjectNotFound as error:
+            raise SitrepError(
+                f"training.work_pool needs the deployment {TRAINING}. Deploy prefect.yaml."
+            ) from error
+        if deployment.work_pool_name == name:
+            return
+        if not has_pool(name):
+            template = ProcessWorker.get_default_base_job_template()
+            client.create_work_pool(
+                WorkPoolCreate(name=name, type="process", base_job_template=template)
+            )
+        update = DeploymentUpdate(work_pool_name=name, work_queue_name="default")
+        client.update_deployment(deployment.id, update)
