@@ -13,6 +13,12 @@ install: .venv/installed
 demo: install
 	$(BIN)/sitrep demo --home demo
 
+# MODELS="NAME ..." replaces the preset's pretrained models; EXTRA_MODELS adds to them.
+PRESET ?= gpu
+bundle: install
+	$(BIN)/python bundle/gather.py dist/bundle --preset $(PRESET) --extras "$(EXTRAS)" \
+		$(if $(filter undefined,$(origin MODELS)),,--models $(MODELS)) --extra-models $(EXTRA_MODELS)
+
 # SHARED=FOLDER adds the tests that read public data.
 test: install
 	$(BIN)/pytest -q $(if $(SHARED),--shared $(SHARED))
