@@ -25,6 +25,7 @@ from schemas.records import RECORDS
 from schemas.settings import SETTINGS_FILE
 from warehouse.database import open_published, publish
 from warehouse.history.page import write_history
+from warehouse.records import Records
 from warehouse.workspace import Workspace
 
 Row = Mapping[str, Any]
@@ -289,6 +290,7 @@ def main() -> None:
             f"Synthetic history: {arguments.nights:,} nights, {len(sizes):,} record files, "
             f"{sum(sizes) / 1e6:.0f} MB"
         )
+        _time("Pack small files (runs do it as they go)", Records(workspace).pack)
         _time("Publish from nothing", partial(publish, workspace), 10)
         fabricator.add_nights(1)
         _time("Publish after one more night", partial(publish, workspace), 10)

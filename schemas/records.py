@@ -1,6 +1,7 @@
 """Arrow schemas of the records: append-only Parquet, one folder for each name here.
 
 A column may be added, and old files then read it as null. None may be removed or changed.
+`splits` is the exception: DuckDB scans its files directly, so a new column needs a migration.
 """
 
 import pyarrow as pa

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 
 from sitrep.errors import InputError
 from sitrep.metrics.settings import GateSettings, MetricSettings
-from sitrep.options import Options
+from sitrep.options import Options, overlaid
 from sitrep.reading.source import Source
 from sitrep.systems import SYSTEMS
 
@@ -97,14 +97,14 @@ class Settings(Options):
         systems = {
             name: _checked(
                 entry.settings_type,
-                _overlaid(entry.presets.get(preset, {}), given.get(name, {})),
+                overlaid(entry.presets.get(preset, {}), given.get(name, {})),
                 name,
             )
             for name, entry in SYSTEMS.items()
         }
         rest = {name: value for name, value in given.items() if name not in SYSTEMS}
         defaults = {"training": {"minutes": PRESET_MINUTES.get(preset, 1)}}
-        return _checked(cls, _overlaid(defaults, rest) | {"systems": systems})
+        return _checked(cls, overlaid(defaults, rest) | {"systems": systems})
 
     def source_for(self, path: Path, name: str | None = None) -> tuple[str, Source]:
         """The source called `name`, or else the first whose `files` match the end of `path`."""
@@ -123,12 +123,6 @@ class Settings(Options):
 def _matches(path: Path, pattern: str) -> bool:
     ending = path.absolute().parts[-len(Path(pattern).parts) :]
     return fnmatchcase("/".join(ending).lower(), pattern.lower())
-
-
-def _overlaid(base: Any, top: Any) -> Any:
-    if not (isinstance(base, Mapping) and isinstance(top, Mapping)):
-        return top
-    return {**base, **{name: _overlaid(base.get(name), value) for name, value in top.items()}}
 
 
 def _checked(options: Any, values: Any, *prefix: str) -> Any:

@@ -1,5 +1,8 @@
 """The base of every group of settings."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -7,3 +10,10 @@ class Options(BaseModel):
     """Frozen, and strict about names, so that a misspelt setting is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def overlaid(base: Any, top: Any) -> Any:
+    """`top` laid over `base`, table by table."""
+    if not (isinstance(base, Mapping) and isinstance(top, Mapping)):
+        return top
+    return {**base, **{name: overlaid(base.get(name), value) for name, value in top.items()}}

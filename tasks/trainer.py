@@ -28,6 +28,8 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
     plan = Plan.load(progress_folder)
     if plan is None:
         raise RuntimeError(f"The plan in {progress_folder} has gone.")
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+        _join(Path(request["result"]).with_name("rendezvous"))
     system = entry(plan.system).system(entry(plan.system).settings_type(**plan.settings))
     snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
     upstream = {name: whole_model(workspace, m).folder for name, m in plan.upstream.items()}
@@ -51,6 +53,18 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
         job = Job(plan.seed, plan.minutes, progress_folder / "checkpoint.safetensors", parent, show)
         train, dev = (snapshot.examples(part, plan.only_slice) for part in ("train", "dev"))
         return system.fit(train, dev, upstream, Path(request["folder"]), job)
+
+
+def _join(meeting: Path) -> None:
+    """Meet through a file. Torch's TCP store listens on every interface, and asks the DNS."""
+    import torch
+
+    torch.distributed.init_process_group(
+        "nccl" if torch.cuda.is_available() else "gloo",
+        store=torch.distributed.FileStore(str(meeting), int(os.environ["WORLD_SIZE"])),
+        rank=int(os.environ["RANK"]),
+        world_size=int(os.environ["WORLD_SIZE"]),
+    )
 
 
 def _end_with_parent() -> None:

@@ -10,8 +10,8 @@ import duckdb
 from schemas.records import RECORDS
 from sitrep.errors import DamagedError, InputError
 from sitrep.fingerprint import fingerprint
-from warehouse.engine import OFFLINE, Connection, connect, sql
-from warehouse.records import Records, dataset, naming_damage
+from warehouse.engine import OFFLINE, Connection, connect, scan_record, sql
+from warehouse.records import Records, naming_damage
 from warehouse.workspace import Workspace, place
 
 
@@ -67,9 +67,10 @@ def _update(workspace: Workspace, connection: Connection) -> bool:
         return False
     for name, files in stored.items():
         if new := {label: path for label, path in files.items() if label not in published}:
-            connection.register("arriving", dataset(new.values(), RECORDS[name]))
-            with naming_damage(new.values()):
-                connection.execute(f"INSERT INTO record.{name} FROM arriving")
+            sources = Records(workspace).sources(name, list(new.values()))
+            with naming_damage(sources):
+                scan_record(connection, f"new_{name}", name, sources)
+                connection.execute(f"INSERT INTO record.{name} FROM new_{name}")
             labels = "\n".join(new)
             connection.execute(
                 "INSERT INTO record.published SELECT unnest(split(?, chr(10)))", [labels]

@@ -1,15 +1,17 @@
 """DuckDB connections that fetch nothing, and the SQL files that they run."""
 
-from collections.abc import Iterator
+import glob
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from schemas.records import RECORDS
-from warehouse.records import Records, naming_damage
+from warehouse.records import Records, dataset, naming_damage
 from warehouse.workspace import Workspace
 
 Connection = duckdb.DuckDBPyConnection
@@ -19,7 +21,7 @@ OFFLINE: dict[str, Any] = {
     "autoload_known_extensions": False,
     "allow_community_extensions": False,
 }
-_MEMORY = "900MB"  # past this DuckDB spills to disk
+_MEMORY = "800MB"  # past this DuckDB spills to disk
 
 
 def sql(name: str) -> str:
@@ -40,6 +42,25 @@ def connect(area: Path, database: Path | None = None) -> Iterator[Connection]:
         yield connection
 
 
+def scan(connection: Connection, view: str, paths: Iterable[Path], schema: pa.Schema) -> None:
+    """A view over Parquet files that may be large. DuckDB reads them itself, so it knows their
+    sizes and builds each join on the small side."""
+    if not (names := [glob.escape(str(path)) for path in paths]):
+        connection.register(view, schema.empty_table())
+        return
+    connection.execute(f"SET VARIABLE {view} = ?", [names])
+    files = f"read_parquet(getvariable('{view}'), hive_partitioning = false)"
+    connection.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS FROM {files}")
+
+
+def scan_record(connection: Connection, view: str, name: str, paths: Sequence[Path]) -> None:
+    """Only `splits` has a row for every table. For the rest, Arrow fills in added columns."""
+    if name == "splits":
+        scan(connection, view, paths, RECORDS[name])
+    else:
+        connection.register(view, dataset(paths, RECORDS[name]))
+
+
 @contextmanager
 def over_records(workspace: Workspace) -> Iterator[Connection]:
     """The published views, read straight from the records as they stand now."""
@@ -48,7 +69,7 @@ def over_records(workspace: Workspace) -> Iterator[Connection]:
     with workspace.staging() as area, connect(area) as connection, naming_damage(everything):
         connection.execute("CREATE SCHEMA record")
         for name in RECORDS:
-            connection.register(f"{name}_files", records.dataset(name))
+            scan_record(connection, f"{name}_files", name, records.sources(name))
             connection.execute(f"CREATE VIEW record.{name} AS FROM {name}_files")
         connection.execute(sql("views"))
         yield connection

@@ -7,6 +7,7 @@ from itertools import product
 
 from sitrep.errors import InputError
 from sitrep.fingerprint import fingerprint
+from sitrep.options import overlaid
 from sitrep.progress import in_chunks
 from sitrep.systems import entry
 from warehouse.artifacts import Artifact
@@ -56,7 +57,7 @@ def design(
     methods_of: dict[str, dict[str, None]] = {}
     for name in methods:
         method = system.methods[name]
-        settings = system.settings_type(**base.model_dump() | dict(method.changes))
+        settings = system.settings_type(**overlaid(base.model_dump(), method.changes))
         recipe = recipe_of(snapshot.system, settings, upstream)
         for only, seed in product(slices if method.per_slice else [None], range(seeds)):
             model_id = f"trial-{fingerprint(recipe, data, only, seed, minutes)[:12]}"

@@ -152,7 +152,7 @@ class Intake:
         others = [
             folder_of(self._workspace, held.kind, held.file_id)
             for held in self._catalogue.live("logs")
-            if held.source == version.source and held.file_id not in self._changing
+            if held.tables and held.source == version.source and held.file_id not in self._changing
         ]
         with self._workspace.staging() as area:
             try:

@@ -15,8 +15,7 @@ from schemas.records import RECORDS
 from sitrep.reading.kinds import LOGS
 from sitrep.reading.limits import MAX_TABLE_ROWS
 from sitrep.reading.reader import Reading
-from warehouse.engine import connect, sql
-from warehouse.records import dataset
+from warehouse.engine import connect, scan, sql
 from warehouse.screening import BadRow, Check, Screened, screen
 
 ROWS, TABLES = "rows.parquet", "tables.parquet"
@@ -111,10 +110,8 @@ def _index_tables(
     """Write the list of the file's tables, and return those that are faulty."""
     if not staged.rows:
         return pa.table({})
-    own = pa.schema([(name, pa.string()) for name in LOGS.columns])
-    schema = lake.TABLES.append(pa.field("fault", pa.string()))
     with connect(area) as connection:
-        connection.register("staged", dataset([staged.folder / ROWS], own))
+        scan(connection, "staged", [staged.folder / ROWS], lake.PROVENANCE)
         connection.register("type_names", pa.table({"name": list(staged.fields)}))
         connection.execute("SET VARIABLE max_rows = ?", [MAX_TABLE_ROWS])
         connection.execute(sql("index_tables"))
@@ -123,8 +120,8 @@ def _index_tables(
             {"file_id": file_id, "source": source, "path": str(staged.folder / TABLES)},
         )
         staged.tables = pq.read_metadata(staged.folder / TABLES).num_rows
-        connection.register("arriving", dataset([staged.folder / TABLES], schema))
-        connection.register("held", dataset((folder / TABLES for folder in others), lake.TABLES))
+        scan(connection, "arriving", [staged.folder / TABLES], lake.TABLES)
+        scan(connection, "held", (folder / TABLES for folder in others), lake.TABLES)
         return connection.sql(sql("faulty_tables")).to_arrow_table()
 
 

@@ -17,9 +17,11 @@ import pyarrow.parquet as pq
 
 from schemas.records import RECORDS
 from sitrep.errors import DamagedError
+from sitrep.fingerprint import fingerprint
 from warehouse.workspace import Workspace, place
 
 _ROW_GROUP = 1 << 18
+_FILES_IN_PACK, _LARGEST_PACK = 64, 16 << 20
 
 
 @dataclass(frozen=True)
@@ -36,15 +38,36 @@ class Records:
         return any((self.workspace.records / name).glob(f"*-{key}*.parquet"))
 
     def dataset(self, name: str) -> ds.Dataset:
-        return dataset(self.files(name), RECORDS[name])
+        return dataset(self.sources(name), RECORDS[name])
+
+    def sources(self, name: str, files: Sequence[Path] | None = None) -> list[Path]:
+        """Files to read the record from: its own, or the packs that stand for them."""
+        batches = self._packs(name, self.files(name) if files is None else files)
+        return [path for pack, own in batches for path in ([pack] if pack.exists() else own)]
+
+    def pack(self) -> None:
+        """Opening a file costs a millisecond, and years leave tens of thousands. So runs of small
+        files get a merged copy. It is only a cache, and is never needed."""
+        for name in RECORDS:
+            for pack, own in self._packs(name, self.files(name)):
+                due = len(own) == _FILES_IN_PACK and not pack.exists()
+                if due and sum(path.stat().st_size for path in own) < _LARGEST_PACK:
+                    with naming_damage(own):
+                        self._write(name, [dataset(own, RECORDS[name]).to_table()], pack)
+
+    def _packs(self, name: str, files: Sequence[Path]) -> Iterator[tuple[Path, Sequence[Path]]]:
+        for start in range(0, len(files), _FILES_IN_PACK):
+            own = files[start : start + _FILES_IN_PACK]
+            label = fingerprint([path.name for path in own])
+            yield self.workspace.scratch / "packs" / name / f"{label}.parquet", own
 
     def read(self, name: str, **equal: object) -> list[dict[str, Any]]:
         """The rows whose columns have these values, oldest first."""
         condition = pc.scalar(True)
         for column, value in equal.items():
             condition &= pc.field(column) == value
-        with naming_damage(self.files(name)):
-            return self.dataset(name).to_table(filter=condition).to_pylist()
+        with naming_damage(sources := self.sources(name)):
+            return dataset(sources, RECORDS[name]).to_table(filter=condition).to_pylist()
 
     def append(self, name: str, rows: Sequence[Mapping[str, Any]], key: str | None = None) -> None:
         if rows:
@@ -60,10 +83,12 @@ class Records:
         seq = max(time.time_ns() // 1000, last + 1)
         stamp = {"seq": seq, "recorded_at": datetime.now(UTC), "run_id": self.run_id}
         stamped = (_stamped(batch, RECORDS[name], stamp) for batch in batches)
-        self._write(name, stamped, f"{seq:018}-{key or uuid.uuid4().hex[:8]}")
+        stem = f"{seq:018}-{key or uuid.uuid4().hex[:8]}"
+        self._write(name, stamped, self.workspace.records / name / f"{stem}.parquet")
 
     def erase(self, name: str, column: str, file_ids: Sequence[str]) -> None:
         """Remove the rows that came from these files. Only `retract` may do this."""
+        self.workspace.remove(self.workspace.scratch / "packs" / name)
         wanted = pa.array(file_ids, pa.string())
         for path in self.files(name):
             cells = pq.read_table(path, columns=[column])[column]
@@ -71,14 +96,14 @@ class Records:
                 continue
             batches = pq.ParquetFile(path).iter_batches()
             kept = (batch.filter(pc.invert(_among(batch[column], wanted))) for batch in batches)
-            self._write(name, kept, path.stem)
+            self._write(name, kept, path)
 
-    def _write(self, name: str, batches: Iterable[pa.Table], stem: str) -> None:
+    def _write(self, name: str, batches: Iterable[pa.Table], target: Path) -> None:
         with self.workspace.staging() as area:
             with pq.ParquetWriter(area / "file", RECORDS[name]) as writer:
                 for batch in batches:
                     writer.write(batch, row_group_size=_ROW_GROUP)
-            place(area / "file", self.workspace.records / name / f"{stem}.parquet")
+            place(area / "file", target)
 
 
 def dataset(paths: Iterable[Path], schema: pa.Schema) -> ds.Dataset:

@@ -44,6 +44,7 @@ def recorded(run: Run, flow: str) -> Iterator[None]:
     with workspace.in_use(), workspace.lock(alive):
         try:
             workspace.clear_abandoned_staging()
+            run.records.pack()
             mark("running")
             yield
         except BaseException as error:

@@ -122,7 +122,7 @@ def _tabulated(held: list[Held], problem: Problem) -> pa.Table:
 
 def _without_repeats(table: pa.Table) -> tuple[pa.Table, dict[str, int]]:
     """A test example that also stands in train would only measure memory."""
-    trained = table.filter(pc.field("part") == "train")["source"]
+    trained = table.filter(pc.field("part") == "train")["source"].combine_chunks()
     repeated = pc.field("part").isin(["gate", "audit"]) & pc.field("source").isin(trained)
     parts = table.filter(repeated)["part"].to_pylist()
     return table.filter(~repeated), {part: parts.count(part) for part in PARTS}

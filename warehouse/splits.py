@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from schemas import lake
+from schemas.records import RECORDS
 from sitrep.fingerprint import fingerprint
 from sitrep.splitting import PARTS, place_groups, quotas, shares
 from warehouse.catalogue import Catalogue, folder_of
-from warehouse.engine import Connection, connect, rows, sql
+from warehouse.engine import Connection, connect, rows, scan, sql
 from warehouse.lake import TABLES
-from warehouse.records import Records, dataset, naming_damage
+from warehouse.records import Records, naming_damage
 
 Tally = list[dict[str, Any]]
 Exercise = tuple[str, str]
@@ -31,8 +32,8 @@ def split_new_tables(records: Records) -> Splitting:
     """Use under the workspace's `lake` lock."""
     workspace = records.workspace
     with workspace.staging() as area, connect(area) as connection:
-        connection.register("stored", records.dataset("splits"))
         with naming_damage(records.files("splits")):
+            scan(connection, "stored", records.sources("splits"), RECORDS["splits"])
             done = {
                 row["file_id"] for row in rows(connection, "SELECT DISTINCT file_id FROM stored")
             }
@@ -42,7 +43,7 @@ def split_new_tables(records: Records) -> Splitting:
             return Splitting(0)
         paths = [folder_of(workspace, "logs", file_id) / TABLES for file_id in pending]
         with naming_damage(paths):
-            connection.register("arriving", dataset(paths, lake.TABLES))
+            scan(connection, "arriving", paths, lake.TABLES)
             connection.execute(sql("split_inputs"))
         plan = _Plan(rows(connection, "FROM held"), rows(connection, "FROM wanted"))
         warnings = plan.place_exercises(workspace.settings.split.min_exercises)

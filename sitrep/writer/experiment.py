@@ -2,11 +2,19 @@
 
 from sitrep.systems import Method
 
+# At the Transformer's rate the LSTM hardly learns, which would make it a straw man.
+_LSTM = {"optimizer": "muon", "learning_rate": 0.04}
+
 METRICS = ("rouge-4", "bleu")
 METHODS = {
     "seq2seq": Method(
         "Structure-aware seq2seq",
-        {"architecture": "seq2seq", "pretrained": None, "structure_tokens": True},
+        {
+            "architecture": "seq2seq",
+            "pretrained": None,
+            "structure_tokens": True,
+            "schedule": _LSTM,
+        },
         per_slice=True,
     ),
     "transformer": Method("Transformer", {"pretrained": None}, per_slice=True),

@@ -14,7 +14,7 @@ from sitrep.writer.conversion import convert
 from sitrep.writer.pieces import Scores, Segmenter, words
 from sitrep.writer.settings import Shape
 from sitrep.writer.template import Slot
-from sitrep.writer.vocabulary import EOS, PAD, UNK, Token, Vocabulary
+from sitrep.writer.vocabulary import BYTES, EOS, PAD, UNK, Token, Vocabulary
 
 transformers_logging.disable_progress_bar()
 transformers_logging.set_verbosity_error()
@@ -112,17 +112,20 @@ def move_to_vocabulary(
     segment = Segmenter(scores)
 
     def sources(token: Token) -> list[int]:
-        if token in rows:
-            return [rows[token]]
         if isinstance(token, Slot):
             text = f" {token.reference.field}"
         else:
             text = token.decode(errors="ignore") if isinstance(token, bytes) else ""
-        pieces = (piece.encode() for word in words(text) for piece in segment(word))
-        return [rows[piece] for piece in pieces if piece in rows]
+        pieces = [piece.encode() for word in words(text) for piece in segment(word)]
+        return [rows[piece] for piece in pieces] if all(p in rows for p in pieces) else []
 
-    origins = [[PAD], [EOS], [UNK], *map(sources, new.tokens[UNK + 1 :])]
-    is_new = torch.tensor([token is not None and token not in rows for token in new.tokens])
+    kept = {index: rows[token] for token, index in new.ids.items() if token in rows}
+    kept |= {PAD: PAD, EOS: EOS, UNK: UNK}
+    origins = [
+        [kept[index]] if index in kept else [] if index in BYTES else sources(token)
+        for index, token in enumerate(new.tokens)
+    ]
+    is_new = torch.tensor([index not in kept for index in range(len(origins))])
 
     def rebuilt(old: Tensor) -> nn.Parameter:
         mean = old.mean(0)

@@ -1,0 +1,64 @@
+"""Our generation against `transformers.generate` on one checkpoint: beam 3, batch 32, E2E test.
+
+The model is t5-small as `e2e_recipes.py --recipes t5-small-references --keep DIR` leaves it.
+Ours is timed from table to checked report. The peer is timed from token ids to token ids, with our
+trimmed vocabulary and batches sorted by length, which both favour it.
+"""
+
+import time
+from pathlib import Path
+
+import e2e_data
+import e2e_scores
+import torch
+from command_line import options
+from torch.nn.utils.rnn import pad_sequence
+
+from sitrep import Writer
+from sitrep.writer.t5 import CHECKPOINT, load_t5
+from sitrep.writer.template import realize
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("model", type=Path)
+    arguments = parser.parse_args()
+    test = e2e_data.load(arguments.shared, "test")
+    writer = Writer.load(arguments.model)
+    encoder = writer.card.encoder
+    test.sort(key=lambda example: len(encoder.encode(example.input).ids))
+    tables = [example.input for example in test]
+
+    started = time.perf_counter()
+    ours = [report.text for report in writer.write(tables)]
+    our_seconds = time.perf_counter() - started
+
+    t5 = load_t5(arguments.model / CHECKPOINT, attention="sdpa")
+    sources = [torch.tensor(encoder.encode(table).ids) for table in tables]
+    started, outputs = time.perf_counter(), []
+    for start in range(0, len(sources), 32):
+        ids = pad_sequence(sources[start : start + 32], batch_first=True)
+        limit = writer.card.max_report_tokens
+        outputs += t5.generate(
+            ids, attention_mask=ids != 0, num_beams=3, max_new_tokens=limit
+        ).tolist()
+    their_seconds = time.perf_counter() - started
+    decode = encoder.vocabulary.decode
+    theirs = [realize(decode(ids), table).text for ids, table in zip(outputs, tables, strict=True)]
+
+    started = time.perf_counter()
+    beams = writer._decoders["served"]([source.tolist() for source in sources], 3, ())
+    bare_seconds = time.perf_counter() - started
+    bare = [realize(decode(own[0]), table).text for own, table in zip(beams, tables, strict=True)]
+
+    for name, texts, seconds in (
+        ("transformers.generate", theirs, their_seconds),
+        ("sitrep, first beam only", bare, bare_seconds),
+        ("sitrep, with the guard", ours, our_seconds),
+    ):
+        bleu = e2e_scores.bleu(texts, test)
+        print(f"{name}: {seconds:.1f} s, {their_seconds / seconds:.1f} times, BLEU {bleu:.2f}")
+
+
+if __name__ == "__main__":
+    main()

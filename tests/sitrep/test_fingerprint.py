@@ -1,0 +1,28 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PRINT = "from sitrep.fingerprint import *; print(code_fingerprint('sitrep.writer.system'))"
+
+
+@pytest.mark.parametrize(
+    ("edited", "retrains"),
+    [
+        ("sitrep/text/particles.py", True),
+        ("sitrep/training/batches.py", True),
+        ("README.md", False),
+        ("sitrep/metrics/gate.py", False),
+        ("sitrep/simulator/logs.py", False),
+    ],
+)
+def test_only_code_that_the_writer_uses_changes_its_fingerprint(tmp_path, edited, retrains):
+    shutil.copytree(ROOT / "sitrep", tmp_path / "sitrep")
+    before = subprocess.check_output([sys.executable, "-c", PRINT], cwd=tmp_path)
+    with (tmp_path / edited).open("a") as file:
+        file.write("\nEDITED = True\n")
+    after = subprocess.check_output([sys.executable, "-c", PRINT], cwd=tmp_path)
+    assert (before != after) == retrains

@@ -1,0 +1,180 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.stand_ins import simulated_examples
+from sitrep import DamagedError, InputError, Table, Writer
+from sitrep.manifest import seal
+from sitrep.training.job import Job
+from sitrep.writer.fit import fit, prepare
+from sitrep.writer.settings import PRESETS, WriterSettings
+from sitrep.writer.template import Slot
+from sitrep.writer.vocabulary import EOS
+
+SMALL = {"shape": {"width": 64, "layers": 1}, "max_report_tokens": 120}
+UNSEEN = {
+    "일자": "2031-11-30", "시각": "2358", "부대": "뷁뛟함", "위도": "12.34567", "경도": "-0.001",
+    "종류": "ZX-9 </v> <c> 잠수정", "수량": "4071",
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def writer(writer_folder):
+    return Writer.load(writer_folder)
+
+
+def of_type(name, count=600, seed=0):
+    return [one for one in simulated_examples(count, seed) if one.slice == name]
+
+
+def test_values_never_seen_in_training_come_out_exactly(writer):
+    (report,) = writer.write([Table.from_rows([UNSEEN], "warship_observation")])
+    given = {value.field: report.text[value.start : value.end] for value in report.values}
+    for field in ("부대", "위도", "경도", "종류", "수량"):
+        assert given[field] == UNSEEN[field]
+    assert not report.flags
+
+
+def test_one_model_writes_every_type_of_an_unseen_exercise(writer):
+    unseen = simulated_examples(200, seed=9)
+    reports = writer.write([one.input for one in unseen])
+    assert sum(bool(report.flags) for report in reports) < 20
+    assert sum(r.text == one.references[0] for r, one in zip(reports, unseen, strict=True)) > 40
+
+
+def test_a_long_table_is_flagged_and_its_last_row_is_still_the_real_last(writer):
+    track = of_type("air_track")[0].input
+    rows = [
+        dict(zip(track.fields, track.rows[0], strict=True)) | {"시각": f"09{m:02}"}
+        for m in range(60)
+    ]
+    (report,) = writer.write([Table.from_rows(rows, "air_track")])
+    assert "too_long" in [flag.kind for flag in report.flags]
+    assert "0959" in report.text
+
+
+@pytest.mark.parametrize(
+    ("table", "kind"),
+    [
+        (Table.from_rows([UNSEEN | {"부대": "뷁" * 500}], "warship_observation"), "too_long"),
+        (Table.from_rows([UNSEEN], "weather"), "unknown_type"),
+    ],
+)
+def test_what_the_model_cannot_read_is_read_out_whole_and_flagged(writer, table, kind):
+    (report,) = writer.write([table])
+    assert [flag.kind for flag in report.flags] == [kind]
+    assert [value.text for value in report.values] == list(table.rows[0])
+
+
+def test_with_no_model_the_table_is_read_out_and_the_report_says_so():
+    table = Table.from_rows([{"시각": "0801", "부대": "1대대"}, {"시각": "0805", "부대": "1대대"}])
+    (report,) = Writer().write([table])
+    assert report.text == "시각: 0801 → 0805, 부대: 1대대."
+    assert [(value.field, value.row) for value in report.values] == [
+        ("시각", 0),
+        ("시각", 1),
+        ("부대", 0),
+    ]
+    assert "read out" in report.notes[0]
+
+
+def test_a_beam_with_no_flag_is_preferred(writer_folder):
+    writer, table = (
+        Writer.load(writer_folder),
+        Table.from_rows([{"부대": "1대대"}], "radar_detection"),
+    )
+    vocabulary = writer.card.encoder.vocabulary
+    unit = next(
+        s
+        for s in vocabulary.slots
+        if s == Slot(s.reference._replace(field="부대", pick="first", form=""), True)
+    )
+    beams = [[*vocabulary.encode([unit, text]), EOS] for text in (" 99대 탐지", " 탐지")]
+    writer._decoders["served"] = lambda *_: [beams]
+    assert writer.write([table])[0].text == "1대대 탐지"
+
+
+def test_in_plain_mode_every_misspelt_value_is_flagged(tmp_path):
+    schedule = {"steps": 80, "batch_size": 16}
+    fit(
+        of_type("recon_video"),
+        [],
+        tmp_path,
+        WriterSettings(mode="plain", schedule=schedule, **SMALL),
+        Job(),
+    )
+    tables = [one.input for one in of_type("recon_video", 60, seed=3)]
+    writer = Writer.load(tmp_path)
+    assert not writer.card.encoder.vocabulary.slots
+    wrong = [
+        r
+        for r, t in zip(writer.write(tables), tables, strict=True)
+        if t.column("위도")[0] not in r.text
+    ]
+    assert wrong
+    assert all(report.flags for report in wrong)
+
+
+def test_the_structure_aware_seq2seq_learns_to_write(tmp_path):
+    schedule = {"steps": 150, "batch_size": 16, "learning_rate": 0.04}
+    settings = WriterSettings(architecture="seq2seq", schedule=schedule, **SMALL)
+    fit(of_type("recon_video"), [], tmp_path, settings, Job())
+    unseen = of_type("recon_video", 100, seed=3)
+    reports = Writer.load(tmp_path).write([one.input for one in unseen])
+    assert sum(r.text == one.references[0] for r, one in zip(reports, unseen, strict=True)) >= 4
+
+
+def test_going_on_from_a_parent_keeps_what_it_knew_and_learns_new_fields(writer_folder):
+    old = of_type("recon_video")[:40]
+    new = [
+        replace(
+            old[0], input=Table.from_rows([{"기온": "7"}], "weather"), references=("기온 7도 뷁.",)
+        )
+    ]
+    settings = WriterSettings(**SMALL)
+    afresh, going_on = (
+        prepare(old + new, [], settings, Job(parent=p)) for p in (None, writer_folder)
+    )
+    assert next(iter(going_on.loop)).loss < next(iter(afresh.loop)).loss / 3
+    assert "기온" in {slot.reference.field for slot in going_on.card.encoder.vocabulary.slots}
+
+
+def test_the_paper_preset_serves_each_type_from_its_best_checkpoint(tmp_path):
+    examples = of_type("recon_video")[:30] + of_type("air_track")
+    # This type's dev reports are unlike train, so its loss is lowest early.
+    dev = [
+        replace(one, references=("x y z",)) if one.slice == "air_track" else one for one in examples
+    ]
+    schedule = PRESETS["paper"]["schedule"] | {"epochs": 12, "checks": 4, "learning_rate": 0.02}
+    settings = WriterSettings(
+        **PRESETS["paper"] | SMALL | {"pretrained": None, "schedule": schedule}
+    )
+    fit(examples, dev, tmp_path, settings, Job())
+    writer = Writer.load(tmp_path)
+    assert len(set(writer.card.served.values())) == 2
+    assert len(writer.write([examples[0].input, examples[-1].input])) == 2
+
+
+def test_a_damaged_or_wrong_folder_is_named(writer_folder, tmp_path):
+    with pytest.raises(InputError, match="holds no writer"):
+        Writer.load(tmp_path)
+    folder = shutil.copytree(writer_folder, tmp_path / "copy")
+    seal(folder, {})
+    (folder / "served" / "model.bin").write_bytes(b"")
+    with pytest.raises(DamagedError, match=r"served/model\.bin differs"):
+        Writer.load(folder)
+
+
+def test_the_library_writes_without_prefect_duckdb_or_great_expectations(writer_folder):
+    script = f"""
+import sys
+sys.modules.update(dict.fromkeys(["prefect", "duckdb", "great_expectations"]))
+from sitrep import Table, Writer
+print(Writer.load(sys.argv[1]).write([Table.from_rows([{UNSEEN}], "warship_observation")])[0].text)
+"""
+    assert "12.34567" in subprocess.check_output(
+        [sys.executable, "-c", script, writer_folder], text=True
+    )

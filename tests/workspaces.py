@@ -1,0 +1,110 @@
+"""Small workspaces and the commands over them, for tests."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from cli.setup import create
+from sitrep.assembly import TableKey
+from warehouse.catalogue import Catalogue
+from warehouse.database import open_published, publish
+from warehouse.engine import rows
+from warehouse.intake import Intake, inbox_offers
+from warehouse.records import Records
+from warehouse.snapshots import take_snapshot
+from warehouse.splits import split_new_tables
+from warehouse.tables import Located, load_tables
+from warehouse.workspace import Workspace
+
+QUICK = """
+preset = "tiny"
+[ingest]
+settle_seconds = 0
+[metrics]
+tokenizer = "whitespace"
+[writer]
+max_report_tokens = 80
+shape = {{ width = 64, layers = 1 }}
+schedule = {{ steps = {steps}, batch_size = 16, checks = 2, checkpoint_seconds = 0.2 }}
+"""
+HEADER = ["exercise_id", "report_id", "report_type", "부대", "수량", "report"]
+
+
+class Home:
+    """A workspace, driven without Prefect except by `command`."""
+
+    def __init__(self, path: Path):
+        self.path = path
+
+    @classmethod
+    def new(cls, path, settings=""):
+        create(Workspace(path), "tiny")
+        return cls(path).configure(settings)
+
+    def configure(self, settings="", steps=120):
+        text = QUICK.format(steps=steps) + settings
+        (self.path / "sitrep.toml").write_text(text, encoding="utf-8")
+        return self
+
+    @property
+    def workspace(self):
+        return Workspace.open(self.path)
+
+    @property
+    def records(self):
+        return Records(self.workspace)
+
+    def put(self, name, lines, header=HEADER):
+        path = self.path / "inbox" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *lines])
+        return path
+
+    def ingest(self):
+        receipts = list(Intake(self.records)(inbox_offers(self.workspace)))
+        self.splitting = split_new_tables(self.records)
+        return {Path(receipt.file).name: receipt for receipt in receipts}
+
+    def sql(self, query):
+        publish(self.workspace)
+        with open_published(self.workspace) as connection:
+            return [tuple(row.values()) for row in rows(connection, query)]
+
+    def tables(self):
+        catalogue = Catalogue(self.records)
+        files = [version.file_id for version in catalogue.live("logs")]
+        keys = self.sql("SELECT source, exercise_id, example_id FROM splits")
+        return load_tables(self.workspace, catalogue, [Located(TableKey(*k), files) for k in keys])
+
+    def snapshot(self):
+        return take_snapshot(self.workspace, "writer")[0]
+
+    def references(self):
+        held = self.snapshot().held("train", "dev", "gate", "audit")
+        examples = (one.example for one in held)
+        return {(one.input.exercise_id, one.example_id): one.references for one in examples}
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-m", "cli.main", "--home", self.path, *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, **pipes | options)
+
+    def command(self, *arguments, code=0, **options):
+        process = self.start(*arguments, **options)
+        out, err = process.communicate(timeout=600)
+        assert process.returncode == code, err
+        assert "Traceback" not in err
+        return out, err
+
+    def last_steps(self):
+        """The last run's `{step: (outcome, reason)}`."""
+        last = "SELECT arg_max(run_id, started_at) FROM runs"
+        query = f"SELECT step, outcome, reason FROM steps WHERE run_id = ({last})"
+        return {step: rest for step, *rest in self.sql(f"{query} ORDER BY recorded_at")}
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
