@@ -34,9 +34,7 @@ def main() -> None:
         e2e_data.write_log(arguments.shared, log)
         sitrep(home, "ingest", log)
         first, second = sitrep(home, "run", "--minutes", 40), sitrep(home, "run", "--minutes", 40)
-        print(
-            f"First run {first.seconds:.0f} s and {first.megabytes:.0f} MB; second {second.seconds:.0f} s"
-        )
+        print(f"Run {first.seconds:.0f} s, {first.megabytes:.0f} MB; next {second.seconds:.0f} s")
         print(*query(home, "SELECT steps, seconds, ended_by FROM models"))
         recorded = "SELECT role, split, metric, value, n FROM metric_history WHERE slice = 'all'"
         print(*query(home, f"{recorded} AND split IN ('dev', 'test')"), sep="\n")

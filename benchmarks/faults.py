@@ -34,9 +34,10 @@ schedule = { steps = 150, batch_size = 16, checks = 3, checkpoint_seconds = 0.3 
 MUST_BE_EMPTY = {
     "a run left running": "FROM runs WHERE status IN ('running', 'failed')",
     "a file taken twice": "SELECT file FROM files GROUP BY file HAVING count(*) > 1",
-    "a table split twice": "SELECT 1 FROM record.splits GROUP BY exercise_id, report_id HAVING count(*) > 1",
+    "a table split twice": "SELECT 1 FROM record.splits "
+    "GROUP BY exercise_id, report_id HAVING count(*) > 1",
     "a metric recorded twice": "SELECT 1 FROM metric_history "
-    "GROUP BY model_id, eval_set_id, split, slice, metric HAVING count(*) > 1 AND model_id <> 'baseline'",
+    "GROUP BY model_id, eval_set_id, split, slice, metric, run_id HAVING count(*) > 1",
     "a model decided twice": "SELECT 1 FROM releases GROUP BY model_id HAVING count(*) > 1",
     "a draft written twice": "SELECT 1 FROM record.drafts "
     "GROUP BY exercise_id, report_id, model_id HAVING count(*) > 1",

@@ -55,9 +55,7 @@ def main() -> None:
     train, dev, test = examples[:701], examples[701:801], examples[801:]
     test = dev if arguments.on_dev else test
     tables, references = [one.input for one in test], [one.references[0] for one in test]
-    print(
-        f"References with a loose number: {sum(map(has_loose_number, references, tables))} of {len(test)}"
-    )
+    print(f"References with a loose number: {sum(map(has_loose_number, references, tables))}")
     schedule = {"optimizer": "adamw", "learning_rate": 0.001, "batch_size": 16, "min_steps": 0}
     schedule |= {"epochs": arguments.epochs, "checks": arguments.epochs, "warmup_steps": 10}
     for mode in arguments.modes:
@@ -73,10 +71,12 @@ def main() -> None:
         kinds = ("unsupported_number", "unsupported_identifier", "unsupported_name")
         flagged = [any(flag.kind in kinds for flag in report.flags) for report in reports]
         print(
-            f"{mode}: {outcome.steps} steps; BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}; "
+            f"{mode}: {outcome.steps} steps; "
+            f"BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}; "
             f"loose number in {sum(loose)} of {len(test)}, of which unflagged "
             f"{sum(a and not b for a, b in zip(loose, flagged, strict=True))}; "
-            f"flagged for a value {sum(flagged)}; flagged at all {sum(bool(r.flags) for r in reports)}",
+            f"flagged for a value {sum(flagged)}; "
+            f"flagged at all {sum(bool(r.flags) for r in reports)}",
             *(
                 f"\n  {text}\n    reference: {wanted}"
                 for text, wanted in zip(texts[:4], references, strict=False)

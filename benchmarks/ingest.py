@@ -22,7 +22,8 @@ settle_seconds = 0
 """
 BARE_COPY = """
 import sys, pyarrow as pa, pyarrow.csv as csv, pyarrow.parquet as pq
-reader = csv.open_csv(sys.argv[1], convert_options=csv.ConvertOptions(default_column_type=pa.string()))
+as_text = csv.ConvertOptions(default_column_type=pa.string())
+reader = csv.open_csv(sys.argv[1], convert_options=as_text)
 with pq.ParquetWriter(sys.argv[2], reader.schema) as writer:
     for batch in reader:
         writer.write(batch)
@@ -79,9 +80,10 @@ def main() -> None:
             assert stored["n"] == rows + rows // 100 + 10
             share = (added.seconds - start_up.seconds) / (first.seconds - start_up.seconds)
             print(
-                f"{rows:,} rows, {log.stat().st_size / 1e6:.0f} MB: bare copy {bare.seconds:.1f} s; "
-                f"ingest {first.seconds:.1f} s ({first.seconds / bare.seconds:.1f} times), of which "
-                f"start-up {start_up.seconds:.1f} s, in {first.megabytes:.0f} MB; "
+                f"{rows:,} rows, {log.stat().st_size / 1e6:.0f} MB: "
+                f"bare copy {bare.seconds:.1f} s; "
+                f"ingest {first.seconds:.1f} s ({first.seconds / bare.seconds:.1f} times), "
+                f"of which start-up {start_up.seconds:.1f} s, in {first.megabytes:.0f} MB; "
                 f"1% more {added.seconds:.1f} s, or {share:.0%} of the first load without start-up",
                 flush=True,
             )

@@ -57,7 +57,7 @@ def evaluate(
     with running(home) as run, Failures(run) as failures:
         for system, model_ids in _challengers(run, only, model).items():
             with failures.noting("evaluate", system):
-                snapshot_id = linearize_examples(run, system)
+                snapshot_id = linearize_examples(run, system, quiet=True)
                 if match := evaluate_models(run, system, snapshot_id, model_ids, again):
                     gate_challenger(run, match)
 

@@ -53,8 +53,8 @@ def split_tables(run: Run) -> None:
 
 
 @step
-def linearize_examples(run: Run, system: str) -> str:
-    """The id of a snapshot of the system's examples."""
+def linearize_examples(run: Run, system: str, quiet: bool = False) -> str:
+    """The id of a snapshot of the system's examples. `quiet` records the step only if it ran."""
     with run.workspace.lock("lake"):
         split_new_tables(run.records)  # another run may have ingested since our split step
         snapshot, is_new = take_snapshot(run.workspace, system)
@@ -63,7 +63,8 @@ def linearize_examples(run: Run, system: str) -> str:
     if left_out := sum(snapshot.facts["left_out"].values()):
         notes.append(f"{left_out} test examples also stand in train and are not scored")
     reason = "; ".join((f"Examples: {sizes}", *notes))
-    run.step("linearize", "ran" if is_new else "skipped", f"{reason}.", system)
+    if is_new or not quiet:
+        run.step("linearize", "ran" if is_new else "skipped", f"{reason}.", system)
     return snapshot.id
 
 

@@ -108,6 +108,8 @@ def _environments(slot: int, workers: int, processes: int) -> Iterator[dict[str,
     env = dict(os.environ)
     if _ROOT.name not in ("site-packages", "dist-packages"):
         env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(_ROOT), env.get("PYTHONPATH"))))
+    # By default OpenMP spins for so long that one busy neighbour slows training several times.
+    env.setdefault("GOMP_SPINCOUNT", "10000")
     if workers * processes > 1:
         env["OMP_NUM_THREADS"] = str(max(1, (os.cpu_count() or 1) // (workers * processes)))
     if workers > 1:

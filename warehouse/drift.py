@@ -54,7 +54,7 @@ class Arrivals:
         if not self.fresh:
             last = datetime.fromtimestamp(self._seen_until / 1e6, UTC)
             days = max(0, (datetime.now(UTC) - last).days) if self._seen_until else None
-            since = "No log has come yet." if days is None else f"The last came {days} days ago."
+            since = "No log has come yet." if days is None else f"The last came on {last:%Y-%m-%d}."
             yield Drift("no_fresh_data", None, days, f"There is no new log. {since}")
         if not self.fresh or not self._earlier:
             return

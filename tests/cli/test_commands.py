@@ -52,7 +52,7 @@ def test_a_mistake_exits_with_a_message_that_names_it(cli, home, arguments, caus
 
 
 def test_sql_prints_each_format_and_never_a_formula(cli, home):
-    query = "SELECT '=1+1' AS a, 1.5 AS b, NULL AS c, DATE '2026-03-14' AS d, [1] AS e, 'nan'::DOUBLE AS f"
+    query = "SELECT '=1+1' a, 1.5 b, NULL c, DATE '2026-03-14' d, [1] e, 'nan'::DOUBLE f"
     printed = {
         style: cli("sql", query, "--home", home.path, "--format", style)[1]
         for style in ("jsonl", "csv", "table")
@@ -101,7 +101,7 @@ def test_an_exported_release_writes_what_the_command_writes(cli, trained, tmp_pa
     )
     assert report.text == record["report"]
     assert "달빛함" in report.text
-    code, out, _ = cli("explain", path, "--model", "exported", "--format", "jsonl")
+    _, out, _ = cli("explain", path, "--model", "exported", "--format", "jsonl")
     assert sum(row["attention"] for row in json_lines(out)) == pytest.approx(1, abs=0.01)
     assert "달빛함" in (tmp_path / "explain.html").read_text(encoding="utf-8")
 

@@ -51,11 +51,12 @@ def weights(home):
 def test_a_log_with_three_exercises_trains_releases_records_and_writes(first_night):
     ((champion,),) = first_night.sql(CHAMPION)
     assert first_night.sql("SELECT status FROM runs") == [("completed",)]
-    bleu = "SELECT role, value FROM metric_history WHERE (metric, split, slice) = ('bleu', 'test', 'all')"
-    scores = dict(first_night.sql(bleu))
+    bleu = "SELECT role, value FROM metric_history WHERE metric = 'bleu' AND split = 'test'"
+    scores = dict(first_night.sql(f"{bleu} AND slice = 'all'"))
     assert scores["challenger"] > 30 > scores["baseline"]
     assert first_night.sql(
-        "SELECT count(DISTINCT slice), count(DISTINCT metric), count(DISTINCT split) FROM metric_history"
+        "SELECT count(DISTINCT slice), count(DISTINCT metric), count(DISTINCT split) "
+        "FROM metric_history"
     ) == [(9, 6, 4)]
     reports = json_lines((first_night.path / "out/reports.jsonl").read_text(encoding="utf-8"))
     assert [report["model_id"] for report in reports] == [champion] * 9

@@ -66,8 +66,10 @@ def test_ids_that_restart_with_each_exercise_or_source_do_not_collide(home):
     home.put("logs/navy.csv", [["EX1", "R1", 3, "x"]], ["exercise_id", "report_id", "count", "new"])
     home.ingest()
     assert {key: table.column("수량") for key, table in home.tables().items()} == {
-        ("default", "EX1", "R1"): ("1",), ("default", "EX2", "R1"): ("2",), ("navy", "EX1", "R1"): ("3",),
-    }  # fmt: skip
+        ("default", "EX1", "R1"): ("1",),
+        ("default", "EX2", "R1"): ("2",),
+        ("navy", "EX1", "R1"): ("3",),
+    }
 
 
 @pytest.mark.parametrize(
@@ -150,9 +152,24 @@ def test_a_dry_run_stores_nothing(home):
     assert not home.workspace.lake.exists()
 
 
-CELL = st.text(st.characters(exclude_categories=("Cs", "Cc", "Cf", "Z")), max_size=8).map("x{}".format) | st.sampled_from(
-    ["0730", "39.300", "NA", "null", "1234567890123456789", "=1+1", "a\nb", '"', "'; --", "</v>", " pad ", ""]
-)  # fmt: skip
+CELL = st.text(st.characters(exclude_categories=("Cs", "Cc", "Cf", "Z")), max_size=8).map(
+    "x{}".format
+) | st.sampled_from(
+    [
+        "0730",
+        "39.300",
+        "NA",
+        "null",
+        "1234567890123456789",
+        "=1+1",
+        "a\nb",
+        '"',
+        "'; --",
+        "</v>",
+        " pad ",
+        "",
+    ]
+)
 
 
 @settings(max_examples=15)
@@ -182,5 +199,8 @@ def test_each_real_track_file_ingests_with_every_row_accounted_for(home, shared)
         (home.path / "inbox/logs" / path.name).write_bytes(path.read_bytes())
     found = {name[:4]: (r.rows, r.tables, r.quarantined) for name, r in home.ingest().items()}
     assert found == {
-        "CSV_": (402, 402, 0), "Sole": (8000, 8000, 0), "UAV_": (965, 965, 0), "sumo": (19977, 19977, 0),
-    }  # fmt: skip
+        "CSV_": (402, 402, 0),
+        "Sole": (8000, 8000, 0),
+        "UAV_": (965, 965, 0),
+        "sumo": (19977, 19977, 0),
+    }

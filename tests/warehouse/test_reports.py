@@ -60,7 +60,8 @@ def test_tables_that_await_a_report_go_out_as_a_sheet_and_come_back(home):
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_a_mended_row_returns_to_its_source_and_its_place(home, suffix):
     home.configure(
-        '[sources.sim]\nfiles = ["sim*"]\ndelimiter = ","\nrename = { n = "수량" }\nfields."수량".max = 99'
+        '[sources.sim]\nfiles = ["sim*"]\n'
+        'delimiter = ","\nrename = { n = "수량" }\nfields."수량".max = 99'
     )
     home.put(
         "logs/sim.csv",

@@ -13,8 +13,8 @@ from warehouse.workspace import Workspace
 ROW = ["EX1", "R1", "ground", "1대대", 1, ""]
 CONTRACT = {
     "runs": "run_id, started_at, status",
-    "metric_history": "run_id, recorded_at, system, model_id, role, split, slice, metric, value, n, "
-    "eval_set_id, signature",
+    "metric_history": "run_id, recorded_at, system, model_id, role, split, slice, metric, value, "
+    "n, eval_set_id, signature",
     "predictions": "run_id, system, model_id, example_id, prediction, reference",
     "splits": "kind, example_id, group_id, split",
     "releases": "system, model_id, decision, reason, decided_at",
@@ -104,5 +104,8 @@ def test_drift_names_new_and_vanished_types_and_fields_and_a_night_without_logs(
         ["report_id", "report_type", "부대", "날씨"],
     )
     assert look() == {
-        ("new_type", "sea"), ("vanished_type", "air"), ("new_field", "ground.날씨"), ("vanished_field", "ground.수량"),
-    }  # fmt: skip
+        ("new_type", "sea"),
+        ("vanished_type", "air"),
+        ("new_field", "ground.날씨"),
+        ("vanished_field", "ground.수량"),
+    }

@@ -23,8 +23,14 @@ def settings(tmp_path_factory):
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=(one.references[0] for one in simulated_examples(500)),
         model_prefix=str(folder / "made"),
-        vocab_size=500, hard_vocab_limit=False, pad_id=0, eos_id=1, unk_id=2, bos_id=-1, minloglevel=2,
-    )  # fmt: skip
+        vocab_size=500,
+        hard_vocab_limit=False,
+        pad_id=0,
+        eos_id=1,
+        unk_id=2,
+        bos_id=-1,
+        minloglevel=2,
+    )
     random_checkpoint(folder, folder / "made.model", **KE_T5_BASE)
     schedule = PRESETS["gpu"]["schedule"] | {"steps": 30, "checks": 2, "warmup_steps": 5}
     return WriterSettings(**PRESETS["gpu"] | {"pretrained": str(folder), "schedule": schedule})
