@@ -155,5 +155,5 @@ def _start(workspace: Workspace, services: _Services, port: int) -> None:
 
     workspace.write_text(address_file(workspace), address)
     print(f"sitrep is up. Ctrl-C stops it. Prefect's pages are at http://127.0.0.1:{port}")
-    print(f"  export PREFECT_API_URL={address}")
+    print(f"  export PREFECT_API_URL={address} DO_NOT_TRACK=1")
     print("  prefect deployment run nightly/nightly --watch", flush=True)
