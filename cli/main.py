@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         if not is_lasting(error) and not isinstance(error, OSError):
             raise
-        logging.getLogger(__name__).error("sitrep: %s", describe(error))
+        logging.getLogger("cli").error("sitrep: %s", describe(error))
         return 1
     return code
 

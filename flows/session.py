@@ -1,11 +1,12 @@
 """Makes a flow, with all the flows that it calls, one recorded run."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from prefect.runtime import flow_run
+from prefect.runtime import deployment, flow_run
 
 from sitrep.errors import SitrepError
 from tasks.notices import notify
@@ -24,6 +25,8 @@ def running(home: str | None) -> Iterator[Run]:
         yield outer
         return
     run = Run(Workspace.open(home), str(flow_run.id))
+    if deployment.id:  # a worker starts in an empty folder, and settings may hold relative paths
+        os.chdir(run.workspace.home)
     try:
         for run_id in mark_crashed(run.workspace):
             log.warning("The run %s died, and is now marked crashed.", run_id)

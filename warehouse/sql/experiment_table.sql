@@ -4,5 +4,5 @@ SELECT
     experiment_id
 FROM experiment_trials
 WHERE experiment_id = $id AND seed < $seeds AND method IN $methods AND slice IN $slices
-GROUP BY ALL
+GROUP BY experiment_id, method, slice, metric
 ORDER BY list_position($slices, slice), list_position($methods, method), metric
