@@ -28,11 +28,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("sitrep: stopped.", file=sys.stderr)
         return 130
     except Exception as error:
-        from warehouse.faults import describe, is_lasting
+        from warehouse.faults import describe, first_lasting
 
-        if not is_lasting(error) and not isinstance(error, OSError):
+        if not (cause := error if isinstance(error, OSError) else first_lasting(error)):
             raise
-        logging.getLogger("cli").error("sitrep: %s", describe(error))
+        logging.getLogger("cli").error("sitrep: %s", describe(cause))
         return 1
     return code
 

@@ -7,7 +7,8 @@ from dataclasses import asdict
 from cli.output import print_records, printable
 from cli.prefect_settings import prefect_for
 from sitrep.systems import entry
-from warehouse.intake import Intake, Receipt, named_offers
+from warehouse.intake import Intake, Receipt
+from warehouse.offers import named_offers
 from warehouse.records import Records
 from warehouse.workspace import Workspace
 

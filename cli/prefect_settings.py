@@ -14,6 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from flows import LOGGERS, TEMPORARY_SERVER
 from sitrep.errors import SitrepError
+from warehouse.faults import require_room
 from warehouse.locks import is_held
 from warehouse.workspace import Workspace
 
@@ -68,6 +69,7 @@ def prefect_for(workspace: Workspace) -> Iterator[None]:
     """With no server, start a temporary one, on a database that nobody else uses."""
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
+    require_room(workspace.home)
     with workspace.staging() as area, ExitStack() as stack:
         if address := server_address(workspace):
             if not answers(address):

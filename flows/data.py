@@ -9,7 +9,8 @@ from sitrep.errors import InputError
 from tasks.data import ingest_files, split_tables
 from tasks.notices import notify
 from tasks.reports import write_reports
-from warehouse.intake import Receipt, inbox_offers, named_offers
+from warehouse.intake import Receipt
+from warehouse.offers import inbox_offers, named_offers
 
 
 @flow(persist_result=False)

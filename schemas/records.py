@@ -22,8 +22,8 @@ RECORDS: dict[str, pa.Schema] = {
     "steps": _record(step=_TEXT, system=_TEXT, outcome=_TEXT, reason=_TEXT),
     "files": _record(
         kind=_TEXT, name=_TEXT, source=_TEXT, status=_TEXT, file_id=_TEXT, sha256=_TEXT,
-        rank=_COUNT, rows=_COUNT, tables=_COUNT, quarantined=_COUNT, blank=_COUNT,
-        message=_TEXT, header=_TEXTS, mends=_TEXTS,
+        rank=_COUNT, named_source=_TEXT, rows=_COUNT, tables=_COUNT, quarantined=_COUNT,
+        blank=_COUNT, message=_TEXT, header=_TEXTS, mends=_TEXTS,
     ),
     "quarantine": _record(
         file_id=_TEXT, line=_COUNT, reason=_TEXT, cells=_TEXTS, exercise_id=_TEXT, report_id=_TEXT

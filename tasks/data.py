@@ -10,13 +10,16 @@ from sitrep.systems import SYSTEMS
 from tasks import notices
 from tasks.step import step
 from warehouse.drift import Arrivals, strangeness
-from warehouse.intake import Intake, Offer, Receipt
+from warehouse.intake import Intake, Receipt
+from warehouse.offers import Offer
 from warehouse.releases import Releases
 from warehouse.runs import Run
 from warehouse.snapshots import take_snapshot
 from warehouse.splits import split_new_tables
 
 log = logging.getLogger(__name__)
+
+_UNREMARKABLE = ("ingested", "unchanged", "duplicate")
 
 
 @step
@@ -25,7 +28,7 @@ def ingest_files(run: Run, offers: Sequence[Offer]) -> list[Receipt]:
     receipts = []
     with run.workspace.lock("lake"), bar("Ingesting", len(offers), unit="file") as shown:
         for receipt in Intake(run.records)(offers):
-            if receipt.refused or receipt.quarantined or receipt.result in ("growing", "retracted"):
+            if receipt.quarantined or receipt.lost or receipt.result not in _UNREMARKABLE:
                 log.warning("%s", receipt.summary)
             receipts.append(receipt)
             shown.update()
@@ -35,6 +38,7 @@ def ingest_files(run: Run, offers: Sequence[Offer]) -> list[Receipt]:
     if news := [receipt for receipt in receipts if receipt.news]:
         rows, bad = sum(r.rows for r in news), sum(r.quarantined for r in news)
         summary += f" Rows: {rows} taken, {bad} quarantined."
+        summary += "".join(f" {receipt.summary}" for receipt in news if receipt.lost)
         notices.show_validation(news)
     run.step("ingest", "ran" if news else "skipped", summary)
     return receipts

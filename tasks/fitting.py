@@ -1,6 +1,6 @@
 """Carries out a training plan, or the rest of one that was interrupted."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from sitrep.errors import SitrepError
 from tasks.launcher import launch
@@ -15,9 +15,9 @@ def make_model(workspace: Workspace, plan: Plan) -> Artifact:
     model, progress = Artifact(workspace, "models", plan.model_id), unfinished(workspace, plan.name)
     if model.is_reusable():
         return model
-    if Plan.load(progress) != plan:
+    if (earlier := Plan.load(progress)) is None or earlier.model_id != plan.model_id:
         workspace.remove(progress)
-        plan.save(workspace)
+    replace(plan, tries=plan.tries + 1).save(workspace)
     snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
     learned_from = set(snapshot.facts["learned_from"])
     if plan.parent_id:

@@ -68,7 +68,8 @@ def evaluate_models(
         run.step("evaluate", "skipped", "There is no model yet.", system)
         return None
     if not any(snapshot.facts["size"][part] for part in ("dev", "gate", "audit")):
-        run.step("evaluate", "skipped", "No dev or test table has a report yet.", system)
+        advice = "Write up tables of other exercises; `sitrep awaiting` lists them."
+        run.step("evaluate", "skipped", f"Nothing in dev or test has a report. {advice}", system)
         return None
     with run.workspace.lock(f"evaluation of {system}"):
         evaluations = {

@@ -11,7 +11,8 @@ from sitrep.assembly import TableKey
 from warehouse.catalogue import Catalogue
 from warehouse.database import open_published, publish
 from warehouse.engine import rows
-from warehouse.intake import Intake, inbox_offers
+from warehouse.intake import Intake
+from warehouse.offers import inbox_offers
 from warehouse.records import Records
 from warehouse.snapshots import take_snapshot
 from warehouse.splits import split_new_tables

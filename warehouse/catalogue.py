@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Literal
 
 from warehouse.records import Records
 from warehouse.workspace import Workspace
+
+# A sheet that we export marks its rows `ORIGIN@SHEET`, and is known as `PATH@SHEET`.
+SHEET = "@"
 
 
 @dataclass(frozen=True)
@@ -20,10 +24,11 @@ class FileVersion:
     kind: str
     name: str
     source: str
-    status: Literal["ingested", "refused", "renamed", "retracted"]
+    status: Literal["ingested", "refused", "renamed", "corrected", "retracted"]
     file_id: str
     sha256: str
     rank: int
+    named_source: str | None = None
     rows: int = 0
     tables: int = 0
     quarantined: int = 0
@@ -32,6 +37,10 @@ class FileVersion:
     header: tuple[str, ...] = ()
     mends: tuple[str, ...] = ()
     seq: int = 0
+
+    @property
+    def path(self) -> str:
+        return re.sub(f"{SHEET}[0-9a-f]{{8}}$", "", self.name)
 
 
 class Catalogue:

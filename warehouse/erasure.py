@@ -1,5 +1,6 @@
 """The two ways to remove things: `gc` for what can be made again, `retract` for data."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -38,7 +39,9 @@ def collect_garbage(workspace: Workspace, keep: int, dry_run: bool) -> list[Garb
             size = sum(path.stat().st_size for path in artifact.folder.rglob("*") if path.is_file())
             garbage.append(Garbage(artifact.folder.relative_to(workspace.home).as_posix(), size))
             if not dry_run:
-                workspace.remove(artifact.folder)
+                # In place, since a full disk has no room for staging. What a kill leaves half
+                # removed fails its checksums, and goes next time.
+                shutil.rmtree(artifact.folder)
         if not dry_run:
             workspace.clear_abandoned_staging()
         return garbage
@@ -93,15 +96,22 @@ def retract(workspace: Workspace, file: str, dry_run: bool = False) -> Retractio
         rows = sum({version.file_id: version.rows for version in versions}.values())
         names = sorted({version.name for version in versions})
         if not dry_run:
+            # A name that once held a copy, and now holds something else, stays live.
+            spared = {
+                v.name for v in catalogue.live_by_name().values() if v.file_id not in file_ids
+            }
             for version in {(v.name, v.file_id): v for v in versions}.values():
-                catalogue.add(replace(version, status="retracted", message="", header=()))
+                name = version.name + " (earlier)" * (version.name in spared)
+                catalogue.add(
+                    replace(version, name=name, status="retracted", message="", header=())
+                )
             _erase(records, versions, file_ids)
     return Retraction(names, len(file_ids), rows, models, [m for m in models if m in champions])
 
 
 def _versions_of(workspace: Workspace, catalogue: Catalogue, file: str) -> list[FileVersion]:
     """Versions under this name or one that ends in it, and their copies under other names."""
-    known = {version.name for version in catalogue.versions}
+    known = {version.path for version in catalogue.versions}
     names = known & {name_of(workspace, Path(file))} or known & {file}
     names = names or {name for name in known if name.endswith(f"/{file}")}
     if len(names) != 1:
@@ -110,7 +120,7 @@ def _versions_of(workspace: Workspace, catalogue: Catalogue, file: str) -> list[
             if names
             else f"{file} has not been ingested. `sitrep sql 'FROM files'` lists what has."
         )
-    own = [version for version in catalogue.versions if version.name in names]
+    own = [version for version in catalogue.versions if version.path in names]
     contents = {version.sha256 for version in own}
     renamed = {v.name for v in catalogue.versions if v.status == "renamed" and v.sha256 in contents}
     contents |= {version.sha256 for version in catalogue.versions if version.name in renamed}

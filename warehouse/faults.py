@@ -1,9 +1,13 @@
 """Tells faults that may pass from those that a person must mend, and puts both into words."""
 
 import os
+import shutil
 from errno import EDQUOT, ENOSPC
+from pathlib import Path
 
 from sitrep.errors import SitrepError
+
+_LEAST_ROOM = 8 << 20  # what Prefect needs just to start
 
 
 def is_disk_full(error: BaseException) -> bool:
@@ -14,6 +18,18 @@ def is_disk_full(error: BaseException) -> bool:
 def is_lasting(error: BaseException) -> bool:
     """Whether trying again is pointless."""
     return isinstance(error, SitrepError | PermissionError) or is_disk_full(error)
+
+
+def first_lasting(error: BaseException | None) -> BaseException | None:
+    """On a full disk, Prefect fails in turn while it reports the failure, and hides the cause."""
+    while error and not is_lasting(error):
+        error = error.__cause__ or error.__context__
+    return error
+
+
+def require_room(folder: Path) -> None:
+    if shutil.disk_usage(folder).free < _LEAST_ROOM:
+        raise OSError(ENOSPC, os.strerror(ENOSPC))
 
 
 def describe(error: BaseException) -> str:

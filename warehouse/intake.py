@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from time import time_ns
 from typing import Literal
 
 import pyarrow as pa
@@ -12,15 +10,14 @@ import pyarrow.parquet as pq
 from sitrep.errors import InputError
 from sitrep.fingerprint import fingerprint
 from sitrep.manifest import checksum, seal
-from sitrep.reading.files import find_files, still_growing
-from sitrep.reading.kinds import KINDS, Kind
+from sitrep.reading.files import still_growing
 from sitrep.reading.reader import Layout, read
-from sitrep.reading.source import Source
 from warehouse.catalogue import Catalogue, FileVersion, folder_of, name_of
-from warehouse.lake import Staged, stage
+from warehouse.lake import Staged, shared_tables, stage
+from warehouse.offers import Identified, Offer, identify
 from warehouse.records import Records
-from warehouse.screening import BadRow, choose_source
-from warehouse.workspace import Workspace, place
+from warehouse.screening import BadRow
+from warehouse.workspace import place
 
 _KEPT_OF_REFUSED = 10_000  # a refused file is still the user's, so a sample of its faults will do
 
@@ -30,18 +27,11 @@ Result = Literal[
 
 
 @dataclass(frozen=True)
-class Offer:
-    """`explicit`: named by the user, not found in the inbox. Only that undoes a retraction."""
-
-    path: Path
-    kind: Kind
-    source: str | None = None
-    explicit: bool = False
-
-
-@dataclass(frozen=True)
 class Receipt:
-    """`news` is false where the same thing was said of the same file before."""
+    """`news` is false where the same thing was said of the same file before.
+
+    `lost` counts the tables or reports that only the file's earlier version had.
+    """
 
     file: str
     result: Result
@@ -54,6 +44,7 @@ class Receipt:
     blank: int = 0
     first_bad: tuple[BadRow, ...] = ()
     layout: Layout | None = None
+    lost: int = 0
 
     @property
     def refused(self) -> bool:
@@ -69,26 +60,6 @@ class Receipt:
         return f"{said} {self.message}".strip()
 
 
-def inbox_offers(workspace: Workspace) -> list[Offer]:
-    folders = ((kind, workspace.inbox / name) for name, kind in KINDS.items())
-    return [Offer(path, kind) for kind, at in folders if at.is_dir() for path in find_files([at])]
-
-
-def named_offers(paths: Sequence[Path], kind: str, source: str | None) -> list[Offer]:
-    if kind not in KINDS:
-        raise InputError(f"There is no kind named {kind}. Choose from: {', '.join(KINDS)}.")
-    if not (files := find_files(paths)):
-        raise InputError(f"There is no file in {', '.join(map(str, paths))}.")
-    return [Offer(path, KINDS[kind], source, explicit=True) for path in files]
-
-
-@dataclass(frozen=True)
-class _Identified:
-    offer: Offer
-    source: Source
-    version: FileVersion
-
-
 class Intake:
     """Use under the workspace's `lake` lock. A dry run reads everything and stores nothing."""
 
@@ -102,33 +73,25 @@ class Intake:
         files = [self._identify(offer) for offer in offers]
         live = self._catalogue.live_by_name()
         for file in files:
-            if isinstance(file, _Identified):
+            if isinstance(file, Identified):
                 before = live.get((file.version.kind, file.version.name))
                 if before and before.file_id != file.version.file_id:
                     self._changing.add(before.file_id)
         for file in files:
             yield file if isinstance(file, Receipt) else self._take(file)
 
-    def _identify(self, offer: Offer) -> _Identified | Receipt:
+    def _identify(self, offer: Offer) -> Identified | Receipt:
         name = name_of(self._workspace, offer.path)
         if still_growing(offer.path, self._settings.ingest.settle_seconds):
             return Receipt(
                 name, "growing", "It is still being written, and waits for the next run."
             )
         try:
-            sha256 = checksum(offer.path)
+            return identify(self._workspace, self._catalogue, offer)
         except (PermissionError, FileNotFoundError) as error:
             return Receipt(name, "unreadable", f"It cannot be opened: {error.strerror}.")
-        faulty = [version for version in self._catalogue.versions if version.quarantined]
-        label, source = choose_source(self._settings, offer.path, offer.kind, offer.source, faulty)
-        read_as = source.model_dump(mode="json", exclude={"files"}, exclude_defaults=True)
-        file_id = fingerprint(sha256, offer.kind.name, label, read_as)
-        before = self._catalogue.latest(offer.kind.name, name)
-        rank = before.rank if before else time_ns() // 1000
-        version = FileVersion(offer.kind.name, name, label, "ingested", file_id, sha256, rank)
-        return _Identified(offer, source, version)
 
-    def _take(self, file: _Identified) -> Receipt:
+    def _take(self, file: Identified) -> Receipt:
         version, catalogue = file.version, self._catalogue
         if self._dry_run:
             return self._read(file)
@@ -136,18 +99,24 @@ class Intake:
             message = "It was retracted. Remove it, or name it to `sitrep ingest` to take it back."
             return Receipt(version.name, "retracted", message, news=False)
         latest = catalogue.latest(version.kind, version.name)
-        if latest and latest.status == "ingested" and latest.file_id == version.file_id:
+        if (
+            latest
+            and latest.file_id == version.file_id
+            and latest.status in ("ingested", "corrected")
+        ):
             return Receipt(version.name, "unchanged", news=False)
         twin = next((v for v in catalogue.live() if v.file_id == version.file_id), None)
         if twin is None:
             return self._read(file)
         message = f"Its content is in the lake already, from {twin.name}."
-        catalogue.add(replace(twin, name=version.name, message=message))
-        if not (self._workspace.home / twin.name).exists():
+        catalogue.add(
+            replace(twin, name=version.name, named_source=version.named_source, message=message)
+        )
+        if not (self._workspace.home / twin.path).exists():
             catalogue.add(replace(twin, status="renamed", message=f"Now {version.name}."))
         return Receipt(version.name, "duplicate", message)
 
-    def _read(self, file: _Identified) -> Receipt:
+    def _read(self, file: Identified) -> Receipt:
         version, path = file.version, file.offer.path
         others = [
             folder_of(self._workspace, held.kind, held.file_id)
@@ -195,10 +164,13 @@ class Intake:
         return replace(receipt, news=news, rows=0, tables=0)
 
     def _commit(self, version: FileVersion, receipt: Receipt, staged: Staged) -> Receipt:
-        before = self._catalogue.live_by_name().get((version.kind, version.name))
+        live = self._catalogue.live_by_name()
+        before, copies = live.pop((version.kind, version.name), None), []
         if before and before.file_id != version.file_id:
-            message = f"It supersedes its earlier version of {before.rows} rows."
-            receipt = replace(receipt, message=message)
+            kept, lost = self._overlap(before, version, staged)
+            # A copy that is corrected corrects its original too, or their tables would hold both.
+            copies = [v for v in live.values() if v.file_id == before.file_id and kept]
+            receipt = replace(receipt, message=_superseding(before, lost), lost=lost)
         if self._dry_run:
             return receipt
         if staged.quarantined:
@@ -210,8 +182,29 @@ class Intake:
         folder = folder_of(self._workspace, version.kind, version.file_id)
         if not folder.exists():
             place(staged.folder, folder)
+        for copy in copies:
+            self._catalogue.add(replace(copy, status="corrected", message=f"By {version.name}."))
         self._catalogue.add(replace(version, message=receipt.message, mends=tuple(staged.mends)))
         return receipt
+
+    def _overlap(
+        self, before: FileVersion, version: FileVersion, staged: Staged
+    ) -> tuple[bool, int]:
+        """Whether the new version is about the same tables, and how many of them it lacks."""
+        if before.sha256 == version.sha256:
+            return True, 0
+        if not before.tables or not version.tables:
+            return False, before.tables or max(0, before.rows - version.rows)
+        shared = shared_tables(folder_of(self._workspace, before.kind, before.file_id), staged)
+        return shared > 0, before.tables - shared
+
+
+def _superseding(before: FileVersion, lost: int) -> str:
+    said = f"It supersedes its earlier version of {before.rows} rows."
+    if lost:
+        what = "tables" if before.tables else "reports"
+        said += f" {lost} {what} of that version no longer count; to add data, use a new name."
+    return said
 
 
 def _of_file(bad: pa.Table, file_id: str) -> pa.Table:

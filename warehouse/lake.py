@@ -15,6 +15,7 @@ from schemas.records import RECORDS
 from sitrep.reading.kinds import LOGS
 from sitrep.reading.limits import MAX_TABLE_ROWS
 from sitrep.reading.reader import Reading
+from warehouse.catalogue import SHEET
 from warehouse.engine import connect, scan, sql
 from warehouse.screening import BadRow, Check, Screened, screen
 
@@ -49,6 +50,15 @@ def stage(
         staged = _write_rows(reading, file_id, area, lambda rows: _in_tables(rows, faults))
         _index_tables(staged, file_id, source, area, others)
     return staged
+
+
+def shared_tables(folder: Path, staged: Staged) -> int:
+    """How many tables of a lake folder the staged file has too."""
+    with connect(staged.folder.parent) as connection:
+        scan(connection, "held", [folder / TABLES], lake.TABLES)
+        scan(connection, "arriving", [staged.folder / TABLES], lake.TABLES)
+        query = "SELECT count(*) FROM held SEMI JOIN arriving USING (exercise_id, report_id)"
+        return connection.execute(query).fetchall()[0][0]
 
 
 def joined_key(exercise_ids: pa.Array, report_ids: pa.Array) -> pa.Array:
@@ -91,7 +101,7 @@ def _tally(staged: Staged, part: Screened, reading: Reading) -> None:
     staged.blank += part.blank
     staged.first_bad += part.bad[: _SHOWN - len(staged.first_bad)]
     if part.origins is not None:
-        staged.mends += filter(None, part.origins.to_pylist())
+        staged.mends += filter(None, (at.partition(SHEET)[0] for at in part.origins.to_pylist()))
     if reading.kind is LOGS and len(part.rows):
         types = part.rows["report_type"].combine_chunks().dictionary_encode()
         names, numbers = types.dictionary.to_pylist(), types.indices.to_numpy()

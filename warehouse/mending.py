@@ -4,12 +4,21 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from sitrep.assembly import TableKey
+from sitrep.fingerprint import fingerprint
 from sitrep.reading.kinds import ORIGIN, RESERVED_PREFIX
 from sitrep.spreadsheet import write_sheet
 from sitrep.writer.readout import read_out
+from warehouse.catalogue import SHEET
 from warehouse.drafts import current_drafts, due_tables
 from warehouse.engine import over_records, rows, sql
 from warehouse.workspace import Workspace
+
+_SHOWN = ("sitrep_type", "sitrep_table", "sitrep_draft")
+
+
+def _mark(contents: object) -> str:
+    return SHEET + fingerprint(contents)[:8]
 
 
 def export_quarantine(workspace: Workspace, folder: Path, suffix: str) -> Iterator[Path]:
@@ -20,13 +29,15 @@ def export_quarantine(workspace: Workspace, folder: Path, suffix: str) -> Iterat
         bad = list(group)
         header = bad[0]["header"]
         kept = [place for place, name in enumerate(header) if not name.startswith(RESERVED_PREFIX)]
-        sheet = []
+        sheet, mark = [], _mark([file_id, *(row["line"] for row in bad)])
         for row in bad:
             cells, surplus = row["cells"] + [""] * len(header), row["cells"][len(header) :]
             note = f"line {row['line']}: {row['reason']}"
             note += f" (further cells: {', '.join(surplus)})" if surplus else ""
-            sheet.append([*(cells[place] for place in kept), f"{file_id}:{row['line']}", note])
-        name = f"mend-{Path(bad[0]['file']).name.split('.')[0]}-{file_id[:6]}{suffix}"
+            sheet.append(
+                [*(cells[place] for place in kept), f"{file_id}:{row['line']}{mark}", note]
+            )
+        name = f"mend-{Path(bad[0]['file']).name.split('.')[0]}-{mark[1:]}{suffix}"
         path = folder / bad[0]["kind"] / name
         write_sheet(path, [*(header[place] for place in kept), ORIGIN, "sitrep_note"], sheet)
         yield path
@@ -36,30 +47,18 @@ def export_awaiting(workspace: Workspace, path: Path, most: int) -> tuple[int, i
     """A sheet of kind `reports`, with `report` empty. Returns how many tables are in it and not."""
     # No model has this name, so every table without a report is due.
     awaiting, more = due_tables(workspace, "analyst", most)
+    # Shuffled, so that whatever part gets written up covers train, dev and test.
+    awaiting.sort(key=lambda one: fingerprint(one.located.key))
     wanted = {one.located.key for one in awaiting}
     drafts = {
         key: draft["report"]
         for draft in current_drafts(workspace)
         if (key := (draft["source"], draft["exercise_id"], draft["report_id"])) in wanted
     }
-    header = (
-        "source",
-        "exercise_id",
-        "report_id",
-        "sitrep_type",
-        "sitrep_table",
-        "sitrep_draft",
-        "report",
-    )
+    mark = _mark(sorted(wanted))
     sheet = (
-        [
-            *one.located.key,
-            one.table.report_type,
-            read_out(one.table).text,
-            drafts.get(one.located.key),
-            "",
-        ]
-        for one in sorted(awaiting, key=lambda one: one.located.key)
+        [*key, table.report_type, read_out(table).text, drafts.get(key), "", mark]
+        for key, table in ((one.located.key, one.table) for one in awaiting)
     )
-    write_sheet(path, header, sheet)
+    write_sheet(path, (*TableKey._fields, *_SHOWN, "report", ORIGIN), sheet)
     return len(awaiting), more

@@ -97,6 +97,8 @@ class Records:
             batches = pq.ParquetFile(path).iter_batches()
             kept = (batch.filter(pc.invert(_among(batch[column], wanted))) for batch in batches)
             self._write(name, kept, path)
+            # Without its key, the same rows can be recorded again if the file is taken back.
+            place(path, path.with_name(f"{path.name.split('-')[0]}-{uuid.uuid4().hex[:8]}.parquet"))
 
     def _write(self, name: str, batches: Iterable[pa.Table], target: Path) -> None:
         with self.workspace.staging() as area:

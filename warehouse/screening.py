@@ -1,26 +1,18 @@
 """Opens an input file with its source's settings, and parts its good rows from its bad ones."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from schemas.expectations import Suite
-from schemas.settings import Settings
-from sitrep.errors import InputError
-from sitrep.reading.kinds import Kind
-from sitrep.reading.reader import Batch, Reading, read
-from sitrep.reading.source import Source
+from sitrep.reading.reader import Batch, Reading
 from sitrep.writer.report import Flag
-from warehouse.catalogue import FileVersion
 
 Check = Callable[[pa.Table], dict[int, str]]
 
 INCOMPLETE = Flag("incomplete_table", "Rows of this table were refused, so it is not whole.")
-_SAVING = ("encoding", "delimiter", "header_line", "sheet")
 
 
 @dataclass(frozen=True)
@@ -41,20 +33,6 @@ class Screened:
     origins: pa.Array | None
     bad: list[BadRow]
     blank: int
-
-
-def choose_source(
-    settings: Settings, path: Path, kind: Kind, name: str | None, known: Sequence[FileVersion] = ()
-) -> tuple[str, Source]:
-    """A file of mended rows is read as the file that they came from, however it was saved."""
-    origin = None
-    with suppress(InputError):  # if it is unreadable, reading it in earnest will say why
-        origin = read(path, kind).layout.origin if known else None
-    for version in known:
-        if origin and origin.startswith(f"{version.file_id}:"):
-            name, source = settings.source_for(path, version.source)
-            return name, source.model_copy(update=dict.fromkeys(_SAVING))
-    return settings.source_for(path, name)
 
 
 def screen(reading: Reading, further: Check | None = None) -> Iterator[Screened]:

@@ -11,7 +11,7 @@ from schemas import lake
 from schemas.records import RECORDS
 from sitrep.fingerprint import fingerprint
 from sitrep.splitting import PARTS, place_groups, quotas, shares
-from warehouse.catalogue import Catalogue, folder_of
+from warehouse.catalogue import Catalogue, FileVersion, folder_of
 from warehouse.engine import Connection, connect, rows, scan, sql
 from warehouse.lake import TABLES
 from warehouse.records import Records, naming_damage
@@ -37,13 +37,14 @@ def split_new_tables(records: Records) -> Splitting:
             done = {
                 row["file_id"] for row in rows(connection, "SELECT DISTINCT file_id FROM stored")
             }
-        live = Catalogue(records).live("logs")
-        pending = [file.file_id for file in live if file.tables and file.file_id not in done]
+        catalogue = Catalogue(records)
+        pending = [v for v in catalogue.live("logs") if v.tables and v.file_id not in done]
         if not pending:
             return Splitting(0)
-        paths = [folder_of(workspace, "logs", file_id) / TABLES for file_id in pending]
+        paths = [folder_of(workspace, "logs", v.file_id) / TABLES for v in pending]
         with naming_damage(paths):
             scan(connection, "arriving", paths, lake.TABLES)
+            connection.register("moved", _moved(catalogue, pending))
             connection.execute(sql("split_inputs"))
         plan = _Plan(rows(connection, "FROM held"), rows(connection, "FROM wanted"))
         warnings = plan.place_exercises(workspace.settings.split.min_exercises)
@@ -52,6 +53,17 @@ def split_new_tables(records: Records) -> Splitting:
         batches = connection.sql(sql("split_outputs")).to_arrow_reader(_BATCH)
         records.append_batches("splits", map(pa.table, batches))
     return Splitting(sum(row["n"] for row in plan.wanted), warnings)
+
+
+def _moved(catalogue: Catalogue, pending: list[FileVersion]) -> pa.Table:
+    """Earlier versions of files that now belong to another source, with that source."""
+    sources = {version.rank: version.source for version in pending}
+    moved = [
+        {"file_id": version.file_id, "source": sources[version.rank]}
+        for version in catalogue.versions
+        if sources.get(version.rank, version.source) != version.source
+    ]
+    return pa.Table.from_pylist(moved, pa.schema({"file_id": pa.string(), "source": pa.string()}))
 
 
 class _Plan:

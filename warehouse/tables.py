@@ -13,7 +13,7 @@ from schemas import lake
 from sitrep.assembly import Assembly, Row, TableKey
 from sitrep.reading.kinds import LOGS
 from sitrep.table import Table
-from warehouse.catalogue import Catalogue, FileVersion, folder_of
+from warehouse.catalogue import SHEET, Catalogue, FileVersion, folder_of
 from warehouse.lake import ROWS, joined_key
 from warehouse.records import naming_damage
 from warehouse.workspace import Workspace
@@ -64,7 +64,7 @@ def _rows(
 ) -> Iterator[Row]:
     def place(line: int, origin: str) -> tuple[int, int]:
         """A mended row goes back to where it stood."""
-        file_id, _, old_line = origin.partition(":")
+        file_id, _, old_line = origin.partition(SHEET)[0].partition(":")
         mended = file_id in ranks and old_line.isdecimal()
         return (ranks[file_id], int(old_line)) if mended else (version.rank, line)
 

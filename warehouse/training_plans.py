@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ from warehouse.records import Records
 from warehouse.releases import Releases
 from warehouse.snapshots import Snapshot
 from warehouse.workspace import Workspace
+
+_MOST_TRIES = 6  # after that, the snapshot itself may be what kills the training
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Plan:
     reason: str
     settings: dict[str, Any]
     only_slice: str | None = None
+    tries: int = 0
 
     def save(self, workspace: Workspace) -> None:
         workspace.write_text(
@@ -100,7 +103,7 @@ class Planner:
             return NoTraining(f"Train has {size} examples; training.min_examples is {fewest}.")
         recipe = recipe_of(self._system, self._settings, self._upstream)
         if not force and (interrupted := self._interrupted(recipe)):
-            return interrupted
+            return replace(interrupted, minutes=min(minutes, interrupted.minutes))
         own = [model for model in self._models if model["seed"] == self._seed]
         done = [m for m in own if (m["recipe"], m["data"]) == (recipe, self._data)]
         # A model that its time budget cut short does not stand in for one with more time.
@@ -136,6 +139,7 @@ class Planner:
         if (
             not plan
             or plan.recipe != recipe
+            or plan.tries >= _MOST_TRIES
             or plan.model_id in (m["model_id"] for m in self._models)
         ):
             return None

@@ -62,10 +62,14 @@ def save_checkpoint(
     metadata = {"position": json.dumps(asdict(position)), "numbers": json.dumps(numbers)}
     path.parent.mkdir(parents=True, exist_ok=True)
     staged = path.with_suffix(".partial")
-    with staged.open("wb") as file:
-        file.write(save(tensors, metadata))
-        os.fsync(file.fileno())
-    staged.replace(path)
+    try:
+        with staged.open("wb") as file:
+            file.write(save(tensors, metadata))
+            file.flush()
+            os.fsync(file.fileno())
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)
 
 
 def load_checkpoint(

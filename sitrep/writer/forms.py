@@ -9,7 +9,7 @@ from functools import lru_cache
 VALUE = re.compile(
     r"(?<![A-Za-z])(?P<identifier>(?:[A-Z][A-Za-z]*-)*[A-Za-z]+\d[A-Za-z\d]*(?:-[A-Z\d]+)*"
     r"|(?:[A-Z][A-Za-z]*-)+\d[A-Za-z\d]*(?:-[A-Z\d]+)*)"
-    r"|(?:(?<![^\s(])-)?\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*"
+    r"|(?:(?<![^\s(:=~])-)?\d+(?:,\d{3}(?!\d))*(?:[.:]\d+)*"
 )
 EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
 
@@ -82,5 +82,7 @@ def _parts(cell: str) -> Iterator[tuple[str, str]]:
         hangul = re.match("[가-힣]*", cell[match.end() :])
         suffix = hangul[0] if hangul and not match["identifier"] else ""
         yield f"part {index}", match[0] + suffix
+        if unit := re.match("[A-Za-z]+", cell[match.end() :]):
+            yield f"part {index} with its letters", match[0] + unit[0]
         if index == _MOST_PARTS:
             return

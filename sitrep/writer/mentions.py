@@ -100,7 +100,7 @@ def find_mentions(
     caseless: dict[Span, Sequence[Reference]] = {}
     for spelling, references in known.items():
         for start, end in text.find(spelling):
-            if references[0].form == COMPASS and not DIRECTION.match(text.text, start):
+            if not _fits(references[0], text.text, start, end):
                 continue
             found = exact if text.text[start:end] == spelling else caseless
             found.setdefault((start, end), references)
@@ -112,6 +112,13 @@ def find_mentions(
             used.update(range(start, end))
             mentions.append(Mention(start, end, tuple(spans[start, end])))
     return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _fits(reference: Reference, text: str, start: int, end: int) -> bool:
+    if reference.form == COMPASS:
+        return bool(DIRECTION.match(text, start))
+    # The 500 of a cell 500m does not vouch for 500km, nor 37.5N for 37.5S.
+    return not (reference.form.startswith("part") and _LATIN_WORD.match(text, end))
 
 
 def values_outside(

@@ -30,6 +30,11 @@ class Reference(NamedTuple):
         """What this reference reads in `table`, placed at `start`; None if it is not there."""
         cell, row = _pick(table, self.field, self.pick)
         text = compass_point(cell) if self.form == COMPASS else forms(cell).get(self.form)
+        if not text and self.form.startswith("rounded"):
+            # A number with fewer decimals than that needs no rounding.
+            text = forms(cell).get(
+                "thousands marks" if "thousands" in self.form else "plain number"
+            )
         if not text:
             return None
         derived = self._replace(form="").derived if text == cell else self.derived

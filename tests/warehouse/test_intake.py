@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from sitrep import Table
 from tests.workspaces import Home
 from warehouse import lake
-from warehouse.intake import Intake, inbox_offers
+from warehouse.erasure import retract
+from warehouse.intake import Intake
+from warehouse.offers import inbox_offers, named_offers
 
 GOOD = [["EX1", f"R{n}", "ground", "1대대", n, f"보고 {n}"] for n in range(1, 10)]
 RULES = """
@@ -47,6 +49,48 @@ def test_a_changed_file_supersedes_its_earlier_version_even_after_a_rename(home)
     home.put("logs/b.csv", GOOD[:2])
     home.ingest()
     assert cells(home) == {("EX1", "R1"): ("1",), ("EX1", "R2"): ("2",)}
+
+
+def test_an_overwritten_log_says_how_many_tables_no_longer_count(home):
+    home.put("logs/a.csv", GOOD[:5])
+    home.ingest()
+    home.put("logs/a.csv", GOOD[3:])
+    assert "3 tables of that version no longer count" in home.ingest()["a.csv"].message
+
+
+def test_correcting_a_copy_corrects_its_original(home):
+    for name in "ab":
+        home.put(f"logs/{name}.csv", [["EX1", "R1", "ground", "1대대", 30, ""]])
+    home.ingest()
+    home.put("logs/b.csv", [["EX1", "R1", "ground", "1대대", 3, ""]])
+    for _ in range(2):
+        home.ingest()
+        assert cells(home) == {("EX1", "R1"): ("3",)}
+
+
+def test_a_source_named_for_a_file_stays_its_source(home):
+    path = home.configure("[sources.navy]").put("logs/a.csv", GOOD)
+    list(Intake(home.records)(named_offers([path], "logs", "navy")))
+    assert home.ingest()["a.csv"].result == "unchanged"
+
+
+def test_retracting_a_file_spares_one_that_was_once_its_copy(home):
+    for name in ("mon", "tue"):
+        home.put(f"logs/{name}.csv", GOOD[:4])
+    home.ingest()
+    home.put("logs/tue.csv", GOOD[4:])
+    home.ingest()
+    retract(home.workspace, "mon.csv")
+    assert len(home.tables()) == 5
+
+
+def test_a_retracted_file_that_is_taken_back_has_its_quarantine_again(home):
+    path = home.put("logs/a.csv", [*GOOD, ["EX1", "", "ground", "1대대", 1, ""]])
+    home.ingest()
+    retract(home.workspace, "a.csv")
+    assert home.sql("FROM record.quarantine") == []
+    list(Intake(home.records)(named_offers([path], "logs", None)))
+    assert home.sql("SELECT line FROM quarantine") == [(11,)]
 
 
 def test_another_file_adds_rows_to_a_table_but_does_not_repeat_them(home):

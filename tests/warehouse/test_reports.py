@@ -2,6 +2,7 @@ import openpyxl
 import pytest
 
 from warehouse.drafts import due_tables
+from warehouse.erasure import retract
 from warehouse.mending import export_awaiting, export_quarantine
 
 REPORTS = ["exercise_id", "report_id", "report"]
@@ -43,18 +44,20 @@ def test_a_report_without_an_exercise_needs_an_id_that_only_one_table_had(home):
     assert home.references() == {("EX1", "R1"): ("하나",), ("EX1", "R9"): ("아홉",)}
 
 
-def test_tables_that_await_a_report_go_out_as_a_sheet_and_come_back(home):
-    home.put("logs/a.csv", [row("007", "=1+1"), row("008", 2), row("009", 3, "있음")])
+def test_sheets_of_awaiting_tables_add_up_even_under_one_name(home):
+    home.put("logs/a.csv", [row("007", "=1+1"), row("008", "=1+1"), row("009", 3, "있음")])
     home.ingest()
-    path = home.path / "inbox/reports/written.xlsx"
-    assert export_awaiting(home.workspace, path, 100) == (2, 0)
-    book = openpyxl.load_workbook(path)
-    assert book.active["E2"].value == "부대: 1대대, 수량: =1+1."
-    book.active["G2"] = "분석관의 보고"
-    book.save(path)
-    home.ingest()
-    assert home.references()["EX1", "007"] == ("분석관의 보고",)
-    assert [one.table.report_id for one in due_tables(home.workspace, None, 10)[0]] == ["008"]
+    path = home.path / "inbox/reports/todo.xlsx"
+    for waiting in (2, 1):
+        assert export_awaiting(home.workspace, path, 100) == (waiting, 0)
+        book = openpyxl.load_workbook(path)
+        assert book.active["E2"].value == "부대: 1대대, 수량: =1+1."
+        book.active["G2"] = f"{book.active['C2'].value}의 보고"
+        book.save(path)
+        home.ingest()
+    assert sorted(home.references().values()) == [("007의 보고",), ("008의 보고",), ("있음",)]
+    retract(home.workspace, "todo.xlsx")
+    assert len(home.references()) == 1
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])

@@ -68,6 +68,15 @@ def test_a_changed_file_keeps_its_tables_splits(home):
     assert before.items() < dict(home.sql(SPLITS)).items()
 
 
+def test_a_file_that_moves_to_a_named_source_takes_its_splits_along(home):
+    home.put("logs/a.csv", tables(60))
+    home.ingest()
+    before = dict(home.sql(SPLITS))
+    home.configure('[sources.army]\nfiles = ["a.csv"]').ingest()
+    assert home.sql("SELECT DISTINCT source FROM splits") == [("army",)]
+    assert dict(home.sql(SPLITS)) == before
+
+
 def test_a_split_column_is_obeyed_over_a_stored_split(home):
     home.put("logs/a.csv", tables(20))
     home.ingest()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from sitrep.simulator.logs import simulate
@@ -48,6 +50,16 @@ def test_training_starts_afresh_where_going_on_would_be_wrong(trained, settings,
 def test_a_model_that_learned_from_a_retracted_file_is_never_built_on(trained):
     retract(trained.workspace, "synthetic-0-recon_video.csv")
     assert "retracted" in plan(trained).reason
+
+
+def test_an_interrupted_training_resumes_within_tonights_budget_but_not_for_ever(home):
+    simulate(home.path / "inbox", reports=40)
+    interrupted = plan(home, minutes=30)
+    interrupted.save(home.workspace)
+    simulate(home.path / "inbox", reports=40, seed=1)
+    assert plan(home, minutes=1) == replace(interrupted, minutes=1)
+    replace(interrupted, tries=6).save(home.workspace)
+    assert plan(home).snapshot_id != interrupted.snapshot_id
 
 
 def test_too_few_examples_train_nothing_and_the_reason_names_the_setting(home):

@@ -1,12 +1,20 @@
 -- What the splitter needs to know of the `arriving` tables and of those `stored` before.
 
+-- A file that has moved to another source takes its splits along.
+CREATE VIEW earlier AS
+SELECT *, false AS has_moved FROM stored
+UNION ALL
+SELECT stored.* REPLACE (moved.source AS source), true FROM stored JOIN moved USING (file_id);
+
 -- Stored tables are many and arriving ones few, so only the matches are kept.
 CREATE TABLE known AS
 SELECT
     source, exercise_id, report_id,
-    arg_max({'given': given, 'part': part, 'whole': whole}, seq + if(given = '', 0, 1::BIGINT << 62))
-        AS was
-FROM stored
+    arg_max(
+        {'given': given, 'part': part, 'whole': whole, 'has_moved': has_moved},
+        seq + if(given = '', 0, 1::BIGINT << 62)
+    ) AS was
+FROM earlier
 SEMI JOIN arriving USING (source, exercise_id, report_id)
 GROUP BY ALL;
 
@@ -22,7 +30,7 @@ LEFT JOIN known USING (source, exercise_id, report_id);
 
 CREATE TABLE held AS
 SELECT source, exercise_id, report_type, given, part, whole, count(*) AS n
-FROM stored
+FROM earlier
 WHERE fresh
 GROUP BY ALL;
 

@@ -12,7 +12,7 @@ SELECT
         END
     ) AS part,
     coalesce(kept.whole, whole_exercises.part IS NOT NULL) AS whole,
-    kept IS NULL AS fresh
+    coalesce(kept.has_moved, true) AS fresh
 FROM matched
 LEFT JOIN whole_exercises USING (source, exercise_id, given)
 LEFT JOIN cuts USING (report_type, given)

@@ -8,6 +8,6 @@ SELECT
         WHERE kind = 'logs' AND NOT file_refused AND report_id IS NOT NULL
     ) AS incomplete
 FROM unreported
-SEMI JOIN (FROM due ORDER BY drafted, came DESC, exercise_id, report_id LIMIT $most)
+SEMI JOIN (FROM due ORDER BY drafted, came DESC, hash(exercise_id, report_id) LIMIT $most)
     USING (source, exercise_id, report_id)
 GROUP BY source, exercise_id, report_id

@@ -84,6 +84,24 @@ def test_a_number_that_only_resembles_a_cell_is_flagged(text):
     assert Writer().check(f"값은 {text}임.", TRACK).flags[0].kind.startswith("unsupported_")
 
 
+@pytest.mark.parametrize(
+    ("cell", "right", "wrong"),
+    [
+        ("37.5N", "북위 37.5", "37.5S"),
+        ("고도 500m", "500m", "500km"),
+        ("5", "기온:5도", "기온:-5도"),
+    ],
+)
+def test_a_changed_letter_or_sign_is_flagged(cell, right, wrong):
+    table = Table.from_rows([{"값": cell}])
+    assert [bool(Writer().check(text, table).flags) for text in (right, wrong)] == [False, True]
+
+
+def test_a_number_with_fewer_decimals_than_the_rounding_is_given_as_it_is():
+    slot = Slot(Reference("값", form="rounded to 2 decimals"), False)
+    assert realize([slot], Table.from_rows([{"값": "37.5"}])).text == "37.5"
+
+
 def test_a_digit_that_the_model_glues_to_a_referenced_value_is_flagged():
     report = Guard().check(realize(["고도 1", Slot(Reference("고도"), False)], TRACK), TRACK)
     assert (report.text, report.values) == ("고도 11200", ())

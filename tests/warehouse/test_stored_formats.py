@@ -1,0 +1,35 @@
+"""Workspaces that earlier versions stored, on synthetic logs. Never make one again: add one."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sitrep.simulator.logs import simulate
+from tests.workspaces import Home, json_lines
+from warehouse.workspace import FORMAT
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_stored_workspace_opens_whole_and_takes_new_logs(cli, tmp_path, number):
+    shutil.unpack_archive(STORED / f"format-{number}.tar.xz", tmp_path / "home")
+    home = Home(tmp_path / "home")
+    assert cli("doctor", "--home", home.path)[0] == 0
+    for view in ("runs", "metric_history", "predictions", "splits", "releases", "quarantine"):
+        stored = json_lines((home.path / "expected" / f"{view}.jsonl").read_text(encoding="utf-8"))
+        columns = [name for name in stored[0] if not name.endswith("_at")]
+        query = f"SELECT {', '.join(columns)} FROM {view}"
+        now = json_lines(cli("sql", query, "--home", home.path, "--format", "jsonl")[1])
+        assert sorted(map(str, now)) == sorted(str({n: row[n] for n in columns}) for row in stored)
+
+    log = home.path / "inbox/logs/synthetic-0-recon_video.csv"
+    written = json_lines(cli("write", log, "--home", home.path, "--format", "jsonl")[1])
+    assert all(record["model_id"] and record["values"] for record in written)
+
+    assert {receipt.result for receipt in home.ingest().values()} == {"unchanged"}
+    examples = len(home.references())
+    simulate(home.path / "inbox", reports=20, seed=1, unreported=0)
+    home.ingest()
+    assert len(home.references()) == examples + 20
