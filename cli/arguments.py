@@ -43,6 +43,7 @@ def make_parser() -> ArgumentParser:
     _starting(command)
     _working(command)
     _researching(command)
+    _scoring(command)
     _asking(command)
     _operating(command)
     return parser
@@ -108,6 +109,22 @@ def _researching(command: _Commands) -> None:
     )
     option("--model", metavar="MODEL", help="a model's id or exported folder (default: champion)")
     option("--out", type=Path, metavar="FILE", help="default: out/explain.html")
+
+
+def _scoring(command: _Commands) -> None:
+    option = command("scoring:score", "Score texts against references, a text a line", records=True)
+    option("texts", type=Path, metavar="HYP")
+    option("references", nargs="+", type=Path, metavar="REF", help="an empty line is no reference")
+    metrics = "bleu, chrf, exact, sari, rouge-1, rouge-4, rouge-l, rouge-su4...; may be repeated"
+    option("--metric", action="append", required=True, metavar="M", help=metrics)
+    option("--source", type=Path, metavar="FILE", help="the texts before editing, for sari")
+    option(
+        "--tokenizer", choices=("morpheme", "whitespace", "character", "13a"), default="morpheme"
+    )
+    option("--lowercase", action="store_true", help="ignore case, as sari always does")
+    option(
+        "--pooling", choices=("average", "best"), default="average", help="of ROUGE's references"
+    )
 
 
 def _log_options(option: Callable[..., Any]) -> None:

@@ -4,6 +4,7 @@ An expectation sees each distinct value once, or each distinct length where only
 That gives the verdicts of a row-by-row check at a small part of its cost.
 """
 
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -64,6 +65,7 @@ class Expectation:
 def _frames() -> Any:
     import great_expectations as gx
 
+    logging.getLogger("great_expectations.data_context.types.base").setLevel(logging.WARNING)
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = {"globally": False}
     asset = context.data_sources.add_pandas("rows").add_dataframe_asset("distinct")

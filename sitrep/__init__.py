@@ -8,6 +8,7 @@
 import os
 
 from sitrep.errors import DamagedError, InputError, SitrepError
+from sitrep.metrics.scoring import Score, score
 from sitrep.table import Table
 from sitrep.writer.linearize import linearize
 from sitrep.writer.report import Flag, Report, Value
@@ -23,9 +24,11 @@ __all__ = [
     "Flag",
     "InputError",
     "Report",
+    "Score",
     "SitrepError",
     "Table",
     "Value",
     "Writer",
     "linearize",
+    "score",
 ]

@@ -9,7 +9,7 @@ from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.base import Metric as SacreMetric
 
 from sitrep.metrics.metric import Counts, Metric, ratio
-from sitrep.metrics.rouge import rouge_n
+from sitrep.metrics.rouge import rouge
 from sitrep.text.tokenizers import Tokenizer
 
 
@@ -34,11 +34,12 @@ class TextMetrics:
         flat = iter(self._tokenizer([text for own in references for text in own]))
         wanted = [list(islice(flat, len(own))) for own in references]
         joined = [[" ".join(reference) for reference in own] for own in wanted]
-        rouge = [rouge_n(*pair, n=4).f for pair in zip(tokens, wanted, strict=True)]
+        pairs = zip(tokens, wanted, strict=True)
+        overlaps = [rouge("rouge-4", [text], [[one] for one in own]).f for text, own in pairs]
         exact = [t.split() in map(str.split, own) for t, own in zip(texts, references, strict=True)]
         return {
             "bleu": _statistics(self._bleu, [" ".join(own) for own in tokens], joined),
-            "rouge-4": np.array([(f, 1.0) for f in rouge]),
+            "rouge-4": np.array([(f, 1.0) for f in overlaps]),
             "chrf": _statistics(self._chrf, texts, references),
             "exact": np.array([(hit, 1.0) for hit in exact]),
         }

@@ -69,7 +69,7 @@ class Reading:
         """The file from its start. A fault of the whole file may show only in a late batch."""
         maker = RowMaker(self._grid, self._columns, self.kind, self.source)
         has_rows = False
-        with _naming(self.path):
+        with naming(self.path):
             for batch in map(maker.batch, self._grid.blocks()):
                 # A sheet of reports that nobody has written yet is not an empty file.
                 awaited = batch.blank and self.kind.blank_without
@@ -82,7 +82,7 @@ class Reading:
 def read(path: Path | str, kind: Kind = LOGS, source: Source = _NO_SETTINGS) -> Reading:
     """Open a file. This and `batches` raise `InputError` for a fault of the whole file."""
     path = Path(path)
-    with _naming(path):
+    with naming(path):
         grid = open_grid(path, source, known_names(kind, source))
         if any(map(is_reserved, grid.header.names)):
             grid = _unescaped(grid)
@@ -91,7 +91,7 @@ def read(path: Path | str, kind: Kind = LOGS, source: Source = _NO_SETTINGS) -> 
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     """Put the file's name to our own errors, and our words to those of the libraries."""
     try:
         yield

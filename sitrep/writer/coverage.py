@@ -21,11 +21,13 @@ _CUE_PRECISION, _CUE_CORRELATION = 0.97, 0.1
 class Coverage:
     """A report speaks of a field by giving its value or by a cue: `kid-friendly` for a cell `yes`.
 
-    `cues[type][word]` is the field that the word stands for.
+    `cues[type][word]` is the field that the word stands for. `always` are the fields that no
+    training table of the type lacked.
     """
 
     cues: dict[str, dict[str, str]] = field(default_factory=dict)
     expected: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    always: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, reports: Sequence[Mentioned]) -> Coverage:
@@ -33,7 +35,8 @@ class Coverage:
         for report in reports:
             by_type[report.table.report_type].append(report)
         cued = cls({name: _learn_cues(own) for name, own in by_type.items()})
-        return replace(cued, expected={name: cued._expected(own) for name, own in by_type.items()})
+        expected = {name: cued._expected(own) for name, own in by_type.items()}
+        return replace(cued, expected=expected, always={n: _always(o) for n, o in by_type.items()})
 
     def spoken_of(self, report: Mentioned) -> set[str]:
         cues = self.cues.get(report.table.report_type, {})
@@ -44,6 +47,11 @@ class Coverage:
     def omitted(self, table: Table, spoken_of: Iterable[str | None]) -> list[str]:
         expected = self.expected.get(table.report_type, ())
         return [name for name in expected if name not in spoken_of and any(table.column(name))]
+
+    def lacking(self, table: Table) -> list[str]:
+        return [
+            name for name in self.always.get(table.report_type, ()) if not any(table.column(name))
+        ]
 
     def fullest(self, alternatives: Sequence[Mentioned]) -> list[Mentioned]:
         """Those of a table's reports that speak of the most fields."""
@@ -58,6 +66,13 @@ class Coverage:
             for name, count in present.items()
             if count >= _FEWEST_REPORTS and spoken[name] >= EXPECTED_SHARE * count
         )
+
+
+def _always(reports: Sequence[Mentioned]) -> tuple[str, ...]:
+    present = Counter(name for report in reports for name in report.table.fields)
+    return tuple(
+        name for name, count in present.items() if count == len(reports) >= _FEWEST_REPORTS
+    )
 
 
 def _other_words(report: Mentioned) -> set[str]:

@@ -95,7 +95,7 @@ class _Search:
             )
             for index, found in zip(indices, wider, strict=True):
                 reports[index] = min(reports[index], self._best(found, tables[index]), key=_harm)
-        return list(map(_with_caveats, reports, sources))
+        return list(map(self._with_caveats, reports, tables, sources))
 
     def _best(self, beams: Sequence[list[int]], table: Table) -> Report:
         checked = []
@@ -109,6 +109,20 @@ class _Search:
                 break
         return min(checked, key=_harm)
 
+    def _with_caveats(self, report: Report, table: Table, source: Source) -> Report:
+        if source.hidden_rows:
+            message = (
+                f"The table is too long: the model did not read {source.hidden_rows} middle rows."
+            )
+            report = report.flagged(Flag("too_long", message))
+        if lacking := self._card.guard.coverage.lacking(table):
+            message = f"The model has seen no table of this type without {', '.join(lacking)}."
+            report = report.flagged(Flag("unusual_table", message))
+        if source.unknown_fields:
+            note = f"The model has not learned these fields: {', '.join(source.unknown_fields)}."
+            report = replace(report, notes=(note,))
+        return report
+
     def _empty_slots(self, table: Table) -> tuple[int, ...]:
         vocabulary = self._card.encoder.vocabulary
         empty = (slot for slot in vocabulary.slots if slot.reference.value(table) is None)
@@ -118,13 +132,3 @@ class _Search:
 def _harm(report: Report) -> tuple[int, int]:
     """A false value is worse than a missing one."""
     return sum(flag.kind != "omission" for flag in report.flags), len(report.flags)
-
-
-def _with_caveats(report: Report, source: Source) -> Report:
-    if source.hidden_rows:
-        message = f"The table is too long: the model did not read {source.hidden_rows} middle rows."
-        report = report.flagged(Flag("too_long", message))
-    if source.unknown_fields:
-        note = f"The model has not learned these fields: {', '.join(source.unknown_fields)}."
-        report = replace(report, notes=(note,))
-    return report

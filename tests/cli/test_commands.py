@@ -124,6 +124,15 @@ def test_a_dry_run_shows_how_the_file_was_understood(cli, home):
         assert said in out
 
 
+def test_score_reads_a_text_a_line_in_any_encoding_and_minds_the_line_count(cli, tmp_path):
+    (tmp_path / "hyp").write_bytes("전차 12대를 관측함\r\n\r\n".encode("cp949"))
+    (tmp_path / "ref").write_text("전차 12대를 관측함\n특이사항 없음", encoding="utf-8")
+    options = ["--metric", "rouge-1", "--tokenizer", "whitespace", "--format", "jsonl"]
+    assert json_lines(cli("score", "hyp", "ref", *options)[1])[0]["value"] == 50
+    (tmp_path / "hyp").write_text("one line")
+    assert "hyp has 1 lines, and the references have 2" in cli("score", "hyp", "ref", *options)[2]
+
+
 def test_doctor_finds_a_damaged_champion(cli, trained):
     assert cli("doctor", "--home", trained.path)[0] == 0
     next(trained.path.glob("artifacts/models/*/served/model.bin")).write_bytes(b"")

@@ -1,13 +1,14 @@
+import gzip
 import json
 import re
 
 import pytest
 import sacrebleu
 
-from sitrep import Table
+from sitrep import InputError, Table, score
 from sitrep.example import Example
 from sitrep.metrics.generation import TextMetrics
-from sitrep.metrics.rouge import rouge_n
+from sitrep.metrics.rouge import rouge
 from sitrep.metrics.settings import MetricSettings
 from sitrep.text.tokenizers import Tokenizer
 from sitrep.writer.problem import TableToText
@@ -51,16 +52,51 @@ def test_value_metrics_count_cells_however_they_are_spelled():
     assert (found["value-precision"], found["value-recall"]) == pytest.approx((200 / 3, 50))
 
 
+@pytest.mark.parametrize("tokenizer", ["morpheme", "whitespace", "character"])
+@pytest.mark.parametrize("metric", ["bleu", "rouge-2", "rouge-l", "rouge-s", "rouge-su4", "sari"])
+def test_a_text_that_is_its_reference_scores_100(metric, tokenizer):
+    text, source = "1대대는 0730에 대항군 전차 12대를 관측함.", "1대대가 전차를 보았다."
+    found = score(metric, [text], [[text]], sources=[source], tokenizer=tokenizer)
+    assert found.value == pytest.approx(100)
+
+
+def test_rouge_l_takes_the_subsequence_and_precision_is_of_the_candidate():
+    found = score("rouge-l", ["a x b y c"], [["a b c d"]], tokenizer="whitespace")
+    assert found.parts == pytest.approx({"precision": 60, "recall": 75})
+
+
+@pytest.mark.parametrize(
+    ("metric", "references", "cause"),
+    [
+        ("meteor", [["a"]], "no metric named"),
+        ("sari", [["a"]], "source"),
+        ("bleu", ["a"], "a list"),
+    ],
+)
+def test_what_cannot_be_scored_is_refused(metric, references, cause):
+    with pytest.raises(InputError, match=cause):
+        score(metric, ["a"], references, tokenizer="whitespace")
+
+
 @pytest.mark.real_data
-def test_rouge_n_agrees_with_the_original_script(shared):
+@pytest.mark.parametrize("pooling", ["average", "best"])
+def test_rouge_agrees_with_the_original_script(shared, pooling):
     cases = (shared / "data/rouge/expected.jsonl").read_text(encoding="utf-8").splitlines()
+    assert len(cases) == 104
     for case in map(json.loads, cases):
         candidate, *references = (
-            re.findall("[a-z0-9]+", " ".join(t).lower())
-            for t in (case["candidate"], *case["references"])
+            [re.findall("[a-z0-9]+", sentence.lower()) for sentence in text]
+            for text in (case["candidate"], *case["references"])
         )
-        for n in (1, 2, 3, 4):
-            wanted = case["average"][f"ROUGE-{n}"]
-            assert rouge_n(candidate, references, n) == pytest.approx(
-                (wanted["P"], wanted["R"], wanted["F"]), abs=1e-4
-            )
+        for name, wanted in case[pooling].items():
+            found = rouge(name.lower(), candidate, references, pooling)
+            assert found == pytest.approx([wanted[key] for key in "PRF"], abs=5e-5), case["id"]
+
+
+@pytest.mark.real_data
+def test_copying_the_source_has_the_known_sari_on_wikisplit(shared):
+    with gzip.open(shared / "data/wikisplit/validation.tsv.gz", "rt", encoding="utf-8") as file:
+        sources, targets = zip(*(line.rstrip("\n").split("\t") for line in file), strict=True)
+    found = score("sari", sources, [[t] for t in targets], sources=sources, tokenizer="whitespace")
+    assert found.value == pytest.approx(34.182, abs=5e-4)
+    assert found.parts == pytest.approx({"keep": 89.952, "add": 5.640, "delete": 6.955}, abs=5e-4)

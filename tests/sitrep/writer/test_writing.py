@@ -38,6 +38,12 @@ def test_values_never_seen_in_training_come_out_exactly(writer):
     assert not report.flags
 
 
+def test_a_table_unlike_any_in_training_is_flagged(writer):
+    (report,) = writer.write([Table.from_rows([UNSEEN | {"시각": ""}], "warship_observation")])
+    assert report.flags[-1].kind == "unusual_table"
+    assert "시각" in report.flags[-1].message
+
+
 def test_one_model_writes_every_type_of_an_unseen_exercise(writer):
     unseen = simulated_examples(200, seed=9)
     reports = writer.write([one.input for one in unseen])
