@@ -25,12 +25,12 @@ checks = 6
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--all-references", action="store_true", help="not only the fullest")
+    parser.add_argument("--fullest", action="store_true", help="learn only the fullest references")
     arguments = parser.parse_args()
     train, test = (e2e_data.load(arguments.shared, split) for split in ("train", "test"))
     with tempfile.TemporaryDirectory() as folder:
         home, log = Path(folder, "workspace"), Path(folder, "e2e.csv")
-        new_workspace(home, SETTINGS + "fullest_references = false" * arguments.all_references)
+        new_workspace(home, SETTINGS + f"fullest_references = {str(arguments.fullest).lower()}")
         e2e_data.write_log(arguments.shared, log)
         sitrep(home, "ingest", log)
         first, second = sitrep(home, "run", "--minutes", 40), sitrep(home, "run", "--minutes", 40)
