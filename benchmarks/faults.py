@@ -38,23 +38,24 @@ MUST_BE_EMPTY = {
     "GROUP BY exercise_id, report_id HAVING count(*) > 1",
     "a metric recorded twice": "SELECT 1 FROM metric_history "
     "GROUP BY model_id, eval_set_id, split, slice, metric, run_id HAVING count(*) > 1",
-    "a model decided twice": "SELECT 1 FROM releases GROUP BY model_id HAVING count(*) > 1",
+    "a match decided twice": "SELECT 1 FROM record.releases GROUP BY basis HAVING count(*) > 1",
+    "a model trained twice": "SELECT 1 FROM record.models GROUP BY data HAVING count(*) > 1",
+    "a model never judged": "FROM models ANTI JOIN releases USING (model_id)",
     "a draft written twice": "SELECT 1 FROM record.drafts "
     "GROUP BY exercise_id, report_id, model_id HAVING count(*) > 1",
 }
 
 
-def check(home: Path, rows: int, tables: int, nights: int) -> None:
+def check(home: Path, rows: int, tables: int) -> None:
     counts = ", ".join(
         f'(SELECT count(*) FROM ({sql})) AS "{n}"' for n, sql in MUST_BE_EMPTY.items()
     )
     (found,) = query(
         home,
         f"SELECT {counts}, (SELECT sum(rows) FROM files WHERE live) AS rows, "
-        "(SELECT count(*) FROM splits) AS tables, (SELECT count(*) FROM models) AS models, "
-        "(SELECT count(*) FROM releases) AS decisions",
+        "(SELECT count(*) FROM splits) AS tables",
     )
-    wanted = {"rows": rows, "tables": tables, "models": nights, "decisions": nights}
+    wanted = {"rows": rows, "tables": tables}
     assert found == dict.fromkeys(MUST_BE_EMPTY, 0) | wanted, found
 
 
@@ -93,7 +94,7 @@ def main() -> None:
             kills += 1
             query(home, "SELECT count(*) FROM metric_history")
             sitrep(home, "run")
-            check(home, rows, 40 * nights, nights)
+            check(home, rows, 40 * nights)
             print(f"Kill {kills} at {moment:.1f} s: recovered.", flush=True)
         summary = "SELECT count(*) FILTER (status = 'crashed') AS crashed, "
         resumed = (

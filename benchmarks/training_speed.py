@@ -4,7 +4,6 @@ Both get the same precision. Each is scored on the same 150 dev tables at beam 3
 seconds of training. Scoring is not timed; preparing the data is.
 """
 
-import copy
 import tempfile
 import time
 from collections.abc import Callable
@@ -23,7 +22,6 @@ from sitrep import Writer, linearize
 from sitrep.pretrained import locate
 from sitrep.training.device import has_fast_bf16
 from sitrep.training.job import Job
-from sitrep.writer.conversion import convert
 from sitrep.writer.fit import prepare
 from sitrep.writer.linearize import Mark
 from sitrep.writer.settings import WriterSettings
@@ -51,7 +49,7 @@ def ours(train: list, dev: list, clock: Clock) -> None:
 
     def score() -> float:
         with tempfile.TemporaryDirectory() as folder:
-            convert(copy.deepcopy(prepared.network.t5), Path(folder, "served"))
+            prepared.serve(Path(folder, "served"))
             prepared.card.save(Path(folder))
             reports = Writer.load(folder).write([example.input for example in dev])
         return e2e_scores.bleu([report.text for report in reports], dev)

@@ -113,18 +113,19 @@ def gate_challenger(run: Run, match: Match) -> None:
         standing = releases.standing()
         if match.challenger_id == standing.champion_id:
             return run.step("gate", "skipped", "The latest model is the champion.", system)
-        basis = fingerprint(
-            challenger.artifact.id, rival.artifact.id, standing.pinned, settings.model_dump()
+        # A first model is judged on dev where there is no gate example.
+        split = (
+            "dev" if match.rival_id == BASELINE and not snapshot.facts["size"]["gate"] else "gate"
         )
+        judged = match.challenger_id, match.rival_id, snapshot.content(split)
+        rules = snapshot.problem.gate_metric.signature, settings.model_dump(), standing.pinned
+        basis = fingerprint(judged, rules)
         if earlier := [entry for entry in releases.log() if entry["basis"] == basis]:
             decided = f"It was decided before: {earlier[-1]['decision']}. {earlier[-1]['reason']}"
             return run.step("gate", "skipped", decided, system)
         gate = Gate(snapshot.problem.gate_metric, snapshot.problem.safety_metric, settings)
-        if match.rival_id == BASELINE:
-            split = "gate" if snapshot.facts["size"]["gate"] else "dev"
-            verdict = gate.against_baseline(challenger.scores(split), rival.scores(split))
-        else:
-            verdict = gate.against_champion(challenger.scores("gate"), rival.scores("gate"))
+        judge = gate.against_baseline if match.rival_id == BASELINE else gate.against_champion
+        verdict = judge(challenger.scores(split), rival.scores(split))
         verdict = releases.decide(match.challenger_id, match.champion_id, verdict, basis)
     notices.show_verdict(system, match.challenger_id, verdict)
     if verdict.decision == "reject":

@@ -44,6 +44,7 @@ class Decoder:
             [list(map(str, source)) for source in sources],
             beam_size=beam,
             num_hypotheses=beam,
+            patience=2,  # with less, the search stops early and favours short reports
             length_penalty=self._card.length_penalty,
             max_batch_size=_BATCH,
             max_input_length=0,  # the default would cut a long table without a word

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from random import Random
 
 import torch
+from torch import Tensor
 
 from sitrep.errors import InputError
 from sitrep.example import Example
@@ -19,6 +21,7 @@ from sitrep.training.loop import OVERALL, Loop
 from sitrep.writer import corpus as preparation
 from sitrep.writer.bearings import learn_bearings
 from sitrep.writer.card import Card
+from sitrep.writer.conversion import convert
 from sitrep.writer.coverage import Coverage
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.guard import Guard
@@ -27,6 +30,7 @@ from sitrep.writer.objective import Objective
 from sitrep.writer.pieces import add_domain_words, learn_pieces, trim
 from sitrep.writer.seq2seq import StructureAwareSeq2Seq
 from sitrep.writer.settings import WriterSettings
+from sitrep.writer.smoothing import smooth
 from sitrep.writer.t5 import (
     CHECKPOINT,
     T5Network,
@@ -40,6 +44,7 @@ from sitrep.writer.vocabulary import Vocabulary
 
 Network = T5Network | StructureAwareSeq2Seq
 
+_SAMPLE = 16  # items that show which channels are large
 _MOST_DEV_REPORTS = 600  # of each slice: checks must stay a small part of the time budget
 
 
@@ -51,6 +56,15 @@ class Prepared:
     card: Card
     loop: Loop[Item]
     notes: tuple[str, ...]
+    sample: dict[str, Tensor]
+
+    def serve(self, folder: Path) -> None:
+        """Save the network, as it is now, in the form that writes reports."""
+        if not isinstance(self.network, T5Network):
+            return self.network.save(folder)
+        copy = deepcopy(self.network).cpu().eval()
+        smooth(copy.t5, lambda: Objective(copy)(**self.sample))
+        return convert(copy.t5, folder)
 
 
 def fit(
@@ -102,7 +116,8 @@ def prepare(
         settings.schedule,
         job,
     )
-    return Prepared(network, card, loop, notes)
+    sample = Collator(vocabulary, 0)(Random(0).sample(items, min(len(items), _SAMPLE)), None)
+    return Prepared(network, card, loop, notes, sample)
 
 
 def _starting_point(
@@ -146,10 +161,10 @@ def _save(prepared: Prepared, folder: Path) -> None:
     network, served = prepared.network, dict(prepared.card.served)
     if isinstance(network, T5Network):
         network.t5.save_pretrained(folder / CHECKPOINT)
-    network.save(folder / "served")
+    prepared.serve(folder / "served")
     for number, (slices, weights) in enumerate(prepared.loop.best_weights()):
         if OVERALL not in slices:
             set_weights(prepared.loop.model, weights)
-            network.save(folder / f"served-{number}")
+            prepared.serve(folder / f"served-{number}")
             served |= dict.fromkeys(slices, f"served-{number}")
     replace(prepared.card, served=served).save(folder)

@@ -10,7 +10,6 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import logging as transformers_logging
 
 from sitrep.errors import InputError
-from sitrep.writer.conversion import convert
 from sitrep.writer.pieces import Scores, Segmenter, words
 from sitrep.writer.settings import Shape
 from sitrep.writer.template import Slot
@@ -39,9 +38,6 @@ class T5Network(nn.Module):
             decoder_input_ids=previous,
             use_cache=False,
         ).logits
-
-    def save(self, folder: Path) -> None:
-        convert(self.t5, folder)
 
 
 def new_t5(shape: Shape, vocabulary: Vocabulary, dropout: float) -> T5ForConditionalGeneration:

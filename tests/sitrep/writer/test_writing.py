@@ -4,6 +4,8 @@ import sys
 from dataclasses import replace
 
 import pytest
+import torch
+from transformers import T5Config, T5ForConditionalGeneration
 
 from benchmarks.stand_ins import simulated_examples
 from sitrep import DamagedError, InputError, Table, Writer
@@ -11,6 +13,7 @@ from sitrep.manifest import seal
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit, prepare
 from sitrep.writer.settings import PRESETS, WriterSettings
+from sitrep.writer.smoothing import smooth
 from sitrep.writer.template import Slot
 from sitrep.writer.vocabulary import EOS
 
@@ -162,6 +165,21 @@ def test_the_paper_preset_serves_each_type_from_its_best_checkpoint(tmp_path):
     writer = Writer.load(tmp_path)
     assert len(set(writer.card.served.values())) == 2
     assert len(writer.write([examples[0].input, examples[-1].input])) == 2
+
+
+@pytest.mark.parametrize("activation", ["relu", "gated-gelu"])
+def test_smoothing_for_int8_does_not_change_what_the_model_computes(activation):
+    size = {"d_model": 32, "d_ff": 64, "d_kv": 8, "num_heads": 2, "num_layers": 2}
+    t5 = T5ForConditionalGeneration(T5Config(vocab_size=50, feed_forward_proj=activation, **size))
+    ids = torch.arange(40).view(4, 10)
+
+    def run():
+        return t5.eval()(input_ids=ids, decoder_input_ids=ids).logits.log_softmax(-1)
+
+    before, norm = run(), t5.decoder.final_layer_norm.weight.clone()
+    smooth(t5, run)
+    assert not torch.equal(t5.decoder.final_layer_norm.weight, norm)
+    assert torch.allclose(run(), before, atol=1e-4)
 
 
 def test_a_damaged_or_wrong_folder_is_named(writer_folder, tmp_path):
