@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cli.models import model_folder
 from cli.output import print_records
 from cli.setup import settings_or_defaults
 from sitrep.errors import InputError
@@ -15,8 +16,6 @@ from sitrep.table import Table
 from sitrep.writer import linearize as input_form
 from sitrep.writer.writer import Writer
 from warehouse.loose_logs import LooseLogs, read_logs
-from warehouse.records import Records
-from warehouse.releases import Releases, find_model, whole_model
 from warehouse.screening import INCOMPLETE
 from warehouse.workspace import Workspace
 
@@ -38,7 +37,7 @@ def linearize(arguments: Namespace) -> None:
 
 def write(arguments: Namespace) -> int:
     logs = load_logs(arguments)
-    folder = model_folder(arguments)
+    folder = model_folder(arguments, "writer")
     writer = Writer.load(folder) if folder else Writer()
     records = list(_written(writer, logs, folder.name if folder else None))
     for note in dict.fromkeys(note for record in records for note in record["notes"]):
@@ -58,7 +57,7 @@ def explain(arguments: Namespace) -> None:
     from sitrep.writer.heat_map import heat_map
 
     tables = _picked(list(load_logs(arguments).tables.values()), arguments.id)
-    if not (folder := model_folder(arguments)):
+    if not (folder := model_folder(arguments, "writer")):
         raise InputError("No model has been released yet, so there is no attention to show.")
     explanations = attention(folder, tables)
     workspace = Workspace.find(arguments.home)
@@ -95,18 +94,6 @@ def load_logs(arguments: Namespace) -> LooseLogs:
     if len(logs.problems) > _MOST_WARNINGS:
         log.warning("%d rows are left out in all.", len(logs.problems))
     return logs
-
-
-def model_folder(arguments: Namespace) -> Path | None:
-    if arguments.model and Path(arguments.model).is_dir():
-        return Path(arguments.model).resolve()
-    if not arguments.model and not Workspace.find(arguments.home):
-        return None
-    records = Records(Workspace.open(arguments.home))
-    if arguments.model:
-        return whole_model(records.workspace, find_model(records, arguments.model)[1]).folder
-    champion = Releases(records, "writer").champion()
-    return champion.folder if champion else None
 
 
 def _written(writer: Writer, logs: LooseLogs, model_id: str | None) -> Iterator[dict[str, Any]]:

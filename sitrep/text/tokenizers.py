@@ -26,7 +26,7 @@ class Tokenizer:
 
 
 @cache
-def _kiwi() -> Any:
+def kiwi() -> Any:
     from kiwipiepy import Kiwi
 
     # The dictionaries of typos and of multi-word names would hide a misspelling from a metric.
@@ -36,7 +36,7 @@ def _kiwi() -> Any:
 def _morphemes(texts: Sequence[str]) -> list[list[str]]:
     return [
         [part for token in tokens for part in token.form.split()]
-        for tokens in _kiwi().tokenize(list(texts))
+        for tokens in kiwi().tokenize(list(texts))
     ]
 
 

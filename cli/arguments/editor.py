@@ -1,0 +1,7 @@
+"""The editor's commands."""
+
+from cli.arguments.commands import Commands
+
+
+def add(command: Commands) -> None:
+    pass

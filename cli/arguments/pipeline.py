@@ -1,0 +1,55 @@
+"""The commands that set a workspace up and run its flows."""
+
+from pathlib import Path
+
+from cli.arguments.commands import Commands, above_zero
+
+
+def add(command: Commands) -> None:
+    _starting(command)
+    _working(command)
+
+
+def _starting(command: Commands) -> None:
+    option = command("setup:init", "Make a workspace")
+    option("folder", nargs="?", type=Path, help="where (default: --home, else here)")
+    presets = ("tiny", "cpu", "gpu", "paper")
+    option("--preset", choices=presets, help="default: gpu where there is one, else cpu")
+
+    option = command("demo:demo", "Run it all on simulated logs, in --home or else ./demo")
+    option("--reports", type=above_zero(int), default=2000, metavar="N", help="tables to simulate")
+    option("--minutes", type=above_zero(float), metavar="M", help="time budget of each training")
+
+    option = command("setup:simulate", "Write synthetic inputs, laid out like inbox/")
+    option("--out", type=Path, required=True, metavar="DIR")
+    option("--reports", type=above_zero(int), default=2000, metavar="N", help="tables in all")
+    option("--seed", type=int, default=0, metavar="S")
+    option("--exercises", type=above_zero(int), metavar="N", help="default: one for 40 tables")
+
+    command("doctor:doctor", "Check the device, disk, models and server", records=True)
+    command("setup:settings", "List every setting with its present value", records=True)
+
+
+def _working(command: Commands) -> None:
+    option = command("pipeline:ingest", "Load files into the lake", records=True)
+    option("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
+    option("--kind", default="logs", metavar="K", help="logs (the default) or reports")
+    option("--source", metavar="NAME", help="read them as this source of sitrep.toml")
+    option("--dry-run", action="store_true", help="show how each is understood; store nothing")
+
+    option = command("pipeline:run", "Run the nightly flow now, from the inbox on")
+    option("--only", metavar="SYSTEM", help="train and evaluate only this system")
+    option("--minutes", type=above_zero(float), metavar="M", help="time budget of each training")
+    option("--force", action="store_true", help="train afresh even if nothing changed")
+
+    option = command("server:up", "Start a Prefect server, a worker and the deployments")
+    option("--port", type=above_zero(int), default=4200, help="on 127.0.0.1 (default: 4200)")
+
+    option = command(
+        "experiment:experiment", "Repeat a paper's comparison of methods", records=True
+    )
+    option("system", nargs="?", default="writer", metavar="SYSTEM", help="default: writer")
+    option("--methods", nargs="+", metavar="M", help="default: all of the system's")
+    option("--types", nargs="+", metavar="T", help="report types to score (default: all)")
+    option("--seeds", type=above_zero(int), default=3, metavar="N", help="default: 3")
+    option("--minutes", type=above_zero(float), metavar="M", help="time budget of each training")

@@ -1,0 +1,7 @@
+"""The verifier's commands."""
+
+from cli.arguments.commands import Commands
+
+
+def add(command: Commands) -> None:
+    pass
