@@ -1,0 +1,1 @@
+"""The editor: LaserTagger, which edits a text by tagging its tokens."""
