@@ -1,0 +1,196 @@
+"""Builds a self-contained index of documents, and searches it."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+
+from sitrep.documents import Document
+from sitrep.errors import DamagedError, InputError, SitrepError
+from sitrep.manifest import verify_if_sealed
+from sitrep.retriever.card import Card, encoder_id
+from sitrep.retriever.fusion import Match, best_documents, scale_bm25
+from sitrep.retriever.index_files import BM25, DENSE, Contents, read_passages, write_passages
+from sitrep.retriever.lexical import Lexical
+from sitrep.retriever.passages import Passages
+from sitrep.retriever.terms import terms
+
+if TYPE_CHECKING:
+    from sitrep.retriever.dense import Dense
+
+log = logging.getLogger(__name__)
+
+Method = Literal["fused", "dense", "bm25"]
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A document, and its best `passage`, which is `text[start:end]`.
+
+    `score` orders one query's hits, and the first is high however poor it is. `relevance`, from 0
+    to 1, is the share of the query's terms in the passage or title, and compares across queries.
+    """
+
+    doc_id: str
+    score: float
+    passage: str
+    relevance: float
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    """`encoded`, `reused` and `removed` count passages' vectors, so BM25 alone has none."""
+
+    documents: int
+    passages: int
+    encoded: int = 0
+    reused: int = 0
+    removed: int = 0
+
+
+class Index:
+    def __init__(self, folder: Path, contents: Contents) -> None:
+        self._folder, self._passages = folder, read_passages(folder)
+        self.encoder_id, self.dense_weight = contents.encoder_id, contents.dense_weight
+        self.documents: Sequence[Document] = self._passages.documents
+        self._by_id = {document.doc_id: document for document in self.documents}
+
+    @classmethod
+    def load(cls, folder: Path | str) -> Self:
+        """An index's folder, or an exported model's, which has one in `index/`."""
+        folder = Path(folder)
+        if (folder / "index" / "index.json").is_file():
+            folder /= "index"
+        contents = Contents.read(folder)
+        contents.verify(folder)
+        return cls(folder, contents)
+
+    def document(self, doc_id: str) -> Document:
+        if doc_id not in self._by_id:
+            raise InputError(f"The index has no document {doc_id}.")
+        return self._by_id[doc_id]
+
+    def search(
+        self, queries: Sequence[str], top: int = 10, method: Method = "fused"
+    ) -> list[list[Hit]]:
+        """Up to `top` documents for each query, best first."""
+        if isinstance(queries, str) or top < 1 or method not in self._weights:
+            raise InputError("Give a list of queries, a `top` above 0, and fused, dense or bm25.")
+        if method == "dense" and not self.encoder_id:
+            raise InputError("This index has no encoder, since no retriever has been trained.")
+        weight = self._weights[method]
+        matches = zip(queries, self._matches(queries, top, weight > 0), strict=True)
+        return [self._hits(query, match, weight, top) if match else [] for query, match in matches]
+
+    def rankings(self, queries: Sequence[str], top: int = 10) -> list[dict[str, list[str]]]:
+        """For each query, the doc_ids that each method finds."""
+        return [
+            {
+                method: [
+                    self.documents[number].doc_id
+                    for number in best_documents(self._passages, match.fused(weight), top)
+                ]
+                for method, weight in self._weights.items()
+            }
+            if match
+            else {method: [] for method in self._weights}
+            for match in self._matches(queries, top, self.encoder_id is not None)
+        ]
+
+    def unknown_share(self, queries: Sequence[str]) -> float:
+        """The share of the queries' terms that no document has."""
+        asked = [term for query in queries for term in terms(query)]
+        known = sum(bool(self.documents and self._lexical.frequency(term)) for term in asked)
+        return 1 - known / len(asked) if asked else 0.0
+
+    @property
+    def _weights(self) -> dict[str, float]:
+        return {"fused": self.dense_weight, "dense": 1.0, "bm25": 0.0}
+
+    @cached_property
+    def _lexical(self) -> Lexical:
+        return Lexical.load(self._folder / BM25, self._passages)
+
+    @cached_property
+    def _dense(self) -> "Dense":
+        from sitrep.retriever.dense import Dense
+
+        return Dense(self._folder / DENSE)
+
+    def _matches(self, queries: Sequence[str], top: int, dense: bool) -> Iterator[Match | None]:
+        """None where there is nothing to match: no document, or no letter or digit in the query."""
+        usable = [bool(self.documents) and any(map(str.isalnum, query)) for query in queries]
+        asked = [query for query, use in zip(queries, usable, strict=True) if use]
+        nothing = repeat(np.zeros(len(self._passages), np.float32))
+        nearest = self._dense.scores(asked, top) if dense and asked else nothing
+        for query, use in zip(queries, usable, strict=True):
+            yield Match(scale_bm25(self._lexical.scores(query)), next(nearest)) if use else None
+
+    def _hits(self, query: str, match: Match, weight: float, top: int) -> list[Hit]:
+        passages, scores = self._passages, match.fused(weight)
+        best = [passages.best_in(n, scores) for n in best_documents(passages, scores, top)]
+        hits = []
+        for passage, relevance in zip(best, self._lexical.coverage(query, best), strict=True):
+            owner, start, end = passages.table[passage].tolist()
+            doc_id, score = self.documents[owner].doc_id, float(scores[passage])
+            hits.append(Hit(doc_id, score, passages.text(passage), relevance, start, end))
+        return hits
+
+
+def build_index(
+    documents: Sequence[Document],
+    folder: Path,
+    retriever: Path | None = None,
+    earlier: Path | None = None,
+) -> IndexReport:
+    """Write an index into a new or empty `folder`. With no `retriever` it is BM25 alone.
+
+    Where the index `earlier` has the same encoder, its vectors serve for unchanged passages.
+    """
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty. An index needs a folder of its own.")
+    for doc_id, count in Counter(document.doc_id for document in documents).most_common(1):
+        if count > 1:
+            raise InputError(f"{count} documents have the doc_id {doc_id}.")
+    card = _checked_card(retriever) if retriever else None
+    passages = Passages.cut(documents)
+    folder.mkdir(parents=True, exist_ok=True)
+    write_passages(folder, passages)
+    if documents:
+        Lexical.build(passages).save(folder / BM25)
+    if not (retriever and card):
+        Contents.write(folder, None, 0.0)
+        return IndexReport(len(documents), len(passages))
+    from sitrep.retriever.dense import build_dense
+
+    reusable = earlier / DENSE if earlier and _has_encoder(earlier, card.encoder_id) else None
+    encoded, removed = build_dense(passages, folder / DENSE, retriever, reusable)
+    Contents.write(folder, card.encoder_id, card.dense_weight)
+    return IndexReport(len(documents), len(passages), encoded, len(passages) - encoded, removed)
+
+
+def _checked_card(retriever: Path) -> Card:
+    card = Card.load(retriever)
+    verify_if_sealed(retriever)
+    if encoder_id(retriever) != card.encoder_id:
+        raise DamagedError(f"{retriever} is damaged: its encoder is not the one that was trained.")
+    return card
+
+
+def _has_encoder(index: Path, wanted: str) -> bool:
+    try:
+        contents = Contents.read(index)
+        if same := contents.encoder_id == wanted:
+            contents.verify(index)
+    except SitrepError as error:
+        log.warning("Every passage is encoded again. %s", error)
+        return False
+    return same
