@@ -9,6 +9,8 @@ from command_line import new_workspace, options, query, sitrep
 
 SETTINGS = """
 preset = "cpu"
+[training]
+systems = ["writer"]
 [metrics]
 tokenizer = "13a"
 lowercase = true

@@ -10,6 +10,6 @@ synthetic = true
 training = { minutes = 20, workers = ${WORKERS:-2} }
 writer.schedule = { epochs = 2, checks = 4 }
 EOF
-sitrep simulate --out "$SITREP_HOME/inbox" --reports 12500
+sitrep simulate --out "$SITREP_HOME/inbox" --reports 12500 --kinds logs
 sitrep ingest "$SITREP_HOME/inbox/logs"
 sitrep experiment --types warship_observation engagement_result air_track

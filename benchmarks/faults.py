@@ -23,6 +23,7 @@ preset = "tiny"
 [ingest]
 settle_seconds = 0
 [training]
+systems = ["writer"]
 full_retrain_days = 0
 [metrics]
 tokenizer = "whitespace"

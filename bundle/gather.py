@@ -23,6 +23,8 @@ def preset_models(preset: str) -> Iterator[str]:
     settings = Settings.from_mapping({"preset": preset})
     for name, entry in SYSTEMS.items():
         yield from entry.system(settings.systems[name]).pretrained()
+    if settings.language_model.model and not settings.language_model.url:
+        yield settings.language_model.model
 
 
 def gather_model(given: str, models: Path) -> None:

@@ -1,12 +1,16 @@
 """Finds the models that a command works with."""
 
+import logging
 from argparse import Namespace
 from pathlib import Path
 
 from sitrep.errors import InputError
+from warehouse.indexes import INDEX, current_corpus, index_of, serving_retriever
 from warehouse.records import Records
 from warehouse.releases import Releases, find_model, whole_model
 from warehouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 
 def model_folder(arguments: Namespace, system: str) -> Path | None:
@@ -28,3 +32,18 @@ def champion_folder(arguments: Namespace, system: str) -> Path | None:
         return None
     champion = Releases(Records(Workspace.open(arguments.home)), system).champion()
     return champion.folder if champion else None
+
+
+def index_folder(arguments: Namespace) -> Path:
+    """An exported folder's own index, or else that of the workspace's documents as they are now."""
+    if arguments.model and Path(arguments.model).is_dir():
+        if not (folder := Path(arguments.model).resolve() / INDEX).is_dir():
+            raise InputError(f"{arguments.model} holds no index. Make it with `sitrep export`.")
+        return folder
+    records = Records(Workspace.open(arguments.home))
+    system, model_id = find_model(records, arguments.model) if arguments.model else (None, None)
+    with records.workspace.in_use():
+        if not (corpus := current_corpus(records)).facts["size"]:
+            log.warning("There are no documents yet: `sitrep ingest --kind documents PATH`.")
+        retriever_id = model_id if system == "retriever" else serving_retriever(records)
+        return index_of(corpus, retriever_id)[0].folder

@@ -13,6 +13,7 @@ from sitrep.errors import InputError
 from sitrep.systems import entry
 from warehouse import erasure
 from warehouse.database import publish
+from warehouse.indexes import current_corpus, with_index
 from warehouse.records import Records
 from warehouse.releases import Releases, find_model
 from warehouse.workspace import Workspace
@@ -37,8 +38,13 @@ def export(arguments: Namespace) -> None:
         if not (champion := Releases(Records(workspace), arguments.system).champion()):
             raise InputError(f"The {arguments.system} has no release yet. Use `sitrep run`.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as area:
-            shutil.copytree(champion.folder, Path(area, "copy")).replace(target)
+        reads = entry(arguments.system).reads_documents
+        corpus = current_corpus(Records(workspace)) if reads else None
+        with (
+            with_index(champion, arguments.system, corpus) as folder,
+            tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as area,
+        ):
+            shutil.copytree(folder, Path(area, "copy")).replace(target)
     print(f"{champion.id} is in {target}.")
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from cli.output import print_records, printable
 from cli.prefect_settings import prefect_for
-from sitrep.systems import entry
+from sitrep.systems import named
 from warehouse.intake import Intake, Receipt
 from warehouse.offers import named_offers
 from warehouse.records import Records
@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
 
 def run_nightly(workspace: Workspace, only: str | None, minutes: float | None, force: bool) -> None:
     # Mistakes are told before Prefect takes its time to start.
-    _ = workspace.settings, only and entry(only)
+    _ = workspace.settings, named(only)
     with prefect_for(workspace):
         from flows.nightly import nightly
 

@@ -15,7 +15,6 @@ from schemas.settings import SETTINGS_FILE, Settings
 from sitrep.errors import InputError
 from sitrep.options import Options
 from sitrep.reading.kinds import KINDS
-from sitrep.simulator import logs as simulator
 from warehouse.database import publish
 from warehouse.workspace import Workspace
 
@@ -62,10 +61,11 @@ def create(workspace: Workspace, preset: str, synthetic: bool = False) -> None:
 
 
 def simulate(arguments: Namespace) -> None:
-    paths = simulator.simulate(
-        arguments.out, arguments.reports, arguments.seed, arguments.exercises
-    )
-    log.info("These logs are synthetic: every exercise, unit and place is invented.")
+    from sitrep.simulator.inbox import simulate_inbox
+
+    sizes = arguments.reports, arguments.seed, arguments.exercises
+    paths = simulate_inbox(arguments.out, *sizes, arguments.kinds)
+    log.info("These files are synthetic: every exercise, unit and place is invented.")
     print(*paths, sep="\n")
 
 

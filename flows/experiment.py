@@ -5,9 +5,10 @@ from typing import Annotated
 from prefect import flow
 from pydantic import Field
 
-from flows.models import Minutes, chosen
+from flows.models import Minutes
 from flows.runners import task_runner
 from flows.session import Failures, running
+from sitrep.systems import entry
 from tasks.data import linearize_examples
 from tasks.experiments import design_experiment, run_trial
 from warehouse.experiments import Experiment
@@ -23,7 +24,7 @@ def experiment(
     home: str | None = None,
 ) -> Experiment:
     """Train and test methods by report types by seeds. What is done already is not done again."""
-    chosen(system)
+    entry(system)
     with running(home) as run, Failures(run) as failures:
         snapshot_id = linearize_examples(run, system)
         minutes = minutes or run.workspace.settings.training.minutes

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from flows.runners import task_runner
 from flows.session import Failures, running
-from sitrep.systems import SYSTEMS, entry
+from sitrep.systems import named
 from tasks.data import linearize_examples
 from tasks.models import evaluate_models, gate_challenger, train_model
 from warehouse.releases import find_model, latest_models
@@ -17,8 +17,8 @@ from warehouse.runs import Run
 Minutes = Annotated[float, Field(gt=0)]
 
 
-def chosen(only: str | None) -> list[str]:
-    return [only] if only and entry(only) else list(SYSTEMS)
+def chosen(run: Run, only: str | None) -> list[str]:
+    return named(only) or list(run.workspace.settings.training.systems)
 
 
 @flow(persist_result=False)
@@ -34,7 +34,7 @@ def train(
         shared = {"run": run, "minutes": minutes or settings.minutes, "force": force}
         with task_runner(run.workspace) as runner:
             trainings = defaultdict(list)
-            for system in chosen(only):
+            for system in chosen(run, only):
                 with failures.noting("linearize", system):
                     own = {"system": system, "snapshot_id": linearize_examples(run, system)}
                     for seed in settings.seeds:
@@ -66,4 +66,4 @@ def _challengers(run: Run, only: str | None, model: str | None) -> dict[str, lis
     if model:
         system, model_id = find_model(run.records, model)
         return {system: [model_id]}
-    return {system: latest_models(run.records, system) for system in chosen(only)}
+    return {system: latest_models(run.records, system) for system in chosen(run, only)}

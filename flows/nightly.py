@@ -1,11 +1,14 @@
-"""The nightly flow: from the inbox to a release and the night's reports."""
+"""The nightly flow: from the inbox to releases and the morning's briefing."""
 
 from prefect import flow
 
-from flows.data import ingest, split, write
+from flows.briefing import brief
+from flows.data import ingest, split
+from flows.documents import claims, index
 from flows.models import Minutes, chosen, evaluate, train
 from flows.runners import can_use_work_pool, train_in_work_pool
 from flows.session import Failures, running
+from sitrep.systems import in_waves, named
 from tasks.data import watch_drift
 
 
@@ -16,26 +19,31 @@ def nightly(
     force: bool = False,
     home: str | None = None,
 ) -> None:
-    """Ingest the inbox, split, train, evaluate, gate, and write the missing reports."""
-    chosen(only)
+    """Ingest the inbox, split, train, evaluate, gate, write the missing reports, and brief."""
+    named(only)
     with running(home) as run, Failures(run) as failures:
         with failures.noting("ingest"):
             ingest()
         trusted = not failures.messages
-        split()
+        with failures.noting("split"):
+            split()
         with failures.noting("drift"):
             watch_drift(run)
-        if trusted:
+        with failures.noting("claims"):
+            claims()
+        if not trusted:
+            run.step("train", "skipped", "Ingest failed, so the champions stay as they are.")
+        for wave in map(",".join, in_waves(chosen(run, only)) if trusted else ()):
             with failures.noting("train"):
                 if can_use_work_pool(run.workspace):
                     train_in_work_pool(
-                        run.workspace, {"only": only, "minutes": minutes, "force": force}
+                        run.workspace, {"only": wave, "minutes": minutes, "force": force}
                     )
                 else:
-                    train(only, minutes, force)
+                    train(wave, minutes, force)
             with failures.noting("evaluate"):
-                evaluate(only, again=False)
-        else:
-            run.step("train", "skipped", "Ingest failed, so the champions stay as they are.")
-        with failures.noting("write", "writer"):
-            write()
+                evaluate(wave, again=False)
+        with failures.noting("index"):
+            index()
+        with failures.noting("brief"):
+            brief()

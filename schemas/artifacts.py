@@ -7,3 +7,7 @@ EXAMPLES = pa.schema(
     dict.fromkeys(("example_id", "group_id", "slice", "part", "source", "input"), pa.string())
     | dict.fromkeys(("references", "files"), pa.list_(pa.string()))
 )
+
+CORPUS = pa.schema(
+    dict.fromkeys(("doc_id", "text", "title"), pa.string()) | {"files": pa.list_(pa.string())}
+)

@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sitrep.reading.kinds import Kind
+from sitrep.reading.kinds import CHOICES, Kind
 from sitrep.reading.source import FieldRule, Source
 
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
@@ -118,8 +118,8 @@ def _own(kind: Kind) -> Iterator[Expectation]:
         if column in kind.columns:
             complaint = f"{column} is longer than {_LONGEST_NAME} bytes"
             yield _length(column, complaint, max_value=_LONGEST_NAME)
-    if "split" in kind.columns:
-        yield from _declared("split", FieldRule(one_of=("train", "dev", "test")))
+    for column in filter(CHOICES.__contains__, kind.columns):
+        yield from _declared(column, FieldRule(one_of=CHOICES[column][0]))
     if kind.has_fields:
         yield _length(_ANY_CELL, "the row has no field and no report", min_value=1)
 

@@ -8,6 +8,10 @@ import pyarrow as pa
 
 _TEXT, _COUNT, _REAL, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TEXTS = pa.list_(_TEXT)
+_CLAIM = pa.struct(
+    dict.fromkeys(("claim_id", "question", "text", "label", "doc_id", "generator"), _TEXT)
+    | {"evidence": _TEXTS}
+)
 _KEY = {"source": _TEXT, "exercise_id": _TEXT, "report_id": _TEXT}
 
 
@@ -30,6 +34,18 @@ RECORDS: dict[str, pa.Schema] = {
     ),
     "splits": _record(
         file_id=_TEXT, **_KEY, report_type=_TEXT, given=_TEXT, part=_TEXT, whole=_FLAG, fresh=_FLAG
+    ),
+    "placements": _record(
+        file_id=_TEXT, kind=_TEXT, key=_TEXT, example_id=_TEXT, group_id=_TEXT, slice=_TEXT,
+        given=_TEXT, part=_TEXT,
+    ),
+    "corrections": _record(
+        correction_id=_TEXT, **_KEY, file_id=_TEXT, files=_TEXTS, model_id=_TEXT, draft=_TEXT,
+        correction=_TEXT, status=_TEXT, reason=_TEXT,
+    ),
+    "claims": _record(
+        doc_id=_TEXT, version=_TEXT, generator_id=_TEXT, files=_TEXTS, claims=pa.list_(_CLAIM),
+        rejections=pa.list_(pa.struct({"reason": _TEXT, "count": _COUNT})),
     ),
     "models": _record(
         system=_TEXT, model_id=_TEXT, seed=_COUNT, recipe=_TEXT, data=_TEXT, parent_id=_TEXT,
@@ -57,6 +73,10 @@ RECORDS: dict[str, pa.Schema] = {
     "trial_outputs": _record(
         experiment_id=_TEXT, method=_TEXT, slice=_TEXT, seed=_COUNT, input=_TEXT,
         prediction=_TEXT, reference=_TEXT, files=_TEXTS,
+    ),
+    "briefings": _record(
+        date=_TEXT, name=_TEXT, until=_COUNT, files=_TEXTS, reports=_COUNT, flagged=_COUNT,
+        said=_TEXTS, stages=_TEXTS, seconds=pa.list_(_REAL),
     ),
     "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
     "drafts": _record(

@@ -8,9 +8,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
+from sitrep.briefing.settings import BriefingSettings
+from sitrep.claims import settings as claim_settings
 from sitrep.errors import InputError
+from sitrep.language_model import settings as language_model_settings
 from sitrep.metrics.settings import GateSettings, MetricSettings
 from sitrep.options import Options, overlaid
 from sitrep.reading.source import Source
@@ -36,7 +39,14 @@ class SplitSettings(Options):
     )
 
 
+class DocumentSettings(Options):
+    include_reports: bool = Field(
+        True, description="Search and verify against the reports that people wrote, too."
+    )
+
+
 class TrainingSettings(Options):
+    systems: tuple[str, ...] = Field(tuple(SYSTEMS), description="The systems that are trained.")
     minutes: float = Field(gt=0, description="Time budget of each training. The preset sets it.")
     min_examples: int = Field(10, gt=0, description="With fewer, nothing is trained.")
     full_retrain_days: float = Field(
@@ -52,6 +62,13 @@ class TrainingSettings(Options):
     work_pool: str | None = Field(
         None, description="A Prefect work pool, such as a GPU host's, that does the training."
     )
+
+    @field_validator("systems")
+    @classmethod
+    def _are_known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if unknown := [name for name in names if name not in SYSTEMS]:
+            raise ValueError(f"{unknown[0]} is not one of {', '.join(SYSTEMS)}")
+        return names
 
 
 class OutputSettings(Options):
@@ -73,10 +90,14 @@ class Settings(Options):
     synthetic: bool = Field(False, description="Mark every metric as made from simulated data.")
     ingest: IngestSettings = IngestSettings()
     split: SplitSettings = SplitSettings()
+    documents: DocumentSettings = DocumentSettings()
+    claims: claim_settings.ClaimSettings
+    language_model: language_model_settings.LanguageModelSettings
     training: TrainingSettings
     metrics: MetricSettings = MetricSettings()
     gate: GateSettings = GateSettings()
     output: OutputSettings = OutputSettings()
+    briefing: BriefingSettings = BriefingSettings()
     notify: NotifySettings = NotifySettings()
     sources: dict[str, Source] = Field({})
     systems: dict[str, Any] = Field({})
@@ -103,7 +124,11 @@ class Settings(Options):
             for name, entry in SYSTEMS.items()
         }
         rest = {name: value for name, value in given.items() if name not in SYSTEMS}
-        defaults = {"training": {"minutes": PRESET_MINUTES.get(preset, 1)}}
+        defaults = {
+            "training": {"minutes": PRESET_MINUTES.get(preset, 1)},
+            "claims": claim_settings.PRESETS.get(preset, {}),
+            "language_model": language_model_settings.PRESETS.get(preset, {}),
+        }
         return _checked(cls, overlaid(defaults, rest) | {"systems": systems})
 
     def source_for(self, path: Path, name: str | None = None) -> tuple[str, Source]:

@@ -6,7 +6,11 @@ from pathlib import Path
 
 from sitrep.errors import InputError
 
-_FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "*.model", "vocab.txt"]
+_FILES = [
+    "config.json", "generation_config.json", "tokenizer*.json", "special_tokens_map.json",
+    "chat_template.jinja", "*.model", "vocab.txt", "vocab.json", "merges.txt",
+]  # fmt: skip
+_ADVICE = 'Set `pretrained` to a folder that holds it, or to "" to train from scratch.'
 _WEIGHTS = (
     ["model.safetensors", "model-*.safetensors", "*.safetensors.index.json"],
     ["pytorch_model*"],
@@ -31,13 +35,12 @@ def find_local(name: str) -> Path | None:
     return next(filter(_has_weights, folders), None)
 
 
-def locate(name: str) -> Path:
+def locate(name: str, advice: str = _ADVICE) -> Path:
     """The model's folder, downloaded if it is not on this machine yet."""
     from huggingface_hub import snapshot_download
 
     if folder := find_local(name):
         return folder
-    advice = 'Set `pretrained` to a folder that holds it, or to "" to train from scratch.'
     if Path(name).expanduser().exists() or name.startswith(("/", ".", "~")):
         raise InputError(f"{name} holds no config.json with weights. {advice}")
     try:

@@ -73,11 +73,15 @@ class Method:
 class Entry:
     """A system's package. Its `settings`, `system`, `problem` and `experiment` load when needed.
 
-    `upstream` names the systems whose champions `fit` is given.
+    `upstream` names the systems whose champions `fit` is given. One that `reads_documents` is
+    given their `index` too, and finds one in its folder when it is loaded. Systems are trained and
+    released by `wave`, so that tonight's parser and retriever serve those that follow.
     """
 
     package: str
     upstream: tuple[str, ...] = ()
+    reads_documents: bool = False
+    wave: int = 0
 
     @property
     def settings_type(self) -> "type[Options]":
@@ -104,6 +108,7 @@ class Entry:
 
 SYSTEMS = {
     "writer": Entry("sitrep.writer"),
+    "retriever": Entry("sitrep.retriever", reads_documents=True),
 }
 
 
@@ -111,3 +116,13 @@ def entry(name: str) -> Entry:
     if name not in SYSTEMS:
         raise InputError(f"There is no system named {name}. Choose from: {', '.join(SYSTEMS)}.")
     return SYSTEMS[name]
+
+
+def named(names: str | None) -> list[str]:
+    """The systems in a list with commas, each checked to exist."""
+    return [name for name in map(str.strip, (names or "").split(",")) if name and entry(name)]
+
+
+def in_waves(names: Sequence[str]) -> list[list[str]]:
+    waves = sorted({entry(name).wave for name in names})
+    return [[name for name in names if entry(name).wave == wave] for wave in waves]

@@ -14,8 +14,8 @@ from warehouse.intake import Intake, Receipt
 from warehouse.offers import Offer
 from warehouse.releases import Releases
 from warehouse.runs import Run
+from warehouse.settling import settle
 from warehouse.snapshots import take_snapshot
-from warehouse.splits import split_new_tables
 
 log = logging.getLogger(__name__)
 
@@ -47,27 +47,29 @@ def ingest_files(run: Run, offers: Sequence[Offer]) -> list[Receipt]:
 @step
 def split_tables(run: Run) -> None:
     with run.workspace.lock("lake"):
-        splitting = split_new_tables(run.records)
-    if splitting.new_tables:
-        run.step(
-            "split", "ran", " ".join((f"{splitting.new_tables} new tables.", *splitting.warnings))
-        )
+        settled = settle(run.records)
+    counts = {"tables": settled.tables, "texts": settled.texts}
+    if news := [f"{count} new {what}." for what, count in counts.items() if count]:
+        run.step("split", "ran", " ".join((*news, *settled.warnings)))
     else:
-        run.step("split", "skipped", "There is no new table.")
+        run.step("split", "skipped", "There is nothing new.")
+    if settled.corrections:
+        held = f" {settled.held} are held for `sitrep review`." if settled.held else ""
+        run.step("corrections", "ran", f"{settled.corrections} drafts were corrected.{held}")
 
 
 @step
 def linearize_examples(run: Run, system: str, quiet: bool = False) -> str:
     """The id of a snapshot of the system's examples. `quiet` records the step only if it ran."""
     with run.workspace.lock("lake"):
-        split_new_tables(run.records)  # another run may have ingested since our split step
+        settle(run.records)  # another run may have ingested since our split step
         snapshot, is_new = take_snapshot(run.workspace, system)
     sizes = ", ".join(f"{size} {part}" for part, size in snapshot.facts["size"].items())
     notes = list(snapshot.facts["notes"])
     if left_out := sum(snapshot.facts["left_out"].values()):
         notes.append(f"{left_out} test examples also stand in train and are not scored")
     reason = "; ".join((f"Examples: {sizes}", *notes))
-    if is_new or not quiet:
+    if (is_new or not quiet) and (notes or any(snapshot.facts["size"].values())):
         run.step("linearize", "ran" if is_new else "skipped", f"{reason}.", system)
     return snapshot.id
 

@@ -65,11 +65,13 @@ def evaluate_models(
     rival_id = champion_id if champion_id and _is_whole(run, champion_id) else BASELINE
     model_ids = [*model_ids, *([] if model_ids or rival_id == BASELINE else [rival_id])]
     if not model_ids:
-        run.step("evaluate", "skipped", "There is no model yet.", system)
+        if any(snapshot.facts["size"].values()):
+            run.step("evaluate", "skipped", "There is no model yet.", system)
         return None
     if not any(snapshot.facts["size"][part] for part in ("dev", "gate", "audit")):
-        advice = "Write up tables of other exercises; `sitrep awaiting` lists them."
-        run.step("evaluate", "skipped", f"Nothing in dev or test has a report. {advice}", system)
+        advice = " Write up tables of other exercises; `sitrep awaiting` lists them."
+        reason = "There is no example in dev or test." + advice * (system == "writer")
+        run.step("evaluate", "skipped", reason, system)
         return None
     with run.workspace.lock(f"evaluation of {system}"):
         evaluations = {

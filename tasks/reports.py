@@ -7,14 +7,14 @@ from warehouse.drafts import due_tables, store_drafts, write_out
 from warehouse.releases import Releases
 from warehouse.runs import Run
 from warehouse.screening import INCOMPLETE
-from warehouse.splits import split_new_tables
+from warehouse.settling import settle
 
 
 @step
 def write_reports(run: Run) -> None:
     workspace = run.workspace
     with workspace.lock("lake"):
-        split_new_tables(run.records)
+        settle(run.records)
         champion = Releases(run.records, "writer").champion()
         model_id = champion.id if champion else None
         due, more = due_tables(workspace, model_id, workspace.settings.output.max_reports)

@@ -15,6 +15,8 @@ from sitrep.progress import bar
 from sitrep.systems import entry
 from sitrep.training.job import Job, Outcome, Progress
 from warehouse.faults import is_lasting
+from warehouse.indexes import INDEX, index_of, serving_retriever
+from warehouse.records import Records
 from warehouse.releases import whole_model
 from warehouse.snapshots import Snapshot
 from warehouse.training_plans import Plan
@@ -33,6 +35,9 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
     system = entry(plan.system).system(entry(plan.system).settings_type(**plan.settings))
     snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
     upstream = {name: whole_model(workspace, m).folder for name, m in plan.upstream.items()}
+    if corpus := snapshot.corpus:
+        retriever_id = None if plan.system == "retriever" else serving_retriever(Records(workspace))
+        upstream[INDEX] = index_of(corpus, retriever_id)[0].folder
     parent = whole_model(workspace, plan.parent_id).folder if plan.parent_id else None
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
     with bar(f"Training {plan.model_id}", 1.0, bar_format=layout) as shown:

@@ -14,8 +14,8 @@ from warehouse.engine import rows
 from warehouse.intake import Intake
 from warehouse.offers import inbox_offers
 from warehouse.records import Records
+from warehouse.settling import settle
 from warehouse.snapshots import take_snapshot
-from warehouse.splits import split_new_tables
 from warehouse.tables import Located, load_tables
 from warehouse.workspace import Workspace
 
@@ -44,8 +44,10 @@ class Home:
         create(Workspace(path), "tiny")
         return cls(path).configure(settings)
 
-    def configure(self, settings="", steps=120):
-        text = QUICK.format(steps=steps) + settings
+    def configure(self, settings="", steps=120, systems=("writer",)):
+        settings += "" if "[training]" in settings else "\n[training]"
+        trained = f"[training]\nsystems = {json.dumps(systems)}"
+        text = QUICK.format(steps=steps) + settings.replace("[training]", trained)
         (self.path / "sitrep.toml").write_text(text, encoding="utf-8")
         return self
 
@@ -66,7 +68,7 @@ class Home:
 
     def ingest(self):
         receipts = list(Intake(self.records)(inbox_offers(self.workspace)))
-        self.splitting = split_new_tables(self.records)
+        self.splitting = settle(self.records)
         return {Path(receipt.file).name: receipt for receipt in receipts}
 
     def sql(self, query):
@@ -80,8 +82,8 @@ class Home:
         keys = self.sql("SELECT source, exercise_id, example_id FROM splits")
         return load_tables(self.workspace, catalogue, [Located(TableKey(*k), files) for k in keys])
 
-    def snapshot(self):
-        return take_snapshot(self.workspace, "writer")[0]
+    def snapshot(self, system="writer"):
+        return take_snapshot(self.workspace, system)[0]
 
     def references(self):
         held = self.snapshot().held("train", "dev", "gate", "audit")

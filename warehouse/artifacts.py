@@ -13,7 +13,7 @@ from warehouse.workspace import Workspace, place
 
 log = logging.getLogger(__name__)
 
-ArtifactKind = Literal["snapshots", "models", "evaluations"]
+ArtifactKind = Literal["snapshots", "models", "evaluations", "indexes", "briefings"]
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,21 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 from sitrep.errors import DamagedError, InputError
+from sitrep.fingerprint import fingerprint
 from sitrep.systems import SYSTEMS
-from warehouse.artifacts import Artifact, stored
+from warehouse.artifacts import Artifact, ArtifactKind, stored
+from warehouse.briefings import erase_pages
 from warehouse.catalogue import Catalogue, FileVersion, folder_of, name_of
+from warehouse.claims import reply_cache
 from warehouse.database import publish
 from warehouse.drafts import write_out
+from warehouse.indexes import indexes_by, serving_retriever
 from warehouse.records import Records
 from warehouse.releases import Releases
 from warehouse.training_plans import Plan
@@ -19,6 +25,10 @@ from warehouse.workspace import Workspace
 _PROVENANCE = {
     "quarantine": "file_id",
     "splits": "file_id",
+    "placements": "file_id",
+    "corrections": "files",
+    "claims": "files",
+    "briefings": "files",
     "predictions": "files",
     "drafts": "files",
     "trial_outputs": "files",
@@ -58,8 +68,12 @@ def _unneeded(workspace: Workspace, keep: int) -> Iterator[Artifact]:
         {(m["system"], m["seed"]): m["model_id"] for m in records.read("models")}.values()
     )
     for _, plan in _unfinished(workspace):
-        needed |= {plan.snapshot_id, plan.parent_id, plan.model_id}
-    for kind in ("models", "snapshots", "evaluations"):
+        needed |= {plan.snapshot_id, plan.parent_id, plan.model_id, *plan.upstream.values()}
+        with suppress(DamagedError):
+            needed.add(Artifact(workspace, "snapshots", plan.snapshot_id).facts.get("corpus_id"))
+    # Without the champion's index, every document would be encoded again.
+    needed |= {index.id for index in list(indexes_by(workspace, serving_retriever(records)))[-1:]}
+    for kind in get_args(ArtifactKind):
         yield from (artifact for artifact in stored(workspace, kind) if artifact.id not in needed)
 
 
@@ -129,11 +143,16 @@ def _versions_of(workspace: Workspace, catalogue: Catalogue, file: str) -> list[
 
 def _erase(records: Records, versions: list[FileVersion], file_ids: list[str]) -> None:
     workspace = records.workspace
+    erase_pages(records, file_ids)
+    for row in records.read("placements", kind="documents"):
+        if row["file_id"] in file_ids:
+            workspace.remove(reply_cache(workspace) / fingerprint(row["example_id"]))
     for version in versions:
         workspace.remove(folder_of(workspace, version.kind, version.file_id))
     for name, column in _PROVENANCE.items():
         records.erase(name, column, file_ids)
-    for artifact in stored(workspace, "snapshots") + stored(workspace, "evaluations"):
+    derived = (kind for kind in get_args(ArtifactKind) if kind != "models")
+    for artifact in (one for kind in derived for one in stored(workspace, kind)):
         try:
             affected = not set(artifact.facts["made_from"]).isdisjoint(file_ids)
         except DamagedError:

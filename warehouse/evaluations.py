@@ -1,6 +1,6 @@
 """Evaluations: a model's answers and counts on dev and test, stored once and recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,9 +12,11 @@ import pyarrow.parquet as pq
 from sitrep.fingerprint import code_fingerprint, fingerprint
 from sitrep.metrics.metric import Scores
 from sitrep.metrics.uncertainty import margin
+from sitrep.options import Options
 from sitrep.progress import in_chunks
 from sitrep.systems import entry
 from warehouse.artifacts import Artifact
+from warehouse.indexes import index_artifact, retriever_for, with_index
 from warehouse.records import Records
 from warehouse.releases import whole_model
 from warehouse.snapshots import Snapshot
@@ -23,6 +25,15 @@ BASELINE = "baseline"
 SPLITS = {"dev": ("dev",), "test": ("gate", "audit"), "gate": ("gate",), "audit": ("audit",)}
 _HELD_OUT = ("dev", "gate", "audit")
 _FILE = "answers.parquet"
+
+
+def predicted(
+    snapshot: Snapshot, model: Artifact, settings: Options, inputs: Sequence[Any]
+) -> list[str]:
+    with with_index(model, snapshot.system, snapshot.corpus) as folder:
+        predict = entry(snapshot.system).system(settings).load(folder).predict
+        chunks = in_chunks(inputs, f"Evaluating {model.id}")
+        return [text for chunk in chunks for text in predict(chunk)]
 
 
 @dataclass(frozen=True)
@@ -35,8 +46,12 @@ class Evaluation:
         package = entry(self.snapshot.system).package
         code = [code_fingerprint(f"{package}.{module}") for module in ("system", "problem")]
         signatures = [metric.signature for metric in self.snapshot.problem.metrics]
-        name = fingerprint(self.model_id, self.snapshot.content(*_HELD_OUT), signatures, code)
-        return Artifact(self.snapshot.workspace, "evaluations", name)
+        workspace, content = self.snapshot.workspace, self.snapshot.content(*_HELD_OUT)
+        if (corpus := self.snapshot.corpus) and self.model_id != BASELINE:
+            retriever_id = retriever_for(workspace, self.snapshot.system, self.model_id)
+            code.append(index_artifact(corpus, retriever_id).id)
+        name = fingerprint(self.model_id, content, signatures, code)
+        return Artifact(workspace, "evaluations", name)
 
     @cached_property
     def answers(self) -> pa.Table:
@@ -53,14 +68,13 @@ class Evaluation:
         snapshot, problem = self.snapshot, self.snapshot.problem
         held = snapshot.held(*_HELD_OUT)
         examples = [one.example for one in held]
-        predict = problem.baseline
-        if self.model_id != BASELINE:
-            system = entry(snapshot.system).system(
-                snapshot.workspace.settings.systems[snapshot.system]
-            )
-            predict = system.load(whole_model(snapshot.workspace, self.model_id).folder).predict
-        chunks = in_chunks([example.input for example in examples], f"Evaluating {self.model_id}")
-        predictions = [text for chunk in chunks for text in predict(chunk)]
+        inputs = [example.input for example in examples]
+        if self.model_id == BASELINE:
+            predictions = problem.baseline(inputs)
+        else:
+            settings = snapshot.workspace.settings.systems[snapshot.system]
+            model = whole_model(snapshot.workspace, self.model_id)
+            predictions = predicted(snapshot, model, settings, inputs)
         counts = problem.count(examples, predictions)
         own = problem.example_metric
         columns = {

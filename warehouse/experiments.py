@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 
 from sitrep.errors import InputError
 from sitrep.fingerprint import fingerprint
 from sitrep.options import overlaid
-from sitrep.progress import in_chunks
 from sitrep.systems import entry
 from warehouse.artifacts import Artifact
+from warehouse.evaluations import predicted
 from warehouse.records import Records
 from warehouse.snapshots import Snapshot
 from warehouse.training_plans import Plan, recipe_of, upstream_of
@@ -44,12 +44,16 @@ def design(
 ) -> Experiment:
     system, workspace = entry(snapshot.system), snapshot.workspace
     methods = _chosen("method", methods, list(system.methods))
-    trained = Counter(snapshot.slices("train"))
-    tested = set(snapshot.slices(*_TEST))
+    trained, tested = Counter(snapshot.slices("train")), set(snapshot.slices(*_TEST))
     scorable = [name for name, _ in trained.most_common() if name in tested]
+    if not any(system.methods[name].per_slice for name in methods) and trained:
+        scorable += sorted(tested - trained.keys())
     if not scorable:
-        raise InputError("No report type has both train and test examples. Ingest reports first.")
-    slices = _chosen("report type with train and test examples", slices, scorable)
+        raise InputError(
+            f"The {snapshot.system} needs both train and test examples. Ingest "
+            f"{snapshot.problem.kind} with their references first."
+        )
+    slices = _chosen("type with examples to score", slices, scorable)
     base = workspace.settings.systems[snapshot.system]
     upstream = upstream_of(Records(workspace), snapshot.system)
     data = snapshot.content("train", "dev")
@@ -115,13 +119,13 @@ def score(records: Records, experiment_id: str, trial: Trial, model: Artifact) -
     plan = trial.plan
     snapshot = Snapshot(records.workspace, plan.system, plan.snapshot_id)
     system, problem = entry(plan.system), snapshot.problem
-    predict = system.system(system.settings_type(**plan.settings)).load(model.folder).predict
-    test, trained = snapshot.held(*_TEST), Counter(snapshot.slices("train"))
+    test = [one for one in snapshot.held(*_TEST) if one.example.slice in trial.slices]
+    settings, trained = system.settings_type(**plan.settings), Counter(snapshot.slices("train"))
+    answers = predicted(snapshot, model, settings, [one.example.input for one in test])
     for name in trial.slices:
-        held = [one for one in test if one.example.slice == name]
+        inside = [one.example.slice == name for one in test]
+        held, predictions = list(compress(test, inside)), list(compress(answers, inside))
         examples = [one.example for one in held]
-        chunks = in_chunks([example.input for example in examples], f"Scoring {name}")
-        predictions = [text for chunk in chunks for text in predict(chunk)]
         counts = problem.count(examples, predictions)
         about = {"experiment_id": experiment_id, "slice": name, "seed": plan.seed}
         output = about | {"prediction": predictions[0], "files": held[0].files}

@@ -45,6 +45,7 @@ class Receipt:
     first_bad: tuple[BadRow, ...] = ()
     layout: Layout | None = None
     lost: int = 0
+    file_id: str = ""
 
     @property
     def refused(self) -> bool:
@@ -78,7 +79,10 @@ class Intake:
                 if before and before.file_id != file.version.file_id:
                     self._changing.add(before.file_id)
         for file in files:
-            yield file if isinstance(file, Receipt) else self._take(file)
+            if isinstance(file, Receipt):
+                yield file
+            else:
+                yield replace(self._take(file), file_id=file.version.file_id)
 
     def _identify(self, offer: Offer) -> Identified | Receipt:
         name = name_of(self._workspace, offer.path)
@@ -202,7 +206,7 @@ class Intake:
 def _superseding(before: FileVersion, lost: int) -> str:
     said = f"It supersedes its earlier version of {before.rows} rows."
     if lost:
-        what = "tables" if before.tables else "reports"
+        what = "tables" if before.tables else "reports" if before.kind == "reports" else "rows"
         said += f" {lost} {what} of that version no longer count; to add data, use a new name."
     return said
 

@@ -11,7 +11,9 @@ from sitrep.errors import InputError
 from sitrep.fingerprint import fingerprint
 from sitrep.manifest import checksum
 from sitrep.reading.files import find_files
-from sitrep.reading.kinds import KINDS, Kind
+from sitrep.reading.formats.opening import is_prose
+from sitrep.reading.formats.treebank import split_in_name
+from sitrep.reading.kinds import KINDS, TREEBANK, Kind
 from sitrep.reading.reader import read
 from sitrep.reading.source import Source
 from warehouse.catalogue import SHEET, Catalogue, FileVersion, name_of
@@ -70,10 +72,17 @@ def identify(workspace: Workspace, catalogue: Catalogue, offer: Offer) -> Identi
     if mended:
         source = source.model_copy(update=dict.fromkeys(_SAVING))
     read_as = source.model_dump(mode="json", exclude={"files"}, exclude_defaults=True)
-    file_id = fingerprint(sha256, offer.kind.name, label, read_as)
+    file_id = fingerprint(sha256, offer.kind.name, label, read_as, *_said_by_name(offer))
     rank = before.rank if before else time_ns() // 1000
     version = FileVersion(offer.kind.name, name, label, "ingested", file_id, sha256, rank, named)
     return Identified(offer, source, version)
+
+
+def _said_by_name(offer: Offer) -> list[str]:
+    """Where a file's name is part of its data, another name makes it another file."""
+    if offer.kind is TREEBANK:
+        return [split_in_name(offer.path)]
+    return [offer.path.name] if is_prose(offer.path, offer.kind) else []
 
 
 def _first_origin(offer: Offer) -> str:

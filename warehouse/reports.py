@@ -1,7 +1,7 @@
 """Matches the reports that people wrote to their tables."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -30,15 +30,22 @@ class References:
 
 @dataclass(frozen=True)
 class Matched:
-    """`strays` counts reports with no table yet, and `ambiguous` those that fit several."""
+    """`offered` has what each file gives, whether it counts or not.
+
+    `strays` counts reports with no table yet, and `ambiguous` those that fit several.
+    """
 
     references: dict[TableKey, References]
+    offered: list[tuple[TableKey, References]]
     strays: int
     ambiguous: int
 
 
 def match_reports(workspace: Workspace, catalogue: Catalogue, connection: Connection) -> Matched:
-    """`connection` is over the records. Of several files' reports, the latest file's count."""
+    """`connection` is over the records. Of several files' reports, the latest file's count.
+
+    A correction that is held for review, or was refused there, does not.
+    """
     given = _reports_given(workspace, catalogue, connection)
     candidates = _candidates(connection, {r["report_id"] for r in given if r["kind"] != "logs"})
     by_file: dict[TableKey, dict[str, References]] = defaultdict(dict)
@@ -52,14 +59,19 @@ def match_reports(workspace: Workspace, catalogue: Catalogue, connection: Connec
             own = by_file[fitting[0]].setdefault(row["file_id"], References(row["file_id"]))
             own.since = max(own.since, row["since"])
             own.texts.append(row["report"])
-    latest = {key: max(own.values(), key=lambda r: r.since) for key, own in by_file.items()}
-    return Matched(latest, strays, ambiguous)
+    offered = [(key, own) for key, files in by_file.items() for own in files.values()]
+    withheld = set(connection.execute(sql("withheld_corrections")).fetchall())
+    latest = {}
+    for key, own in sorted(offered, key=lambda item: item[1].since):
+        if texts := [text for text in own.texts if (*key, text) not in withheld]:
+            latest[key] = replace(own, texts=texts)
+    return Matched(latest, offered, strays, ambiguous)
 
 
 def _reports_given(
     workspace: Workspace, catalogue: Catalogue, connection: Connection
 ) -> list[dict[str, Any]]:
-    live = {version.file_id: version for version in catalogue.live()}
+    live = {v.file_id: v for v in catalogue.live() if v.kind in ("logs", "reports")}
     ranks = {version.rank for version in live.values()}
     gone = {version.file_id for version in catalogue.retracted()}
     versions = [

@@ -48,9 +48,9 @@ def _parted(batch: Batch, reasons: dict[int, str]) -> Screened:
         return Screened(batch.rows, batch.lines, batch.origins, bad, batch.blank)
     positions = list(reasons)
     cells = zip(*(column.to_pylist() for column in batch.raw.take(positions).columns), strict=True)
-    keys = batch.rows.select(["exercise_id", "report_id"]).take(positions).to_pylist()
-    for at, raw, key in zip(positions, cells, keys, strict=True):
-        bad.append(BadRow(int(batch.lines[at]), reasons[at], raw, **key))
+    for at, raw, row in zip(positions, cells, batch.rows.take(positions).to_pylist(), strict=True):
+        ids = map(row.get, ("exercise_id", "report_id"))
+        bad.append(BadRow(int(batch.lines[at]), reasons[at], raw, *ids))
     keep = np.ones(len(batch.lines), bool)
     keep[positions] = False
     origins = batch.origins.filter(keep) if batch.origins is not None else None

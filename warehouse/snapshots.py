@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,20 +19,12 @@ from sitrep.splitting import PARTS
 from sitrep.systems import Problem, entry
 from warehouse.artifacts import Artifact
 from warehouse.catalogue import Catalogue
-from warehouse.engine import over_records, rows, sql
+from warehouse.corpus import Corpus, lake_state, take_corpus
+from warehouse.examples import LOADERS, Held, Lake
 from warehouse.records import Records
-from warehouse.reports import match_reports
-from warehouse.tables import Located, keys_table, load_tables
 from warehouse.workspace import Workspace
 
 _FILE = "examples.parquet"
-
-
-@dataclass(frozen=True)
-class Held:
-    example: Example[Any]
-    part: str
-    files: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,6 +46,12 @@ class Snapshot:
     @cached_property
     def problem(self) -> Problem:
         return entry(self.system).problem(self.workspace.settings.metrics)
+
+    @property
+    def corpus(self) -> Corpus | None:
+        """The documents that go with the examples, where the system reads any."""
+        name = self.facts.get("corpus_id")
+        return Corpus(self.workspace, name) if name else None
 
     def content(self, *parts: str) -> str:
         return fingerprint([self.facts["content"][part] for part in parts])
@@ -87,19 +84,32 @@ class Snapshot:
 
 
 def take_snapshot(workspace: Workspace, system: str) -> tuple[Snapshot, bool]:
-    """The snapshot, and whether it is new. Use under the `lake` lock, with every table split."""
-    catalogue = Catalogue(Records(workspace))
-    state = [(version.file_id, version.seq) for version in catalogue.live()]
+    """The snapshot, and whether it is new. Use under the `lake` lock, with everything settled."""
+    lake = Lake(records := Records(workspace), Catalogue(records))
+    loader = LOADERS[entry(system).problem(workspace.settings.metrics).kind]
+    corpus = take_corpus(workspace) if entry(system).reads_documents else None
+    state = lake_state(records, lake.catalogue, loader.kinds), corpus and corpus.id
     code = code_fingerprint(__name__), code_fingerprint(f"{entry(system).package}.problem")
     snapshot = Snapshot(workspace, system, fingerprint(system, state, code))
     if is_new := not snapshot.artifact.is_reusable():
-        notes: list[str] = []
-        held = list(_LOADERS[snapshot.problem.kind](workspace, catalogue, notes))
+        held = list(loader.load(lake))
         table, left_out = _without_repeats(_tabulated(held, snapshot.problem))
         with snapshot.artifact.create() as (folder, facts):
             pq.write_table(table, folder / _FILE)
-            facts.update(_facts(table), system=system, left_out=left_out, notes=notes)
+            facts.update(_facts(table), system=system, left_out=left_out, notes=lake.notes)
+            if corpus:
+                _add_corpus(facts, corpus)
     return snapshot, is_new
+
+
+def _add_corpus(facts: dict[str, Any], corpus: Corpus) -> None:
+    """Scores depend on all that can be found, but new reports alone are no reason to train."""
+    facts["corpus_id"] = corpus.id
+    for part, content in facts["content"].items():
+        seen = corpus.facts["documents" if part in ("train", "dev") else "content"]
+        facts["content"][part] = fingerprint(content, seen)
+    for name, files in (("learned_from", "document_files"), ("made_from", "made_from")):
+        facts[name] = sorted({*facts[name], *corpus.facts[files]})
 
 
 def _tabulated(held: list[Held], problem: Problem) -> pa.Table:
@@ -140,29 +150,3 @@ def _facts(table: pa.Table) -> dict[str, Any]:
         "learned_from": sorted(pc.list_flatten(learned["files"]).unique().to_pylist()),
         "made_from": sorted(pc.list_flatten(table["files"]).unique().to_pylist()),
     }
-
-
-def _reported_tables(
-    workspace: Workspace, catalogue: Catalogue, notes: list[str]
-) -> Iterator[Held]:
-    with over_records(workspace) as connection:
-        matched = match_reports(workspace, catalogue, connection)
-        connection.register("labelled", keys_table(matched.references))
-        found = rows(connection, sql("labelled_tables")) if matched.references else []
-    if matched.strays:
-        notes.append(f"{matched.strays} reports match no table yet")
-    if matched.ambiguous:
-        notes.append(f"{matched.ambiguous} reports match several tables and need an exercise_id")
-    located = list(map(Located.of, found))
-    tables = load_tables(workspace, catalogue, located)
-    for at, row in zip(located, found, strict=True):
-        if table := tables.get(at.key):
-            reports = matched.references[at.key]
-            ids = table.report_id, row["group_id"], table.report_type
-            files = sorted({*at.files, reports.file_id})
-            yield Held(Example(table, tuple(reports.texts), *ids), row["part"], files)
-
-
-_LOADERS: dict[str, Callable[[Workspace, Catalogue, list[str]], Iterator[Held]]] = {
-    "logs": _reported_tables
-}

@@ -24,7 +24,7 @@ _BATCH = 1 << 18
 
 @dataclass(frozen=True)
 class Splitting:
-    new_tables: int
+    new: int
     warnings: tuple[str, ...] = ()
 
 

@@ -99,6 +99,9 @@ class Planner:
     def plan(self, minutes: float, force: bool) -> Plan | NoTraining:
         size = self._snapshot.facts["size"]["train"]
         fewest = self._workspace.settings.training.min_examples
+        if not any(self._snapshot.facts["size"].values()):
+            inbox = "reports" if (kind := self._snapshot.problem.kind) == "logs" else kind
+            return NoTraining(f"It has no examples. They come in through inbox/{inbox}.")
         if size < fewest:
             return NoTraining(f"Train has {size} examples; training.min_examples is {fewest}.")
         recipe = recipe_of(self._system, self._settings, self._upstream)
@@ -145,7 +148,10 @@ class Planner:
             return None
         needs = [Artifact(self._workspace, "snapshots", plan.snapshot_id)]
         needs += [Artifact(self._workspace, "models", plan.parent_id)] if plan.parent_id else []
-        return None if any(artifact.damage() for artifact in needs) else plan
+        if any(artifact.damage() for artifact in needs):
+            return None
+        corpus = Snapshot(self._workspace, self._system, plan.snapshot_id).corpus
+        return None if corpus and corpus.artifact.damage() else plan
 
     def _what_changed(
         self, own: list[dict[str, Any]], recipe: str, done: bool, enough: bool

@@ -46,6 +46,10 @@ def _operating(command: Commands) -> None:
     option("model", metavar="MODEL")
     option("--reason", required=True, metavar="R")
 
+    option = command("review:review", "List or decide corrections that are held", records=True)
+    option("--accept", nargs="+", default=[], metavar="ID", help="learn from these; or `all`")
+    option("--refuse", nargs="+", default=[], metavar="ID", help="never learn from these; or `all`")
+
     option = command("operating:retract", "Erase a file that was ingested by mistake")
     option("file", metavar="FILE")
     option("--dry-run", action="store_true", help="show what would be erased")

@@ -42,6 +42,14 @@ deployments:
     entrypoint: flows.data.split
     work_pool: *pool
 
+  - name: manual
+    entrypoint: flows.documents.index
+    work_pool: *pool
+
+  - name: manual
+    entrypoint: flows.documents.claims
+    work_pool: *pool
+
   # training.work_pool in sitrep.toml moves this one to another pool, such as a GPU host's.
   - name: manual
     entrypoint: flows.models.train
@@ -57,4 +65,8 @@ deployments:
 
   - name: manual
     entrypoint: flows.data.write
+    work_pool: *pool
+
+  - name: manual
+    entrypoint: flows.briefing.brief
     work_pool: *pool

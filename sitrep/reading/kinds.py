@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from unicodedata import normalize
+
+from sitrep.documents import LABELS
+from sitrep.editor.request import TASKS
+from sitrep.reading.claims import claim_of
+from sitrep.reading.limits import MAX_CELL_CHARACTERS, MAX_DOCUMENT_CHARACTERS
+from sitrep.text.conllu import read_sentence
 
 RESERVED_PREFIX = "sitrep_"
 ORIGIN = "sitrep_origin"
@@ -18,11 +24,39 @@ USUAL_NAMES: Mapping[str, tuple[str, ...]] = {
     "report": ("report text", "보고문", "보고서", "보고내용", "보고문장", "상황보고문"),
     "split": ("분할", "데이터분할"),
 }
+_TEXT_NAMES: Mapping[str, tuple[str, ...]] = {
+    "doc_id": ("document id", "문서번호", "문서ID"),
+    "text": ("본문", "내용"),
+    "title": ("제목",),
+    "question": ("query", "질문", "질의"),
+    "answer": ("답", "답변"),
+    "claim_id": ("주장번호", "주장ID"),
+    "claim": ("주장",),
+    "label": ("판정", "라벨", "레이블"),
+    "evidence": ("근거", "증거"),
+    "source": ("원문", "수정전"),
+    "target": ("수정문", "수정후"),
+    "task": ("작업",),
+    "summary": ("요약", "요약문"),
+    "split": USUAL_NAMES["split"],
+}
 
-SPLIT_NAMES: Mapping[str, str] = {
+_SPLIT_NAMES: Mapping[str, str] = {
     **dict.fromkeys(("training", "학습", "학습용", "훈련", "훈련용"), "train"),
     **dict.fromkeys(("val", "valid", "validation", "development", "검증", "검증용", "개발"), "dev"),
     **dict.fromkeys(("testing", "평가", "평가용", "시험", "시험용", "테스트"), "test"),
+}
+_LABEL_NAMES: Mapping[str, str] = {
+    **dict.fromkeys(("support", "supports", "true", "참", "사실"), "supported"),
+    **dict.fromkeys(("refute", "refutes", "false", "거짓"), "refuted"),
+    **dict.fromkeys(("not enough info", "nei", "정보부족", "정보 부족"), "not_enough_info"),
+}
+
+# Our columns that hold one of a few words, in any case, and other ways to say those.
+CHOICES: Mapping[str, tuple[tuple[str, ...], Mapping[str, str]]] = {
+    "split": (("train", "dev", "test"), _SPLIT_NAMES),
+    "label": (LABELS, _LABEL_NAMES),
+    "task": (tuple(TASKS), {}),
 }
 
 
@@ -44,6 +78,9 @@ class Kind:
     aliases: Mapping[str, tuple[str, ...]] = field(
         default_factory=lambda: USUAL_NAMES, compare=False, repr=False
     )
+    check: Callable[[Mapping[str, str]], object] | None = field(default=None, compare=False)
+    """Raises a `ValueError` for a row that is none of this kind."""
+    longest_cell: int = MAX_CELL_CHARACTERS
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -70,4 +107,26 @@ REPORTS = Kind(
     blank_without="report",
 )
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (LOGS, REPORTS)}
+DOCUMENTS = Kind(
+    "documents",
+    required=("doc_id", "text"),
+    optional=("title",),
+    aliases=_TEXT_NAMES,
+    longest_cell=MAX_DOCUMENT_CHARACTERS,
+)
+QUERIES = Kind("queries", ("question", "doc_id"), ("split",), aliases=_TEXT_NAMES)
+CLAIMS = Kind(
+    "claims",
+    required=("claim_id",),
+    optional=("claim", "question", "answer", "label", "doc_id", "evidence", "split"),
+    aliases=_TEXT_NAMES,
+    check=claim_of,
+)
+EDITS = Kind("edits", ("source", "target"), ("task", "split"), aliases=_TEXT_NAMES)
+TREEBANK = Kind(
+    "treebank", ("sentence",), ("split",), check=lambda row: read_sentence(row["sentence"])
+)
+SUMMARIES = Kind("summaries", ("doc_id", "summary"), ("split",), aliases=_TEXT_NAMES)
+
+TEXT_KINDS = (DOCUMENTS, QUERIES, CLAIMS, EDITS, TREEBANK, SUMMARIES)
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (LOGS, REPORTS, *TEXT_KINDS)}

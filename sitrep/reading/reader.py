@@ -14,7 +14,7 @@ from python_calamine import CalamineError
 
 from sitrep.errors import InputError
 from sitrep.reading.columns import Columns, is_reserved, known_names, map_columns
-from sitrep.reading.formats.opening import open_grid
+from sitrep.reading.formats.opening import open_grid, open_text
 from sitrep.reading.grid import Block, Grid, Rejected, no_rows
 from sitrep.reading.kinds import LOGS, ORIGIN, Kind
 from sitrep.reading.rows import Batch, RowMaker
@@ -83,7 +83,7 @@ def read(path: Path | str, kind: Kind = LOGS, source: Source = _NO_SETTINGS) -> 
     """Open a file. This and `batches` raise `InputError` for a fault of the whole file."""
     path = Path(path)
     with naming(path):
-        grid = open_grid(path, source, known_names(kind, source))
+        grid = open_text(path, kind, source) or open_grid(path, source, known_names(kind, source))
         if any(map(is_reserved, grid.header.names)):
             grid = _unescaped(grid)
         columns = map_columns(grid.header, kind, source)

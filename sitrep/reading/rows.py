@@ -15,8 +15,7 @@ from sitrep.reading.columns import Columns
 from sitrep.reading.furniture import repeated_headers, total_rows, unit_rows
 from sitrep.reading.grid import Block, Grid, Rejected
 from sitrep.reading.identity import ContentIds, group_ids
-from sitrep.reading.kinds import ORIGIN, SPLIT_NAMES, Kind
-from sitrep.reading.limits import MAX_CELL_CHARACTERS
+from sitrep.reading.kinds import CHOICES, ORIGIN, Kind
 from sitrep.reading.source import FieldRule, Source
 from sitrep.reading.strings import as_mask, byte_lengths, constant, map_distinct
 from sitrep.reading.values import FieldReader
@@ -97,6 +96,8 @@ class RowMaker:
         values = {name: self._read(name, cells[name], sieve) for name in cells}
         if self._columns.group:
             values["report_id"] = self._group(cells, values, sieve)
+        if self._kind.check:
+            self._check(self._kind.check, values, sieve)
 
         kept_raw = [sieve.filter(column) for column in raw]
         # Most columns are the raw ones unchanged, and need not be filtered twice.
@@ -127,9 +128,9 @@ class RowMaker:
         for name, column in cells.items():
             lengths = byte_lengths(column)
             filled += lengths > 0
-            if lengths.max(initial=0) > MAX_CELL_CHARACTERS:
-                reason = f"{name}: longer than the limit of {MAX_CELL_CHARACTERS:,} characters"
-                sieve.reject(pc.utf8_length(column).to_numpy() > MAX_CELL_CHARACTERS, reason)
+            if lengths.max(initial=0) > (longest := self._kind.longest_cell):
+                reason = f"{name}: longer than the limit of {longest:,} characters"
+                sieve.reject(pc.utf8_length(column).to_numpy() > longest, reason)
         sieve.skip(filled == 0)
         if self._kind.blank_without:
             sieve.skip(byte_lengths(cells[self._kind.blank_without]) == 0)
@@ -148,13 +149,27 @@ class RowMaker:
 
     def _read(self, name: str, cells: pa.Array, sieve: _Sieve) -> pa.Array:
         if name in self._kind.columns:
-            return map_distinct(cells, _split_name) if name == "split" else cells
+            return map_distinct(cells, partial(_choice, name)) if name in CHOICES else cells
         reader = self._readers[name]
         given = sieve.emptied(cells)
         values = reader.read(given, sieve.lines)
         if values.null_count:
             sieve.reject(as_mask(values.is_null()), lambda i: reader.why_unread(cells[i].as_py()))
         return cells if values is given else values
+
+    def _check(
+        self,
+        check: Callable[[Mapping[str, str]], object],
+        values: dict[str, pa.Array],
+        sieve: _Sieve,
+    ) -> None:
+        reasons = {}
+        for index, row in enumerate(self._table(values, len(sieve.kept)).to_pylist()):
+            try:
+                check(row)
+            except ValueError as error:
+                reasons[index] = str(error)
+        sieve.reject(np.isin(np.arange(len(sieve.kept)), list(reasons)), reasons.__getitem__)
 
     def _group(
         self,
@@ -195,5 +210,5 @@ class RowMaker:
         return pa.table(own | fields)
 
 
-def _split_name(text: str) -> str:
-    return SPLIT_NAMES.get(text.lower(), text.lower())
+def _choice(column: str, text: str) -> str:
+    return CHOICES[column][1].get(text.lower(), text.lower())

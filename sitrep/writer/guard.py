@@ -52,7 +52,7 @@ class Guard:
             *(_unsupported("name", report.text[start:end]) for start, end in names),
             *self._untraced(table, report.text, taken + found.spans + names),
             *(
-                Flag("omission", f"Reports of this type give {name}, and this one does not.")
+                Flag("omission", f"Reports of this type give {name}, and this one does not.", name)
                 for name in self.coverage.omitted(table, spoken_of)
             ),
         )
@@ -68,7 +68,8 @@ class Guard:
 
 
 def _unsupported(what: str, text: str) -> Flag:
-    return Flag(f"unsupported_{what}", f"The {what} {text} is neither in nor derived from a cell.")
+    message = f"The {what} {text} is neither in nor derived from a cell."
+    return Flag(f"unsupported_{what}", message, text)
 
 
 def _directions_are_traced(report_type: str, reports: Sequence[Mentioned]) -> bool:

@@ -2,16 +2,11 @@
 
 from collections.abc import Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from sitrep.pages import templates
 from sitrep.writer.attention import Explanation
 
 
 def heat_map(explanations: Sequence[Explanation], model: str) -> str:
-    pages = Environment(
-        loader=PackageLoader("sitrep.writer"), autoescape=True, undefined=StrictUndefined
-    )
+    page = templates("sitrep.writer").get_template("heat_map.html.jinja")
     most = max(share for one in explanations for share in one.shares)
-    return pages.get_template("heat_map.html.jinja").render(
-        explanations=explanations, model=model, most=most
-    )
+    return page.render(explanations=explanations, model=model, most=most)

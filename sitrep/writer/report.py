@@ -19,8 +19,11 @@ class Value:
 
 @dataclass(frozen=True)
 class Flag:
+    """`subject` is the value or the field that it is about, where there is one."""
+
     kind: str
     message: str
+    subject: str = ""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ steps = 40
 width = 32
 layers = 1
 [training]
+systems = ["writer"]
 """
 
 
@@ -45,7 +46,7 @@ class Site:
             site.shadow(name)
         site.run("sitrep", "init", "--preset", "tiny")
         (site.home / "sitrep.toml").write_text(SETTINGS + training)
-        site.run("sitrep", "simulate", "--out", "inbox", "--reports", "150")
+        site.run("sitrep", "simulate", "--out", "inbox", "--reports", "150", "--kinds", "logs")
         return site
 
     def shadow(self, name):

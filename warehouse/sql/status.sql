@@ -43,5 +43,9 @@ facts AS (
     SELECT 4, min(recorded_at), 'file', file, 'quarantine',
         printf('%d rows. `sitrep quarantine` lists them.', count(*))
     FROM quarantine WHERE NOT file_refused GROUP BY file
+    UNION ALL
+    SELECT 5, NULL, 'review', 'corrections', 'held',
+        printf('%d have a value that is in no cell. `sitrep review` lists them.', count(*))
+    FROM corrections WHERE status = 'held' HAVING count(*) > 0
 )
 SELECT section, subject, state, detail FROM facts ORDER BY place, time, subject

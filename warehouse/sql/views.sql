@@ -62,7 +62,44 @@ FROM (
     FROM record.splits AS s
     JOIN record.live_files AS f USING (file_id)
     GROUP BY ALL
+)
+UNION ALL BY NAME
+SELECT
+    kind, example_id, group_id,
+    if(part IN ('gate', 'audit'), 'test', part) AS split,
+    if(part IN ('gate', 'audit'), part, NULL) AS half
+FROM (
+    SELECT DISTINCT kind, key, example_id, group_id, part
+    FROM record.placements SEMI JOIN record.live_files USING (file_id)
 );
+
+CREATE VIEW corrections AS
+SELECT
+    run_id, recorded_at, correction_id, source, exercise_id, report_id, model_id, draft, correction,
+    status, reason
+FROM record.corrections
+WHERE correction_id IN (
+    SELECT correction_id FROM record.corrections SEMI JOIN record.live_files USING (file_id)
+)
+QUALIFY row_number() OVER (PARTITION BY correction_id ORDER BY seq DESC) = 1;
+
+CREATE VIEW record.latest_claims AS
+FROM record.claims
+WHERE doc_id IN (
+    SELECT example_id FROM record.placements SEMI JOIN record.live_files USING (file_id)
+    WHERE kind = 'documents'
+)
+QUALIFY row_number() OVER (PARTITION BY doc_id ORDER BY seq DESC) = 1;
+
+CREATE VIEW generated_claims AS
+SELECT
+    run_id, recorded_at, one.claim_id, doc_id, one.question, one.text AS answer, one.label,
+    one.evidence, one.generator
+FROM (SELECT run_id, recorded_at, doc_id, unnest(claims) AS one FROM record.latest_claims);
+
+CREATE VIEW claim_rejections AS
+SELECT run_id, recorded_at, doc_id, one.reason, one.count
+FROM (SELECT run_id, recorded_at, doc_id, unnest(rejections) AS one FROM record.latest_claims);
 
 CREATE VIEW models AS
 SELECT
@@ -101,6 +138,13 @@ SELECT
     "values"::JSON AS "values", flags::JSON AS flags, notes
 FROM record.drafts
 QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1;
+
+CREATE VIEW briefings AS
+SELECT
+    run_id, recorded_at, date::DATE AS date, 'out/briefings/' || name || '.html' AS page, reports,
+    flagged, map(stages, seconds) AS seconds
+FROM record.briefings
+QUALIFY row_number() OVER (PARTITION BY name ORDER BY seq DESC) = 1;
 
 CREATE VIEW experiment_trials AS
 SELECT

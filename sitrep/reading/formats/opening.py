@@ -11,9 +11,11 @@ from sitrep.reading.decoding import detect_encoding, first_bytes, is_gzip, whole
 from sitrep.reading.formats.delimited import open_delimited
 from sitrep.reading.formats.json_records import open_json, open_json_lines
 from sitrep.reading.formats.parquet import open_parquet
+from sitrep.reading.formats.treebank import open_treebank
 from sitrep.reading.formats.workbook import open_workbook
-from sitrep.reading.grid import Grid, no_rows
+from sitrep.reading.grid import Grid, Header, gather, no_rows
 from sitrep.reading.header import IsKnown
+from sitrep.reading.kinds import DOCUMENTS, TREEBANK, Kind
 from sitrep.reading.source import Source
 
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -21,10 +23,36 @@ _TEXT = (".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".json", *_JSON_LINES, 
 _FIX = "Save it as CSV, TSV, JSON Lines, JSON, Parquet or XLSX."
 
 
+def open_text(path: Path, kind: Kind, source: Source) -> Grid | None:
+    """A treebank or a file of prose, as rows of its kind. None where the file is a table."""
+    if not path.is_file():
+        return None
+    if kind is TREEBANK and _suffix(path) not in (".csv", ".xlsx"):  # those are mended sentences
+        return open_treebank(path, source.encoding or detect_encoding(first_bytes(path)))
+    if not is_prose(path, kind):
+        return None
+    from sitrep.reading.prose import read_prose
+
+    rows = [(1, (one.doc_id, one.text, one.title)) for one in read_prose(path, source.encoding)]
+    return Grid(_suffix(path)[1:], Header(DOCUMENTS.columns), lambda: gather(rows))
+
+
+def is_prose(path: Path, kind: Kind) -> bool:
+    if kind is not DOCUMENTS:
+        return False
+    from sitrep.reading.prose import PROSE_SUFFIXES
+
+    return _suffix(path) in PROSE_SUFFIXES
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def open_grid(path: Path, source: Source, is_known: IsKnown) -> Grid:
     if path.exists() and not path.is_file():
         raise InputError("it is not a plain file. Name a file that is saved on disk.")
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = _suffix(path)
     sample = first_bytes(path)
     if not sample:
         raise no_rows()

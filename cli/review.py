@@ -1,0 +1,33 @@
+"""`review`: a person decides the corrections that have a value which is in no cell."""
+
+import logging
+from argparse import Namespace
+
+from cli.output import print_records
+from warehouse.corrections import decide
+from warehouse.database import open_published, publish
+from warehouse.engine import rows
+from warehouse.records import Records
+from warehouse.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_COLUMNS = ("correction_id", "exercise_id", "report_id", "draft", "correction", "reason")
+
+
+def review(arguments: Namespace) -> None:
+    workspace = Workspace.open(arguments.home)
+    for names, status in ((arguments.refuse, "refused"), (arguments.accept, "accepted")):
+        if names:
+            with workspace.in_use(), workspace.lock("lake"):
+                every = [row["correction_id"] for row in _held(workspace)]
+                decide(Records(workspace), chosen := every if names == ["all"] else names, status)
+                publish(workspace)
+            log.info("%d corrections are %s, from the next run on.", len(chosen), status)
+    print_records(arguments.format, _COLUMNS, _held(workspace))
+
+
+def _held(workspace: Workspace) -> list[dict[str, str]]:
+    with open_published(workspace) as connection:
+        query = "FROM corrections WHERE status = 'held' ORDER BY exercise_id, report_id"
+        return rows(connection, query)

@@ -1,0 +1,25 @@
+"""The step that makes the briefing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sitrep.errors import SitrepError
+from tasks.step import step
+from warehouse.briefings import make_briefing, today
+from warehouse.runs import Run
+
+
+@step
+def deliver_briefing(run: Run, file_ids: Sequence[str]) -> Path:
+    """Where a system fails the page is still written, and then the run fails, to tell someone."""
+    delivered = make_briefing(run.records, today(run.workspace), file_ids)
+    contents = delivered.briefing.contents
+    flagged = sum(bool(item.concerns) for item in contents.items)
+    reason = f"{len(contents.items)} reports in out/briefing.html; {flagged} need a look."
+    run.step("brief", "ran" if delivered.is_new else "skipped", reason)
+    if contents.failures:
+        lacking = (
+            f"The briefing lacks the {one.subject}: {one.detail}" for one in contents.failures
+        )
+        raise SitrepError(" ".join(lacking))
+    return delivered.page

@@ -1,0 +1,33 @@
+"""The steps over documents: their index, and claims made from them."""
+
+from tasks.step import step
+from warehouse.claims import generate_due
+from warehouse.indexes import current_corpus, index_of, serving_retriever
+from warehouse.runs import Run
+
+
+@step
+def index_documents(run: Run) -> None:
+    """With the champion's encoder, whatever the gate said of tonight's."""
+    corpus, retriever_id = current_corpus(run.records), serving_retriever(run.records)
+    if not corpus.facts["size"]:
+        return run.step("index", "skipped", "There is no document.")
+    index, is_new = index_of(corpus, retriever_id)
+    counts = ", ".join(f"{count} {what}" for what, count in index.facts["counts"].items())
+    reason = f"By {retriever_id or 'BM25 alone, as no retriever is released'}: {counts}."
+    if superseded := corpus.facts["superseded"]:
+        reason += f" {superseded} documents are superseded by a later file with the same doc_id."
+    return run.step("index", "ran" if is_new else "skipped", reason)
+
+
+@step
+def make_claims(run: Run) -> None:
+    tally = generate_due(run.records)
+    if not tally.documents and not tally.unfinished:
+        return run.step("claims", "skipped", "There is no new document.")
+    reason = f"{tally.claims} claims from {tally.documents} documents."
+    if tally.rejections:
+        reason += f" Rejected: {', '.join(f'{n} {why}' for why, n in tally.rejections)}."
+    if tally.unfinished:
+        reason += f" {tally.unfinished} documents wait for the next run. {tally.stopped}"
+    return run.step("claims", "ran", reason)

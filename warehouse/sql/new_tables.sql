@@ -1,0 +1,19 @@
+-- The tables that first came after $since, or whose cells have changed since then. One that came
+-- with its report is training data and no news.
+WITH
+drafted AS (
+    SELECT
+        source, exercise_id, report_id,
+        arg_max(input, seq) <> arg_max(input, seq) FILTER (seq <= $since) AS changed
+    FROM record.drafts
+    GROUP BY ALL
+),
+news AS (
+    SELECT source, exercise_id, report_id FROM record.splits WHERE fresh AND seq > $since
+    UNION ALL
+    SELECT source, exercise_id, report_id FROM drafted WHERE changed
+),
+came_with_report AS (FROM labelled ANTI JOIN drafted USING (source, exercise_id, report_id))
+SELECT source, exercise_id, report_id
+FROM news
+ANTI JOIN came_with_report USING (source, exercise_id, report_id)

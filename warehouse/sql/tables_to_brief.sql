@@ -1,0 +1,33 @@
+-- Up to $most of the wanted tables, those with a draft first, each with its files and latest draft.
+WITH
+latest AS (
+    FROM record.drafts
+    SEMI JOIN wanted USING (source, exercise_id, report_id)
+    QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1
+),
+chosen AS (
+    SELECT DISTINCT source, exercise_id, report_id
+    FROM (
+        FROM wanted
+        LEFT JOIN latest USING (source, exercise_id, report_id)
+        ORDER BY latest.seq IS NULL, source, exercise_id, report_id
+        LIMIT $most
+    )
+),
+located AS (
+    SELECT source, exercise_id, report_id, list(DISTINCT file_id ORDER BY file_id) AS files
+    FROM record.splits
+    SEMI JOIN record.live_files USING (file_id)
+    SEMI JOIN chosen USING (source, exercise_id, report_id)
+    GROUP BY ALL
+)
+SELECT
+    source, exercise_id, report_id, located.files, model_id, input, report, "values", flags, notes,
+    (source, exercise_id, report_id) IN (
+        SELECT (source, exercise_id, report_id)
+        FROM quarantine
+        WHERE kind = 'logs' AND NOT file_refused AND report_id IS NOT NULL
+    ) AS incomplete
+FROM located
+LEFT JOIN latest USING (source, exercise_id, report_id)
+ORDER BY source, exercise_id, report_id
