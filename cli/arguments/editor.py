@@ -1,7 +1,25 @@
 """The editor's commands."""
 
-from cli.arguments.commands import Commands
+from pathlib import Path
+
+from cli.arguments.commands import MODEL, Commands
+from sitrep.editor.request import CORRECTION, TASKS
 
 
 def add(command: Commands) -> None:
-    pass
+    option = command("editing:edit", "Edit texts, and show the changes", records=True)
+    option("file", type=Path, metavar="FILE", help="a text a line")
+    option("--task", choices=TASKS, default=CORRECTION, help=f"default: {CORRECTION}")
+    option(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="apply no edit that is less likely, from 0 to 1 (default: the model's setting)",
+    )
+    option(
+        "--pronoun",
+        action="append",
+        metavar="NAME=PRONOUN",
+        help="replace NAME where a text repeats it; may be given several times",
+    )
+    option("--model", metavar="MODEL", help=MODEL)

@@ -1,0 +1,140 @@
+"""Trains an editor and saves it as a self-contained folder."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from torch.nn.utils import parametrize
+
+from sitrep.editor.card import ENCODER, PARSER, WEIGHTS, Card
+from sitrep.editor.corpus import Tagged
+from sitrep.editor.items import Item, collate, make_items, readable
+from sitrep.editor.lessons import prepare
+from sitrep.editor.network import NEVER, Network
+from sitrep.editor.request import TASKS, EditRequest
+from sitrep.editor.settings import EditorSettings
+from sitrep.errors import InputError
+from sitrep.example import Example
+from sitrep.folders import include
+from sitrep.text.analyser import load_analyser
+from sitrep.text.encoder import Encoder
+from sitrep.training.job import Job, Outcome
+from sitrep.training.loop import Loop
+
+_MOST_DEV_PAIRS = 1000  # checks must stay a small part of the time budget
+_DECODER_RATE = 2e-3  # AdamW's rate for the new decoder, whatever suits a pretrained encoder
+
+
+def fit(
+    train: Sequence[Example[EditRequest]],
+    dev: Sequence[Example[EditRequest]],
+    folder: Path,
+    settings: EditorSettings,
+    job: Job,
+    parser: Path | None = None,
+) -> Outcome:
+    torch.manual_seed(job.seed)
+    by_morpheme = settings.unit == "morpheme"
+    parser = parser if by_morpheme and settings.analyser == "parser" else None
+    dev = Random(job.seed).sample(dev, min(len(dev), _MOST_DEV_PAIRS))
+    lessons = prepare(train, dev, load_analyser(parser) if by_morpheme else None, settings)
+    card, notes = lessons.card, lessons.notes
+    encoder = _starting_point(lessons.train, settings, job.parent)
+    items = _items(lessons.train, encoder, card)
+    if too_long := len(lessons.train) - len(items):
+        notes += (f"{too_long} texts are longer than `max_tokens`, and are left out",)
+    if not items:
+        raise InputError(f"No pair is left to train on: {'; '.join(notes) or 'none was given'}.")
+    network = Network(encoder, card)
+    prior = network.decoder.prior.copy_(_prior(items, len(card.tags)))
+    dev_items = [_askable(item, prior) for item in _items(lessons.dev, encoder, card)]
+    schedule = settings.schedule
+    gain = _DECODER_RATE / schedule.learning_rate if schedule.optimizer == "adamw" else 1
+    with _faster(network.decoder, gain):
+        loop = Loop(network, items, dev_items, collate, schedule, job)
+        for progress in loop:
+            job.on_progress(progress)
+    if loop.accelerator.is_main_process:
+        encoder.save(folder / ENCODER)
+        save_file({n: w.cpu() for n, w in network.decoder.state_dict().items()}, folder / WEIGHTS)
+        if parser:
+            include(parser, folder / PARSER)
+        card.save(folder)
+    return replace(loop.outcome, notes=notes)
+
+
+def _starting_point(
+    corpus: Sequence[Tagged], settings: EditorSettings, parent: Path | None
+) -> Encoder:
+    """The parent's encoder, if it is of the same kind. The decoder is new, as its tags are."""
+    if parent and Card.load(parent).settings.encoder == settings.encoder:
+        return Encoder.load(parent / ENCODER)
+    return Encoder.create(settings.encoder, (readable(one.source.text, False) for one in corpus))
+
+
+def _items(corpus: Sequence[Tagged], encoder: Encoder, card: Card) -> list[Item]:
+    numbers = {tag: number for number, tag in enumerate(card.tags)}
+    sources, tasks = [one.source for one in corpus], [one.task for one in corpus]
+    return [
+        replace(
+            item,
+            labels=[numbers.get(tag, 0) for tag in one.tags],
+            taught=[tag in numbers and i not in one.unknown for i, tag in enumerate(one.tags)],
+        )
+        for one, item in zip(corpus, make_items(sources, tasks, encoder, card.lexicon), strict=True)
+        if item.length <= min(card.settings.max_tokens, encoder.max_tokens)
+    ]
+
+
+def _prior(items: Sequence[Item], tags: int) -> Tensor:
+    """Each task's log share of each tag, so that training starts from the right frequencies."""
+    counts = torch.zeros(len(TASKS), tags)
+    seen = Counter(
+        (item.slice, label)
+        for item in items
+        for label, taught in zip(item.labels, item.taught, strict=True)
+        if taught
+    )
+    for (task, label), count in seen.items():
+        counts[TASKS.index(task), label] = count
+    counts[:, 0] += 1
+    return (counts / counts.sum(1, keepdim=True)).log().clamp(min=NEVER)
+
+
+def _askable(item: Item, prior: Tensor) -> Item:
+    """A tag that the task never used in train cannot be learned, and would swamp the dev loss."""
+    possible = (prior[TASKS.index(item.slice), item.labels] > NEVER).tolist()
+    return replace(item, taught=[a and b for a, b in zip(item.taught, possible, strict=True)])
+
+
+class _Scaled(nn.Module):
+    def __init__(self, gain: float) -> None:
+        super().__init__()
+        self.gain = gain
+
+    def forward(self, stored: Tensor) -> Tensor:
+        return stored * self.gain
+
+    def right_inverse(self, weight: Tensor) -> Tensor:
+        return weight / self.gain
+
+
+@contextmanager
+def _faster(module: nn.Module, gain: float) -> Iterator[None]:
+    """Adam moves a weight by about its rate, so one stored `gain` times smaller learns faster."""
+    weights = [
+        (part, name)
+        for part in module.modules()
+        for name, _ in part.named_parameters(recurse=False)
+    ]
+    for part, name in weights if gain > 1 else ():
+        parametrize.register_parametrization(part, name, _Scaled(gain))
+    yield
+    for part, name in weights if gain > 1 else ():
+        parametrize.remove_parametrizations(part, name)
