@@ -35,7 +35,7 @@ class RetrieverSettings(Options):
     schedule: Schedule = Schedule()
 
 
-_FINE_TUNING = {"optimizer": "adamw", "min_steps": 50, "warmup_steps": 10, "checks": 4}
+_SHORT = {"min_steps": 100, "warmup_steps": 10, "checks": 4}
 
 SETTINGS = RetrieverSettings
 PRESETS: dict[str, dict[str, Any]] = {
@@ -43,17 +43,12 @@ PRESETS: dict[str, dict[str, Any]] = {
         "encoder": {"layers": 1},
         "schedule": {"steps": 100, "learning_rate": 0.03, "warmup_steps": 10, "checks": 2},
     },
-    "cpu": {
-        "encoder": {
-            "pretrained": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-            "layers": 4,
-        },
-        "schedule": _FINE_TUNING | {"learning_rate": 2e-4, "epochs": 2},
-    },
+    "cpu": {"encoder": {"width": 128, "pieces": 8000}, "schedule": _SHORT | {"epochs": 4}},
     "gpu": {
         "pooling": "first",
         "encoder": {"pretrained": "nlpai-lab/KURE-v1"},
-        "schedule": _FINE_TUNING | {"learning_rate": 1e-5, "epochs": 3, "batch_size": 64},
+        "schedule": _SHORT
+        | {"optimizer": "adamw", "learning_rate": 1e-5, "epochs": 3, "batch_size": 64},
     },
     "paper": {
         "shared_encoder": False,

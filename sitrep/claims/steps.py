@@ -1,0 +1,88 @@
+"""The four steps through a language model, each for many drafts at once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sitrep.claims.cache import ReplyCache
+from sitrep.claims.checks import Checks
+from sitrep.claims.drafts import Draft, candidates, is_false
+from sitrep.claims.prompting import STEPS, Step, load_prompts
+from sitrep.claims.settings import ClaimSettings
+from sitrep.documents import Document
+from sitrep.fingerprint import fingerprint
+from sitrep.language_model.model import LanguageModel, Prompt, Reply, UnavailableError
+from sitrep.language_model.opening import model_id
+from sitrep.text.analyser import Analyser
+
+
+class Steps:
+    """Once the model is unavailable, `stopped` says why, and only cached replies are used."""
+
+    def __init__(
+        self, settings: ClaimSettings, model: LanguageModel, cache: Path, analyser: Analyser
+    ) -> None:
+        self._settings, self._model, self._checks = settings, model, Checks(analyser)
+        self._prompts = load_prompts(settings)
+        asker = fingerprint(model_id(model.settings), settings.max_reply_tokens)
+        self._cache = ReplyCache(cache, asker)
+        self.stopped = ""
+
+    def drafts(self, documents: Sequence[Document]) -> dict[str, list[Draft]]:
+        """By doc_id. A document is missing if one of its prompts got no reply."""
+        settings = self._settings
+        drafts = [
+            replace(draft, false=is_false(document, place, settings))
+            for document in documents
+            for place, draft in enumerate(candidates(document, settings)[: settings.per_document])
+        ]
+        finished: dict[str, list[Draft]] = {document.doc_id: [] for document in documents}
+        for step in STEPS:
+            due = {
+                at: draft
+                for at, draft in enumerate(drafts)
+                if draft.document.doc_id in finished
+                and not draft.rejection
+                and (draft.false or step != "false_answer")
+            }
+            for at, reply in zip(due, self._ask(step, list(due.values())), strict=True):
+                if reply:
+                    drafts[at] = self._advanced(drafts[at], step, reply)
+                else:
+                    finished.pop(drafts[at].document.doc_id, None)
+        for draft in drafts:
+            finished.get(draft.document.doc_id, []).append(draft)
+        return finished
+
+    def _ask(self, step: Step, drafts: Sequence[Draft]) -> list[Reply | None]:
+        keys = [(d.document.doc_id, self._prompts[d.language].prompt(step, d)) for d in drafts]
+        replies = {key: self._cache.get(*key) for key in keys}
+        askers: dict[Prompt, list[str]] = defaultdict(list)
+        for (doc_id, prompt), reply in replies.items():
+            if not reply and not self.stopped:
+                askers[prompt].append(doc_id)
+        prompts = list(askers)
+        try:
+            for index, reply in self._model.replies(prompts, self._settings.max_reply_tokens):
+                for doc_id in askers[prompts[index]]:
+                    replies[doc_id, prompts[index]] = reply
+                    # A refusal costs nothing, and may end when the server's settings change.
+                    if reply.fault != "refused":
+                        self._cache.put(doc_id, prompts[index], reply)
+        except UnavailableError as error:
+            self.stopped = str(error)
+        return [replies[key] for key in keys]
+
+    def _advanced(self, draft: Draft, step: Step, reply: Reply) -> Draft:
+        text = self._prompts[draft.language].cleaned(step, reply.text)
+        # A model that runs on past its line has still finished that line.
+        ran_on = reply.fault == "cut_short" and "\n" in reply.text.strip()
+        if reply.fault and not (ran_on and "<think>" not in reply.text):
+            reason: str = reply.fault
+        else:
+            reason = getattr(self._checks, step)(draft, text) if text else "empty"
+        if reason:
+            return replace(draft, rejection=f"{step}_{reason}")
+        field = "answer" if step == "false_answer" else step
+        return replace(draft, **{field: text})  # type: ignore[arg-type]
