@@ -1,0 +1,1 @@
+"""The joint morphological analyser and dependency parser."""

@@ -1,0 +1,139 @@
+"""Runs a trained parser's networks over sentences of any length."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sitrep.parser.card import Card
+from sitrep.parser.decoding import STARTS_MORPHEME, Choices, decode
+from sitrep.parser.names import Names
+from sitrep.parser.segments import Segment
+from sitrep.parser.states import padded
+from sitrep.parser.syllables import LONGEST, SPACE, Grams, Syllables
+from sitrep.parser.transitions import Action, Actions
+from sitrep.parser.trees import ROOT, Tree, restored
+from sitrep.parser.weights import load_network, served_tasks
+
+_BATCH_SYLLABLES = 12_000
+_MERGE = Actions([]).ids[Action("Merge")]
+
+
+class Reading(NamedTuple):
+    """One word's analysis."""
+
+    form: str
+    morphemes: tuple[str, ...]
+    tags: tuple[str, ...]
+    upos: str
+    segments: tuple[Segment, ...]
+
+
+class Parse(NamedTuple):
+    words: list[Reading]
+    tree: Tree
+
+
+class Engine:
+    def __init__(self, folder: Path, names: Iterable[str]) -> None:
+        self.card = card = Card.load(folder)
+        self.grams, self._actions = Grams(card.grams), Actions(card.actions)
+        self._names = Names([*card.settings.names, *names], card.lexicon, self._actions)
+        self._networks = [load_network(task, card, folder) for task in served_tasks(card.settings)]
+        self._reading = lru_cache(100_000)(self._read)
+
+    def __call__(self, sentences: Sequence[str], pretokenized: bool) -> list[Parse]:
+        parts = [list(_parts(sentence)) for sentence in sentences]
+        read = self.grams.read([part for own in parts for part in own])
+        parses: dict[int, Parse] = {}
+        for batch in _batches([len(one.features) for one in read]):
+            found = self._parse([read[number] for number in batch], pretokenized)
+            parses.update(zip(batch, found, strict=True))
+        cuts = pairwise(np.cumsum([0, *map(len, parts)]).tolist())
+        return [_joined([parses[number] for number in range(*own)]) for own in cuts]
+
+    def _parse(self, sentences: Sequence[Syllables], pretokenized: bool) -> Iterator[Parse]:
+        choices = self._constraints(sentences, pretokenized)
+        for network in self._networks:
+            choices, states = decode(network, sentences, choices, self.card.settings.head_weight)
+        labels = [action.name for action in self._actions.all]
+        arrays = choices.actions, choices.word_ends, states.heads, states.arcs
+        for sentence, actions, ends, heads, arcs in zip(sentences, *arrays, strict=True):
+            own, cuts = tuple(actions.tolist()), [0, *(ends.nonzero()[0] + 1).tolist()]
+            words = [self._reading(sentence.text[a:b], own[a:b]) for a, b in pairwise(cuts)]
+            names = [labels[action] for action in arcs[: len(words)].tolist()]
+            yield Parse(words, restored(Tree(heads[: len(words)].tolist(), names)))
+
+    def _constraints(self, sentences: Sequence[Syllables], pretokenized: bool) -> Choices:
+        forced = Choices.free(sentences)
+        for row, sentence in enumerate(sentences):
+            for start, end, split in self._names.find(sentence):
+                spaced = sentence.borders[start : end - 1] == SPACE
+                forced.actions[row, start] = split
+                forced.actions[row, start + 1 : end] = np.where(spaced, split, _MERGE)
+                forced.actions[row, end] = STARTS_MORPHEME
+                forced.word_ends[row, start : end - 1] = spaced
+        if pretokenized:
+            forced.word_ends[:] = padded([one.borders for one in sentences]) == SPACE
+        return forced
+
+    def _read(self, form: str, actions: tuple[int, ...]) -> Reading:
+        starts = [at for at, action in enumerate(actions) if action != _MERGE]
+        surfaces = [form[start:end] for start, end in pairwise([*starts, len(form)])]
+        compounds = [self._actions.all[actions[start]].name for start in starts]
+        segments = tuple(
+            segment._replace(morphemes=(segment.surface,))
+            if len(segment.tags) == 1 and segment.surface in self._names
+            else segment
+            for segment in self.card.lexicon.restore(surfaces, compounds)
+        )
+        morphemes = tuple(morpheme for segment in segments for morpheme in segment.morphemes)
+        tags = tuple(tag for segment in segments for tag in segment.tags)
+        return Reading(form, morphemes, tags, self.card.lexicon.upos(tags), segments)
+
+
+def _parts(sentence: str) -> Iterator[str]:
+    """At most LONGEST syllables each, cut at a space where there is one."""
+    if len(sentence) <= LONGEST:
+        yield from [sentence] if sentence.strip() else []
+        return
+    words: list[str] = []
+    held = 0
+    for word in re.findall(rf"\S{{1,{LONGEST}}}", sentence):
+        if held + len(word) > LONGEST:
+            yield " ".join(words)
+            words, held = [], 0
+        words.append(word)
+        held += len(word)
+    yield from [" ".join(words)] if words else []
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for number in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[number] > _BATCH_SYLLABLES:
+            yield batch
+            batch = []
+        batch.append(number)
+    yield from [batch] if batch else []
+
+
+def _joined(parts: Sequence[Parse]) -> Parse:
+    """The first part's root heads the roots of the others."""
+    if len(parts) == 1:
+        return parts[0]
+    whole = Parse([], Tree([], []))
+    for words, tree in parts:
+        offset = len(whole.words)
+        for head, label in zip(*tree, strict=True):
+            is_later_root = head == ROOT and offset > 0
+            whole.tree.heads.append(
+                parts[0].tree.heads.index(ROOT) if is_later_root else head + offset
+            )
+            whole.tree.labels.append("dep" if is_later_root else label)
+        whole.words.extend(words)
+    return whole
