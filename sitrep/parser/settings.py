@@ -81,8 +81,8 @@ PRESETS: dict[str, dict[str, Any]] = {
             "state_lstm": 32,
         },
         "schedule": {
-            "epochs": 10,
-            "min_steps": 250,
+            "epochs": 5,
+            "min_steps": 220,
             "batch_size": 16,
             "checks": 3,
             "warmup_steps": 10,
