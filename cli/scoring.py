@@ -9,6 +9,8 @@ from sitrep.errors import InputError
 from sitrep.metrics import scoring
 from sitrep.reading.lines import read_lines
 
+_OPTIONS = ("tokenizer", "lowercase", "pooling", "stem", "split")
+
 
 def score(arguments: Namespace) -> None:
     columns = [read_lines(path) for path in arguments.references]
@@ -17,7 +19,7 @@ def score(arguments: Namespace) -> None:
     if [] in references:
         raise InputError(f"Line {references.index([]) + 1} is empty in every file of references.")
     texts, sources = (_exactly(path, count) for path in (arguments.texts, arguments.source))
-    options = {name: getattr(arguments, name) for name in ("tokenizer", "lowercase", "pooling")}
+    options = {name: getattr(arguments, name) for name in _OPTIONS}
     scores = [
         asdict(scoring.score(name.lower(), texts, references, sources=sources or None, **options))
         for name in arguments.metric

@@ -19,3 +19,5 @@ def add(command: Commands) -> None:
     option(
         "--pooling", choices=("average", "best"), default="average", help="of ROUGE's references"
     )
+    option("--stem", action="store_true", help="compare English words by their stems, in ROUGE")
+    option("--split", action="store_true", help="cut each text into sentences, for rouge-l")

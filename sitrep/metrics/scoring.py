@@ -8,6 +8,7 @@ from unicodedata import normalize
 from sitrep.errors import InputError
 from sitrep.metrics import rouge
 from sitrep.metrics.sari import sari
+from sitrep.text.sentences import split_sentences
 from sitrep.text.tokenizers import Tokenizer, TokenizerName
 
 _SPLIT_MARK = "<::::>"  # WikiSplit's, between sentences
@@ -32,8 +33,14 @@ def score(
     tokenizer: TokenizerName = "morpheme",
     lowercase: bool = False,
     pooling: rouge.Pooling = "average",
+    stem: bool = False,
+    split: bool = False,
 ) -> Score:
-    """`references[i]` are the alternatives for `texts[i]`. For ROUGE-L, a line is a sentence."""
+    """`references[i]` are the alternatives for `texts[i]`.
+
+    For ROUGE-L a line is a sentence, unless `split` cuts the texts into sentences. `stem` has
+    ROUGE compare English words by their Porter stems.
+    """
     if not texts or len(references) != len(texts) or not all(references):
         raise InputError("There must be at least one text, and a reference for each.")
     if any(isinstance(own, str) for own in references):
@@ -44,7 +51,8 @@ def score(
             raise InputError("SARI needs the source of each text.")
         return _sari(_composed(sources), texts, references, Tokenizer(tokenizer, lowercase=True))
     if rouge.NAME.fullmatch(metric):
-        return _rouge(metric, texts, references, Tokenizer(tokenizer, lowercase), pooling)
+        units = _Units(Tokenizer(tokenizer, lowercase or stem), stem, split)
+        return _rouge(metric, texts, references, units, pooling)
     from sitrep.metrics.generation import TextMetrics
 
     metrics = TextMetrics(Tokenizer(tokenizer, lowercase))
@@ -62,21 +70,46 @@ def _composed(texts: Sequence[str]) -> list[str]:
     return [normalize("NFC", text) for text in texts]
 
 
+@dataclass(frozen=True)
+class _Units:
+    """A text as ROUGE sees it: sentences of tokens."""
+
+    tokenize: Tokenizer
+    stem: bool
+    split: bool
+
+    @property
+    def signature(self) -> str:
+        return (
+            self.tokenize.signature + "|stem:porter" * self.stem + "|lines:sentences" * self.split
+        )
+
+    def __call__(self, text: str) -> rouge.Sentences:
+        sentences = self.tokenize(split_sentences(text) if self.split else text.splitlines())
+        if not self.stem:
+            return sentences
+        from Stemmer import Stemmer
+
+        stem = Stemmer("porter").stemWord
+        # ROUGE-1.5.5 leaves short words alone.
+        return [[stem(word) if len(word) > 3 else word for word in own] for own in sentences]
+
+
 def _rouge(
     name: str,
     texts: list[str],
     references: Sequence[Sequence[str]],
-    tokenize: Tokenizer,
+    units: _Units,
     pooling: rouge.Pooling,
 ) -> Score:
+    if pooling not in ("average", "best"):
+        raise InputError(f"{pooling} is no way to pool references. Choose average or best.")
     found = [
-        rouge.rouge(
-            name, tokenize(text.splitlines()), [tokenize(r.splitlines()) for r in own], pooling
-        )
+        rouge.rouge(name, units(text), list(map(units, own)), pooling)
         for text, own in zip(texts, references, strict=True)
     ]
     precision, recall, f = (100 * fmean(part) for part in zip(*found, strict=True))
-    signature = f"refs:{pooling}|{tokenize.signature}|f1"
+    signature = f"refs:{pooling}|{units.signature}|f1"
     return Score(name, f, signature, {"precision": precision, "recall": recall})
 
 

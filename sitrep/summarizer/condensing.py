@@ -1,0 +1,103 @@
+"""From sentences to a summary: focus, one method, and selection."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from sitrep.errors import InputError
+from sitrep.summarizer.corpus import MAX_SENTENCE_CHARACTERS, Corpus, Vector, scaled
+from sitrep.summarizer.focus import Focus
+from sitrep.summarizer.indicative import describe
+from sitrep.summarizer.methods.catalogue import ABSTRACTIVE, EXTRACTIVE
+from sitrep.summarizer.methods.context import Context, Draft
+from sitrep.summarizer.resources import Resources
+from sitrep.summarizer.selection import DIVERSITY, Budget, select
+from sitrep.summarizer.settings import DEFAULT_METHOD, METHOD_NAMES, MethodName
+from sitrep.summarizer.summary import Sentence, Summary
+from sitrep.summarizer.wording import analyse
+
+_LEAST_SCORE = 0.05  # so that a reader's weights can lift what the method finds worthless
+
+
+@dataclass(frozen=True)
+class Request:
+    method: MethodName
+    budget: Budget
+    focus: Focus = field(default_factory=Focus)
+    indicative: bool = False
+    background: Mapping[str, int] = field(default_factory=dict)
+
+
+def method_name(typed: str) -> MethodName:
+    for name in METHOD_NAMES:
+        if name == typed.lower():
+            return name
+    raise InputError(f"There is no method named {typed}. Choose from: {', '.join(METHOD_NAMES)}.")
+
+
+def term_counts(corpora: Iterable[Corpus]) -> Counter[str]:
+    return Counter(term for one in corpora for wording in one.wordings for term in wording.terms)
+
+
+def condense(corpus: Corpus, request: Request, resources: Resources) -> Summary:
+    notes = []
+    if corpus.too_long:
+        notes.append(
+            f"Sentences longer than {MAX_SENTENCE_CHARACTERS:,} characters are left out: "
+            f"{corpus.too_long}."
+        )
+    weights, why = request.focus.weigh(corpus) if corpus else (np.zeros(0), "There is no text.")
+    if why:
+        return Summary((), request.method, (*notes, why))
+    rows = np.flatnonzero(weights)
+    corpus, weights = corpus.where(rows.tolist()), weights[rows]
+    budget = request.budget
+    wanted = int(min(budget.sentences, 1 + budget.words / corpus.words.mean()))
+    context = Context(resources, wanted, request.background or resources.card.background, notes)
+    name, candidates, scores = _candidates(corpus, weights, request, context)
+    diversity = 0 if name in ("lead", "neural") else DIVERSITY
+    chosen = select(candidates, scores, budget, request.focus.read, diversity)
+    if not chosen:
+        shortest = candidates.words.min()
+        notes.append(f"No sentence fits in {budget.words} words. The shortest has {shortest:.0f}.")
+    repeats = Counter(wording.gist for wording in corpus.wordings)
+    sentences = []
+    for row in sorted(chosen):
+        one, score = candidates.passages[row], round(float(scores[row]), 4)
+        count = repeats[candidates.wordings[row].gist] or 1
+        sentences.append(
+            Sentence(one.text, one.source, one.index, one.start, one.end, score, count)
+        )
+    return Summary(tuple(sentences), name, tuple(notes))
+
+
+def _candidates(
+    corpus: Corpus, weights: Vector, request: Request, context: Context
+) -> tuple[str, Corpus, Vector]:
+    name = request.method
+    if request.indicative:
+        draft = Draft(describe(corpus, weights, request.budget.words), 1, 0)
+        return "indicative", _written([draft], corpus), np.ones(1)
+    if name in ABSTRACTIVE:
+        known = {wording.gist for wording in request.focus.read}
+        drafts = ABSTRACTIVE[name](corpus, context)
+        written = _written(drafts, corpus)
+        if new := [row for row, one in enumerate(written.wordings) if one.gist not in known]:
+            scores = np.array([drafts[row].score for row in new])
+            origins = [drafts[row].row for row in new]
+            return name, written.where(new), _weighted(scores, weights[origins])
+        context.notes.append(f"The method {name} wrote nothing, so sentences are extracted.")
+        name = DEFAULT_METHOD
+    return name, corpus, _weighted(EXTRACTIVE[name](corpus, context), weights)
+
+
+def _written(drafts: list[Draft], corpus: Corpus) -> Corpus:
+    passages = [replace(corpus.passages[d.row], text=d.text, start=None, end=None) for d in drafts]
+    wordings = zip(analyse([draft.text for draft in drafts]), drafts, strict=True)
+    return Corpus(passages, [replace(own, gist=d.version_of or own.gist) for own, d in wordings])
+
+
+def _weighted(scores: Vector, weights: Vector) -> Vector:
+    return scaled((_LEAST_SCORE + scaled(scores)) * weights)

@@ -1,0 +1,41 @@
+"""What a method may need beyond the text. Models are loaded when one first asks for them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from sitrep.errors import InputError
+from sitrep.summarizer.card import NEURAL, Card
+from sitrep.text.analyser import Analyser, load_analyser
+from sitrep.writer.writer import Writer
+
+
+@dataclass
+class Resources:
+    card: Card = field(default_factory=Card)
+    folder: Path | None = None
+    parser: Path | Analyser | None = None
+
+    def check(self, method: str) -> None:
+        """Refuse a method that lacks its model, before any text is read."""
+        if method == "predicates" and not self.analyser.has_syntax:
+            raise InputError(
+                "The method predicates needs a parser. Ingest a treebank and run `sitrep run "
+                "--only parser`, or name an exported one with --parser. Or use templates."
+            )
+        has_network = self.folder is not None and (self.folder / NEURAL).is_dir()
+        if not {"supervised": self.card.classifier, "neural": has_network}.get(method, True):
+            raise InputError(
+                f"The method {method} has not been trained. Ingest documents and their summaries, "
+                "and run `sitrep run --only summarizer`."
+            )
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        parser = self.parser
+        return load_analyser(parser) if parser is None or isinstance(parser, Path) else parser
+
+    @cached_property
+    def writer(self) -> Writer:
+        assert self.folder is not None
+        return Writer.load(self.folder / NEURAL)
