@@ -1,4 +1,4 @@
-"""`demo`: the whole pipeline on simulated logs."""
+"""`demo`: the whole pipeline on simulated input."""
 
 import logging
 import os
@@ -12,6 +12,7 @@ from cli.pipeline import run_nightly
 from cli.queries import print_query
 from cli.setup import create
 from sitrep.errors import InputError
+from sitrep.simulator.inbox import simulate_inbox
 from sitrep.simulator.logs import simulate
 from sitrep.writer.writer import Writer
 from warehouse.engine import sql
@@ -32,13 +33,17 @@ def demo(arguments: Namespace) -> None:
         raise InputError(f"{workspace.home} holds logs of yours. Give the demo another --home.")
     create(workspace, "tiny", synthetic=True)
     log.info("Simulating %d tables of invented exercises in %s.", arguments.reports, workspace.home)
-    simulate(workspace.inbox, arguments.reports)
+    simulate_inbox(workspace.inbox, arguments.reports)
+    # Last night's logs: two exercises that no model has seen, with no reports.
+    unseen = simulate(workspace.inbox, 120, seed=1, exercises=2, unreported=1)
     run_nightly(workspace, None, arguments.minutes, force=False)
-    unseen = simulate(workspace.home / "unseen", 120, seed=1, unreported=1)
     shown = [path for path in unseen if path.stem.endswith(_SHOWN_TYPES)]
     _show_reports(workspace, shown)
-    print_query(workspace, sql("champion_metrics"), title="Test metrics on synthetic logs")
+    print_query(workspace, sql("champion_metrics"), title="The writer, on synthetic test logs")
+    print()
+    print_query(workspace, sql("system_metrics"), title="The other systems, on synthetic test data")
     _suggest(workspace, shown[0])
+    print(f"\nThe briefing is in {workspace.out / 'briefing.html'}")
 
 
 def _has_data(workspace: Workspace) -> bool:

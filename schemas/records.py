@@ -76,7 +76,8 @@ RECORDS: dict[str, pa.Schema] = {
     ),
     "briefings": _record(
         date=_TEXT, name=_TEXT, until=_COUNT, files=_TEXTS, reports=_COUNT, flagged=_COUNT,
-        said=_TEXTS, stages=_TEXTS, seconds=pa.list_(_REAL),
+        said=pa.list_(pa.struct({"exercise_id": _TEXT, "report": _TEXT})), stages=_TEXTS,
+        seconds=pa.list_(_REAL),
     ),
     "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
     "drafts": _record(

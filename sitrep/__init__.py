@@ -1,4 +1,4 @@
-"""The sitrep library: load an exported release and write reports from plain tables.
+"""The sitrep library: each system, loaded from an exported release, on plain tables and texts.
 
 >>> from sitrep import Table, Writer
 >>> table = Table.from_rows([{"부대": "1대대", "수량": "12"}], report_type="ground_observation")
@@ -7,9 +7,19 @@
 
 import os
 
+from sitrep.documents import Claim, Document
+from sitrep.editor.difference import Edit
+from sitrep.editor.editor import Edited, Editor
 from sitrep.errors import DamagedError, InputError, SitrepError
 from sitrep.metrics.scoring import Score, score
+from sitrep.parser.parser import Parser
+from sitrep.retriever.index import Hit, Index, build_index
+from sitrep.summarizer.profile import Profile
+from sitrep.summarizer.summarizer import Summarizer
+from sitrep.summarizer.summary import Summary
 from sitrep.table import Table
+from sitrep.verifier.verdict import Check, Evidence, Verdict
+from sitrep.verifier.verifier import Verifier
 from sitrep.writer.linearize import linearize
 from sitrep.writer.report import Flag, Report, Value
 from sitrep.writer.writer import Writer
@@ -20,15 +30,31 @@ os.environ.setdefault("HF_HUB_DISABLE_UPDATE_CHECK", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 __all__ = [
+    "Check",
+    "Claim",
     "DamagedError",
+    "Document",
+    "Edit",
+    "Edited",
+    "Editor",
+    "Evidence",
     "Flag",
+    "Hit",
+    "Index",
     "InputError",
+    "Parser",
+    "Profile",
     "Report",
     "Score",
     "SitrepError",
+    "Summarizer",
+    "Summary",
     "Table",
     "Value",
+    "Verdict",
+    "Verifier",
     "Writer",
+    "build_index",
     "linearize",
     "score",
 ]

@@ -108,7 +108,11 @@ class Entry:
 
 SYSTEMS = {
     "writer": Entry("sitrep.writer"),
+    "parser": Entry("sitrep.parser"),
     "retriever": Entry("sitrep.retriever", reads_documents=True),
+    "editor": Entry("sitrep.editor", ("parser",), wave=1),
+    "summarizer": Entry("sitrep.summarizer", ("parser",), wave=1),
+    "verifier": Entry("sitrep.verifier", reads_documents=True, wave=1),
 }
 
 

@@ -1,5 +1,6 @@
 """Makes a day's briefing from the champions, and keeps it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from sitrep.briefing.contents import SYSTEMS, Briefing, Contents
-from sitrep.briefing.desk import Desk, Locate
+from sitrep.briefing.desk import Desk, Locate, Read
 from sitrep.briefing.formats import as_html, as_json_lines, as_markdown
 from sitrep.fingerprint import code_fingerprint, fingerprint
 from warehouse.artifacts import Artifact
@@ -24,6 +27,7 @@ from warehouse.settling import settle
 from warehouse.workspace import Workspace
 
 _FILE = "contents.json"
+_REMEMBERED_DAYS = 7
 _SUFFIXES = ("html", "md", "jsonl")
 
 
@@ -42,16 +46,14 @@ def make_briefing(records: Records, date: str, file_ids: Sequence[str] = ()) -> 
     """The day's page, or else a page of its own for these logs."""
     workspace = records.workspace
     with workspace.lock("briefing"):
-        days = [row for row in records.read("briefings") if row["name"] == row["date"] < date]
-        last = max(days[::-1], key=lambda row: row["date"], default=None)
+        days = _days_before(records, date)
         champions = {name: Releases(records, name).standing().champion_id for name in SYSTEMS}
         models = {name: model_id for name, model_id in champions.items() if model_id}
         with workspace.lock("lake"):
             settle(records)
-            news = gather_news(records, last["until"] if last else 0, file_ids)
+            news = gather_news(records, days[-1]["until"] if days else 0, file_ids)
             corpus = take_corpus(workspace) if "verifier" in models and news.drafts else None
-        # A quiet night in between does not make old news new.
-        said = next((row["said"] for row in reversed(days) if row["said"]), [])
+        said = _said_before(days, {item.table.exercise_id for item in news.drafts})
         contents, files, is_new = _contents(workspace, news, said, models, corpus)
         briefing = Briefing(date, contents, news.notices, workspace.settings.synthetic)
         name = f"{date}-{fingerprint(sorted(file_ids))[:6]}" if file_ids else date
@@ -60,8 +62,28 @@ def make_briefing(records: Records, date: str, file_ids: Sequence[str] = ()) -> 
         return Delivered(briefing, _write(workspace, briefing, name), is_new)
 
 
+def _days_before(records: Records, date: str) -> list[dict[str, Any]]:
+    """The last record of each of the latest days' pages, oldest first."""
+    made = records.dataset("briefings").to_table(columns=["seq", "date", "name"]).to_pylist()
+    last = {row["date"]: row["seq"] for row in made if row["name"] == row["date"] < date}
+    wanted = [last[day] for day in sorted(last)[-_REMEMBERED_DAYS:]]
+    kept = pc.field("seq").isin(pa.array(wanted, pa.int64()))
+    return records.dataset("briefings").to_table(filter=kept).sort_by("date").to_pylist()
+
+
+def _said_before(days: list[dict[str, Any]], exercises: set[str]) -> Read:
+    """Each exercise's reports in the last briefing that had any. Quiet nights do not count."""
+    said: dict[str, list[str]] = {}
+    for row in days:
+        own = defaultdict(list)
+        for one in row["said"]:
+            own[one["exercise_id"]].append(one["report"])
+        said |= {name: texts for name, texts in own.items() if name in exercises}
+    return said
+
+
 def _contents(
-    workspace: Workspace, news: News, said: list[str], models: dict[str, str], corpus: Corpus | None
+    workspace: Workspace, news: News, said: Read, models: dict[str, str], corpus: Corpus | None
 ) -> tuple[Contents, list[str], bool]:
     """With the files that it quotes, and whether it had to be made."""
     adapter, most = TypeAdapter(Contents), workspace.settings.briefing.summary_reports
@@ -99,7 +121,9 @@ def _record(briefing: Briefing, name: str, until: int, files: list[str]) -> dict
         "files": files,
         "reports": len(contents.items),
         "flagged": sum(bool(item.concerns) for item in contents.items),
-        "said": [item.report.text for item in contents.items],
+        "said": [
+            {"exercise_id": i.table.exercise_id, "report": i.report.text} for i in contents.items
+        ],
         "stages": list(contents.seconds),
         "seconds": list(contents.seconds.values()),
     }

@@ -1,7 +1,7 @@
 """Takes drafts through the editor, the guard, the verifier and the summarizer."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +15,7 @@ from sitrep.writer.guard import Guard
 
 T = TypeVar("T")
 Locate = Callable[[], Path]
+Read = Mapping[str, Sequence[str]]  # the reports that earlier briefings gave, by exercise
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Desk:
     failures: list[Notice] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
 
-    def compose(self, drafts: Sequence[Item], read_before: Sequence[str], most: int) -> Contents:
+    def compose(self, drafts: Sequence[Item], read_before: Read, most: int) -> Contents:
         items = list(drafts)
         if not items:
             return Contents()
@@ -36,7 +37,7 @@ class Desk:
         items = self._stage("editor", items, lambda: self._edit(items))
         items = self._timed("guard", lambda: [_guarded(item, guard) for item in items])
         items = self._stage("verifier", items, lambda: self._verify(items))
-        summaries = self._summarize(items, read_before, guard, most)
+        summaries = self._summarize(items, read_before, most)
         return Contents(tuple(items), summaries, {}, tuple(self.failures), self.seconds)
 
     def _folder(self, name: str) -> Path:
@@ -83,12 +84,10 @@ class Desk:
                 done[place] = replace(items[place], checks=tuple(checks))
         return done
 
-    def _summarize(
-        self, items: list[Item], read_before: Sequence[str], guard: Guard, most: int
-    ) -> tuple[Summary, ...]:
+    def _summarize(self, items: list[Item], read_before: Read, most: int) -> tuple[Summary, ...]:
         def work() -> tuple[Summary, ...]:
             folder = self._folder("summarizer") if "summarizer" in self.releases else None
-            return summarize_by_exercise(items, read_before, folder, guard, most)
+            return summarize_by_exercise(items, read_before, folder, most)
 
         return self._stage("summarizer", (), work, needed=False)
 

@@ -1,9 +1,9 @@
--- The champions' latest test metrics by slice, and the baseline's beside them.
+-- The champion writer's latest test metrics by slice, and the baseline's beside them.
 PIVOT (
     SELECT
         if(role = 'baseline', '(baseline, all)', slice) AS slice, n, metric, round(value, 1) AS value
     FROM metric_history
-    WHERE split = 'test'
+    WHERE system = 'writer' AND split = 'test'
         AND (model_id IN (SELECT model_id FROM champions) OR (role = 'baseline' AND slice = 'all'))
     QUALIFY rank() OVER (PARTITION BY system, model_id ORDER BY recorded_at DESC) = 1
 )
