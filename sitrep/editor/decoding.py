@@ -21,8 +21,10 @@ class Choice(NamedTuple):
     confidence: Tensor
 
 
-def decode(decoder: Decoder, states: Tensor, tasks: Tensor, real: Tensor, splits: Tensor) -> Choice:
-    """`real` is False at padding. `splits` marks the tags that split, where that is the task."""
+def decode(
+    decoder: Decoder, states: Tensor, tasks: Tensor, real: Tensor, splits: Tensor, deletes: Tensor
+) -> Choice:
+    """`real` is False at padding. `splits` and `deletes` mark the task's tags that do so."""
     if decoder.history:
         return _autoregressive(decoder, states, tasks, real, splits)
     shares = decoder.scores(states, tasks).softmax(-1)
@@ -35,8 +37,8 @@ def decode(decoder: Decoder, states: Tensor, tasks: Tensor, real: Tensor, splits
     chosen = (places == at) | ((splitting > 0.5) & (expected > 1.5))
     tags = (shares * (splits == chosen[..., None])).argmax(-1)
     # What the split replaces is about as likely to go as the split is to be there.
-    deletes = (shares[..., DELETE_ID] > best / 2) | (tags == DELETE_ID) | (places <= at)
-    replaced = deletes.cummin(1).values & (places > at) & ~chosen
+    goes = (shares[..., DELETE_ID] > best / 2) | (places <= at)
+    replaced = goes.cummin(1).values & (places > at) & ~chosen & deletes[tags.gather(1, at)]
     tags = tags.masked_fill(replaced, DELETE_ID)
     sure = expected.clamp(max=1)
     return Choice(tags, torch.where(chosen | replaced, sure, 1 - shares[..., KEEP_ID]))

@@ -1,6 +1,7 @@
 """PRONOMINALIZE: a name that a text repeats gives way to its pronoun in the user's dictionary."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 
 from sitrep.editor.segmentation import Segmented, segment
@@ -45,9 +46,9 @@ class Pronouns:
 
 def _units_of(source: Segmented, start: int, end: int) -> range | None:
     """The units that spell exactly this span, unless it is only part of a word."""
-    inside = [index for index, at in enumerate(source.starts) if start <= at < end]
+    inside = range(bisect_left(source.starts, start), bisect_left(source.starts, end))
     if not inside or source.starts[inside[0]] != start:
         return None
     last = source.units[inside[-1]]
     whole = last.kind == TEXT and source.starts[inside[-1]] + len(last.form) == end
-    return range(inside[0], inside[-1] + 1) if whole else None
+    return inside if whole else None

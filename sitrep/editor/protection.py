@@ -19,8 +19,8 @@ _COUNTER = (
     rf"(?:[%°′″㎞㎏℃]|(?![{_PARTICLE}]|인\s)[가-힣](?:(?![{_PARTICLE}인도만부고다며])[가-힣])*)"
 )
 _UNIT = (
-    r"(?:(?:k?m|[cmn]m|kg|kt|ft|mph|[ap]\.?m|percent|[mb]illion|thousand|miles?|feet)\b|%"
-    r"|(?:킬로|센티)?미터|노트|피트|해리|마일|시간|이상|이하|미만|초과"
+    r"(?:(?:k?m|[cmn]m|kg|kt|ft|mph|[ap]\.?m|percent|[mb]illion|thousand|miles?|feet)(?![a-z])"
+    r"|%|(?:킬로|센티)?미터|노트|피트|해리|마일|시간|이상|이하|미만|초과"
     rf"|[대척명문발기개시분초도](?=[{_PARTICLE}]|\b))"
 )
 _NUMBER = rf"{_CODE}{_COUNTER}?"
@@ -35,7 +35,8 @@ _VALUE = re.compile(
     r"|\b(?:January|February|March|April|June|July|August|(?:Septem|Octo|Novem|Decem)ber)\b"
 )
 _NEGATION = re.compile(
-    r"않|없|못|아[니닌님닙닐]|\b안(?=\s|[되된됨될돼됐됩함해했])|(?<=지) ?(?:말[고라것아\s]|마[라\s.])"
+    r"않|없|못|아[니닌님닙닐]|\b안(?=\s|[되된됨될돼됐됩함해했])"
+    r"|(?<=지) ?(?:말[고라것아\s]|마[라\s.])"
     r"|불가|불능|불명|금지|\b미(?=상|정\b|확|식별|발견|탐지|관측|실시|완|도착|보고|수신)"
     r"|(?i:\b(?:no|not|never|none|neither|nor|nobody|nothing|without|cannot)\b|n['’]t\b)"
 )

@@ -49,6 +49,7 @@ class Tagger:
         items = make_items(sources, [task] * len(sources), network.encoder, self._card.lexicon)
         splits = torch.tensor([task == SPLITTING and tag.phrase.ends_sentence for tag in known])
         splits = splits.to(self._device) & (network.decoder.prior[TASKS.index(task)] > NEVER)
+        deletes = torch.tensor([not tag.keeps for tag in known], device=self._device)
         order = sorted(range(len(items)), key=lambda index: items[index].length)
         found = {}
         with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bf16):
@@ -57,7 +58,7 @@ class Tagger:
                 batch = collate([items[index] for index in chosen])
                 batch = {name: part.to(self._device) for name, part in batch.items()}
                 states, real = network.read(**batch), batch["shapes"] > 0
-                choice = decode(network.decoder, states, batch["tasks"], real, splits)
+                choice = decode(network.decoder, states, batch["tasks"], real, splits, deletes)
                 rows = zip(chosen, choice.tags.tolist(), choice.confidence.tolist(), strict=True)
                 for index, tags, confidence in rows:
                     size = len(sources[index])
