@@ -12,9 +12,10 @@ from sitrep.parser.heads import Opinion
 from sitrep.parser.network import Memory, Network
 from sitrep.parser.states import SECOND, SITUATION, TOP, TOP_EDGE, States
 from sitrep.parser.syllables import Ints, Syllables
-from sitrep.parser.transitions import LEFT, MERGE, RIGHT, SHIFT, WORD, Action, Situation
+from sitrep.parser.transitions import LEFT, MERGE, RIGHT, SHIFT, WORD, Situation
 
 FREE, STARTS_MORPHEME = -1, -2
+_READ_TOGETHER = 96  # sentences
 _FORBIDDEN = np.float32(1e4)
 
 
@@ -41,9 +42,14 @@ def decode(
 ) -> tuple[Choices, States]:
     """A network for syntax alone needs every choice forced; one for morphology builds a chain."""
     context, actions = network.encoder.context, network.actions
-    batch = make_batch(sentences, context and context.subwords)
-    memory = network.read(batch | {"given": torch.from_numpy(forced.actions.clip(min=0))})
-    search = _Search(network, memory, batch["runs"], forced, head_weight)
+    batches = []
+    for start in range(0, len(sentences), _READ_TOGETHER):
+        part = slice(start, start + _READ_TOGETHER)
+        batch = make_batch(sentences[part], context and context.subwords)
+        given = forced.actions[part, : batch["features"].size(1)].clip(min=0)
+        batches.append(batch | {"given": torch.from_numpy(given)})
+    runs = torch.cat([batch["runs"] for batch in batches])
+    search = _Search(network, network.read(*batches), runs, forced, head_weight)
     states = States([sentence.borders for sentence in sentences], actions)
     made = Choices(np.zeros_like(forced.actions), np.zeros_like(forced.word_ends))
     while len(rows := states.unfinished()):
@@ -79,9 +85,7 @@ class _Search:
             ends = (self._forced.word_ends[rows, at - 1] == 1) & (
                 situations != Situation.WORD_START
             )
-            given = np.where(
-                ends, self._actions.ids[Action("Word")], self._forced.actions[rows, at]
-            )
+            given = np.where(ends, WORD, self._forced.actions[rows, at])
             chosen = np.where(parsing, chosen, given)
         seen = np.flatnonzero(np.where(parsing, network.parses, network.tags_words))
         if not len(seen):

@@ -1,36 +1,28 @@
 """Runs a trained parser's networks over sentences of any length."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+import torch
 
 from sitrep.parser.card import Card
 from sitrep.parser.decoding import STARTS_MORPHEME, Choices, decode
 from sitrep.parser.names import Names
-from sitrep.parser.segments import Segment
+from sitrep.parser.readings import Reading, Readings
 from sitrep.parser.states import padded
 from sitrep.parser.syllables import LONGEST, SPACE, Grams, Syllables
-from sitrep.parser.transitions import Action, Actions
+from sitrep.parser.transitions import MERGE, Actions
 from sitrep.parser.trees import ROOT, Tree, restored
 from sitrep.parser.weights import load_network, served_tasks
 
-_BATCH_SYLLABLES = 12_000
-_MERGE = Actions([]).ids[Action("Merge")]
+T = TypeVar("T")
 
-
-class Reading(NamedTuple):
-    """One word's analysis."""
-
-    form: str
-    morphemes: tuple[str, ...]
-    tags: tuple[str, ...]
-    upos: str
-    segments: tuple[Segment, ...]
+_BATCH_SYLLABLES = 32_000
 
 
 class Parse(NamedTuple):
@@ -44,15 +36,18 @@ class Engine:
         self.grams, self._actions = Grams(card.grams), Actions(card.actions)
         self._names = Names([*card.settings.names, *names], card.lexicon, self._actions)
         self._networks = [load_network(task, card, folder) for task in served_tasks(card.settings)]
-        self._reading = lru_cache(100_000)(self._read)
+        self._reading = Readings(card.lexicon, self._actions, self._names).read
 
     def __call__(self, sentences: Sequence[str], pretokenized: bool) -> list[Parse]:
         parts = [list(_parts(sentence)) for sentence in sentences]
         read = self.grams.read([part for own in parts for part in own])
-        parses: dict[int, Parse] = {}
-        for batch in _batches([len(one.features) for one in read]):
+
+        def parse(batch: list[int]) -> list[tuple[int, Parse]]:
             found = self._parse([read[number] for number in batch], pretokenized)
-            parses.update(zip(batch, found, strict=True))
+            return list(zip(batch, found, strict=True))
+
+        batches = list(_batches([len(one.features) for one in read]))
+        parses = dict(chain.from_iterable(_two_at_once(parse, batches)))
         cuts = pairwise(np.cumsum([0, *map(len, parts)]).tolist())
         return [_joined([parses[number] for number in range(*own)]) for own in cuts]
 
@@ -74,26 +69,12 @@ class Engine:
             for start, end, split in self._names.find(sentence):
                 spaced = sentence.borders[start : end - 1] == SPACE
                 forced.actions[row, start] = split
-                forced.actions[row, start + 1 : end] = np.where(spaced, split, _MERGE)
+                forced.actions[row, start + 1 : end] = np.where(spaced, split, MERGE)
                 forced.actions[row, end] = STARTS_MORPHEME
                 forced.word_ends[row, start : end - 1] = spaced
         if pretokenized:
             forced.word_ends[:] = padded([one.borders for one in sentences]) == SPACE
         return forced
-
-    def _read(self, form: str, actions: tuple[int, ...]) -> Reading:
-        starts = [at for at, action in enumerate(actions) if action != _MERGE]
-        surfaces = [form[start:end] for start, end in pairwise([*starts, len(form)])]
-        compounds = [self._actions.all[actions[start]].name for start in starts]
-        segments = tuple(
-            segment._replace(morphemes=(segment.surface,))
-            if len(segment.tags) == 1 and segment.surface in self._names
-            else segment
-            for segment in self.card.lexicon.restore(surfaces, compounds)
-        )
-        morphemes = tuple(morpheme for segment in segments for morpheme in segment.morphemes)
-        tags = tuple(tag for segment in segments for tag in segment.tags)
-        return Reading(form, morphemes, tags, self.card.lexicon.upos(tags), segments)
 
 
 def _parts(sentence: str) -> Iterator[str]:
@@ -120,6 +101,19 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
             batch = []
         batch.append(number)
     yield from [batch] if batch else []
+
+
+def _two_at_once(work: Callable[[list[int]], T], batches: Sequence[list[int]]) -> list[T]:
+    """Half of a batch's time is Python's, in which another batch can multiply its matrices."""
+    threads = torch.get_num_threads()
+    if threads < 2 or len(batches) < 2:
+        return list(map(work, batches))
+    pool = ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(threads // 2,))
+    try:
+        return list(pool.map(work, batches))
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
 
 
 def _joined(parts: Sequence[Parse]) -> Parse:

@@ -7,7 +7,6 @@ from typing import Self
 
 from sitrep.parser.derivations import Derivation
 from sitrep.parser.restoration import Restorer
-from sitrep.parser.segments import Segment, neighbours
 from sitrep.parser.spacing import BOUND
 from sitrep.text.analyser import Category
 from sitrep.text.conllu import Sentence
@@ -51,12 +50,6 @@ class Lexicon:
             sorted(clitics),
             max(alone, key=lambda tag: (kinds[tag] == "name", kinds[tag] == "noun", alone[tag])),
         )
-
-    def restore(self, surfaces: Sequence[str], tags: Sequence[str]) -> list[Segment]:
-        return [
-            Segment(surface, self.restorer(surface, tag, *around), tuple(tag.split("+")))
-            for surface, tag, around in zip(surfaces, tags, neighbours(surfaces), strict=True)
-        ]
 
     def upos(self, tags: Sequence[str]) -> str:
         return next(filter(None, map(self.universal.get, _keys(tags))), "X")

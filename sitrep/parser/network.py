@@ -1,10 +1,12 @@
 """Scores the next action from a parser state (the paper's equations 5 to 10)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, embedding_bag, pad
 
 from sitrep.parser.encoders import SharedDropout, SyllableEncoder, SyntaxEncoder, Table
 from sitrep.parser.heads import HeadScorer
@@ -16,6 +18,7 @@ from sitrep.text.encoder import Encoder
 Task = Literal["joint", "morphology", "syntax"]
 
 IGNORED = -100
+_NEVER = -1e9
 _SHARPNESS = 3  # lets the output layers learn faster than the rest at one learning rate
 _SYLLABLE_SLOTS, _WORD_SLOTS, _TAG_SLOTS, _LABEL_SLOTS = 2, 5, 6, 12
 
@@ -25,13 +28,12 @@ class Memory:
     """All that a batch's states can refer to, already multiplied by the first layer.
 
     A state's vector is a concatenation, so that layer's output is a sum of rows of `table`.
-    `offsets` says where the rows of each kind begin.
+    `syllable_rows` and `word_rows`, like `unit_of`, are (sentences, syllables).
     """
 
     table: Tensor
-    offsets: list[int]
-    syllables: int
-    units: int
+    syllable_rows: Tensor
+    word_rows: Tensor
     unit_of: Tensor
     head_scores: Tensor | None
 
@@ -75,43 +77,45 @@ class Network(nn.Module):
         )
         self._penalties = penalty[:, actions.morphology], penalty[:, actions.syntax]
 
-    def read(self, batch: dict[str, Tensor]) -> Memory:
-        given = self.given(self._thinned(batch["given"])) if self.given else None
-        syllables = self.encoder(batch, given)
-        parts = [self.situations.weight * Table.SCALE, self.tags.weight * Table.SCALE]
-        parts.append(self.from_syllables(syllables))
-        units, unit_of, scores = syllables, batch["run_of"], None
-        if self.parses:
-            units, unit_of = self.syntax(batch, syllables)
-            parts += [self.from_words(units), self.labels.weight * Table.SCALE]
-            scores = self.governors(units, batch["runs"]) if self.governors else None
-        parts = [part.reshape(-1, self.history.input_size).float() for part in parts]
-        offsets = torch.tensor([0, *map(len, parts)]).cumsum(0).tolist()
-        return Memory(torch.cat(parts), offsets, syllables.size(1), units.size(1), unit_of, scores)
+    def read(self, *batches: dict[str, Tensor]) -> Memory:
+        """Small batches pad little. Their sentences are numbered on, as if they were one."""
+        fixed = [self.situations, self.tags, *([self.labels] if self.parses else [])]
+        tables = [table.weight * Table.SCALE for table in fixed]
+        syllable_rows, word_rows, units_of, scores = [], [], [], []
+        for batch in batches:
+            given = self.given(self._thinned(batch["given"])) if self.given else None
+            syllables = self.encoder(batch, given)
+            syllable_rows.append(self._append(tables, self.from_syllables(syllables)))
+            if self.parses:
+                units, unit_of = self.syntax(batch, syllables)
+                word_rows.append(self._append(tables, self.from_words(units)).gather(1, unit_of))
+                units_of.append(unit_of)
+                scores += [self.governors(units, batch["runs"])] if self.governors else []
+        return Memory(
+            torch.cat(tables),
+            _stacked(syllable_rows, 0),
+            _stacked(word_rows or syllable_rows, 0),
+            _stacked(units_of or syllable_rows, 0),
+            _stacked(scores, _NEVER) if scores else None,
+        )
 
     def represent(self, memory: Memory, sentences: Tensor, features: Tensor) -> Tensor:
         """Equation 9 and a hidden layer. `features` is (states, COLUMNS)."""
-        sentences, (_, tags_at, syllables_at, words_at, *labels_at) = (
-            sentences[:, None],
-            memory.offsets,
-        )
-        tags = self._thinned(
-            features[:, TAGS if self.parses else slice(TAGS.start, TAGS.start + 2)]
-        )
-        positions = sentences * memory.syllables + features[:, SYLLABLES]
-        rows = [features[:, SITUATION, None], _rows(positions, syllables_at, _SYLLABLE_SLOTS)]
-        rows.append(_rows(tags, tags_at, _TAG_SLOTS).masked_fill(tags == 0, -1))
+        sentences, tags_at = sentences[:, None], self.situations.num_embeddings
+        tags = self._thinned(features[:, TAGS][:, : _TAG_SLOTS if self.parses else 2])
+        rows = [
+            features[:, SITUATION, None],
+            _in_slots(memory.syllable_rows[sentences, features[:, SYLLABLES]]),
+            _in_slots(tags_at + tags * _TAG_SLOTS).masked_fill(tags == 0, -1),
+        ]
         if self.parses:
-            units = sentences * memory.units + memory.unit_of[sentences, features[:, WORDS]]
-            labels = self._thinned(features[:, LABELS])
-            rows.append(_rows(units, words_at, _WORD_SLOTS))
-            rows.append(_rows(labels, labels_at[0], _LABEL_SLOTS).masked_fill(labels == 0, -1))
+            labels, labels_at = self._thinned(features[:, LABELS]), tags_at + len(self.tags.weight)
+            rows.append(_in_slots(memory.word_rows[sentences, features[:, WORDS]]))
+            rows.append(_in_slots(labels_at + labels * _LABEL_SLOTS).masked_fill(labels == 0, -1))
         wanted = torch.cat(rows, 1)
         counts = (wanted >= 0).sum(1)
         starts = counts.cumsum(0) - counts
-        return nn.functional.embedding_bag(
-            wanted[wanted >= 0], memory.table, starts, mode="sum"
-        ).relu()
+        return embedding_bag(wanted[wanted >= 0], memory.table, starts, mode="sum").relu()
 
     def score(self, hidden: Tensor, situations: Tensor, syntax: bool) -> Tensor:
         """Scores of the parsing or the morphology actions; minus infinity for an illegal one."""
@@ -138,14 +142,23 @@ class Network(nn.Module):
             at = own.nonzero()[:, 0]
             scores = self.score(hidden.index_select(0, at), situations[at], syntax)
             if self.training:
-                total = total + nn.functional.cross_entropy(scores, targets[at], reduction="sum")
+                total = total + cross_entropy(scores, targets[at], reduction="sum")
             else:
                 total = total + (scores.argmax(1) != targets[at]).sum()
         if self.training and memory.head_scores is not None:
-            total = total + nn.functional.cross_entropy(
+            total = total + cross_entropy(
                 memory.head_scores.flatten(0, 1), heads.flatten(), reduction="sum"
             )
         return total
+
+    def _append(self, tables: list[Tensor], states: Tensor) -> Tensor:
+        """Add (sentences, positions, slots x size) as rows, and give each position's first."""
+        size, first = self.history.input_size, sum(map(len, tables))
+        tables.append(states.reshape(-1, size).float())
+        rows = first + torch.arange(
+            0, len(tables[-1]), states.size(2) // size, device=states.device
+        )
+        return rows.view(states.shape[:2])
 
     def _thinned(self, ids: Tensor) -> Tensor:
         """Training sees true tags and labels, and decoding its own, so it must not lean on them."""
@@ -154,9 +167,17 @@ class Network(nn.Module):
         return ids * (torch.rand(ids.shape, device=ids.device) >= self._rate)
 
 
-def _rows(ids: Tensor, first: int, slots: int) -> Tensor:
-    """An id has a row for each slot that it can fill."""
-    return first + ids * slots + torch.arange(ids.size(1), device=ids.device)
+def _in_slots(first_rows: Tensor) -> Tensor:
+    """A syllable, word, tag or label has a row for each slot that it can fill."""
+    return first_rows + torch.arange(first_rows.size(1), device=first_rows.device)
+
+
+def _stacked(parts: Sequence[Tensor], fill: float) -> Tensor:
+    if len(parts) == 1:
+        return parts[0]
+    size = max(part.size(1) for part in parts)
+    grown = (pad(part, (0, size - part.size(1)) * (part.ndim - 1), value=fill) for part in parts)
+    return torch.cat(list(grown))
 
 
 def _computing_type(like: Tensor) -> torch.dtype:

@@ -14,7 +14,8 @@ from sitrep.text.analyser import Morpheme, Word
 from sitrep.text.conllu import Sentence, Token
 
 if TYPE_CHECKING:
-    from sitrep.parser.engine import Engine, Parse, Reading
+    from sitrep.parser.engine import Engine, Parse
+    from sitrep.parser.readings import Reading
 
 
 class Parser:

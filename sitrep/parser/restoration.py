@@ -40,6 +40,15 @@ class Restorer:
             }
         )
 
+    def needing_neighbours(self) -> set[tuple[str, str]]:
+        """The segments, with their tags, whose morphemes depend on what stands around them."""
+        return {
+            (normalize("NFC", context.split(" ")[1]), tag)
+            for tag, rules in self.rules.items()
+            for context in rules
+            if " " in context[1:]
+        }
+
     def __call__(self, surface: str, tag: str, before: str, after: str) -> tuple[str, ...]:
         """One morpheme for each part of the tag."""
         if rules := self.rules.get(tag):

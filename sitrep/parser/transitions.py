@@ -44,7 +44,8 @@ _LEGAL = (
     [SPLIT], [SPLIT, MERGE], [SPLIT, MERGE, WORD], [WORD],
     [SHIFT], [SHIFT, LEFT, RIGHT], [LEFT, RIGHT], [LAST], [SHIFT],
 )  # fmt: skip
-# With these, every situation has a legal action whatever the treebank holds.
+# With these, every situation has a legal action whatever the treebank holds. Word and Merge come
+# first, so that their numbers are those of their kinds.
 _ALWAYS = (Action("Word"), Action("Merge"), Action("Shift"), Action("LeftArc", "dep"))
 
 
