@@ -1,0 +1,1 @@
+"""The verifier: judges claims against documents, and reports against their own tables."""

@@ -1,0 +1,1 @@
+"""Checks each sentence of a report against the table that it was written from."""
