@@ -25,7 +25,7 @@ def main() -> None:
             sitrep(home, "ingest", "--kind", "treebank", path)
     sitrep(home, "experiment", "parser", "--seeds", given.seeds, "--minutes", given.minutes)
     wanted = "DISTINCT method, seed, model_id, steps, round(seconds) AS seconds, examples, n"
-    print(*query(home, f"SELECT {wanted} FROM experiment_results"), sep="\n")
+    print(*query(home, f"SELECT {wanted} FROM experiment_trials"), sep="\n")
 
 
 if __name__ == "__main__":

@@ -41,11 +41,10 @@ def decode(
     network: Network, sentences: Sequence[Syllables], forced: Choices, head_weight: float
 ) -> tuple[Choices, States]:
     """A network for syntax alone needs every choice forced; one for morphology builds a chain."""
-    context, actions = network.encoder.context, network.actions
-    batches = []
+    actions, batches = network.actions, []
     for start in range(0, len(sentences), _READ_TOGETHER):
         part = slice(start, start + _READ_TOGETHER)
-        batch = make_batch(sentences[part], context and context.subwords)
+        batch = make_batch(sentences[part], network.encoder.subwords)
         given = forced.actions[part, : batch["features"].size(1)].clip(min=0)
         batches.append(batch | {"given": torch.from_numpy(given)})
     runs = torch.cat([batch["runs"] for batch in batches])
@@ -98,8 +97,8 @@ class _Search:
                 self._obey(scores, rows[own], states.cursor[rows[own]], situations[own])
             chosen[seen[own]] = self._actions.morphology[scores.argmax(1)]
         if len(own := np.flatnonzero(situations > Situation.MUST_SHIFT)):
-            scores = network.score(hidden[own], torch.from_numpy(situations[own]), True)
-            places = self._best_arcs(scores, states, rows[own], features[own])
+            arcs = network.score(hidden[own], torch.from_numpy(situations[own]), True)
+            places = self._best_arcs(arcs, states, rows[own], features[own])
             chosen[seen[own]] = self._actions.syntax[places]
         return chosen
 

@@ -60,7 +60,7 @@ class SyllableEncoder(nn.Module):
         self.grams = Table(grams + 1, size)
         self.letters = Table(LETTER_COUNT, size)
         self.borders = Table(SPACE + 1, size)
-        self.context = context
+        self.context, self.subwords = context, context.subwords if context else None
         self.from_context = nn.Linear(context.width, 5 * size) if context else None
         self.dropout = SharedDropout(dropout)
         self.lstm = BiLSTM(5 * size, shape.syllable_lstm, 1, dropout)

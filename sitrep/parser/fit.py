@@ -134,14 +134,14 @@ def _train(
     for stage in stages:
         torch.manual_seed(job.seed)
         network = _starting_point(stage.task, card, job.parent, earlier)
-        context, checkpoint = network.encoder.context, job.checkpoint
+        checkpoint = job.checkpoint
         own = replace(
             job,
             minutes=max(job.minutes * (done + stage.share) - seconds / 60, 1e-6),
             checkpoint=checkpoint and checkpoint.with_stem(f"{checkpoint.stem}-{stage.task}"),
         )
         data = for_task(train, stage.task), for_task(dev, stage.task)
-        loop = Loop(network, *data, Collator(context and context.subwords), stage.schedule, own)
+        loop = Loop(network, *data, Collator(network.encoder.subwords), stage.schedule, own)
         for at in loop:
             share = done + at.share * stage.share
             job.on_progress(

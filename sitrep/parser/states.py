@@ -75,7 +75,7 @@ class States:
             SPLIT: self._split, MERGE: self._merge, WORD: self._word, SHIFT: self._shift,
             LEFT: self._left_arc, RIGHT: self._right_arc, LAST: self._last_arc,
         }  # fmt: skip
-        for kind in np.flatnonzero(np.bincount(kinds)):
+        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
             steps[kind](rows[kinds == kind], actions[kinds == kind])
 
     def _split(self, rows: Ints, actions: Ints) -> None:
