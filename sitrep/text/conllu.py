@@ -53,7 +53,8 @@ class Sentence:
 
 
 def read_sentences(text: str) -> list[Sentence]:
-    return [read_sentence(block) for block in re.split(r"\n\s*\n", text) if block.strip()]
+    blocks = re.split(r"\n\s*\n", re.sub(r"\r\n?", "\n", text))
+    return [read_sentence(block) for block in blocks if block.strip()]
 
 
 def read_sentence(block: str) -> Sentence:
