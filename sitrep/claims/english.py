@@ -76,7 +76,11 @@ def _numbers(clause: str) -> Iterator[Topic]:
             continue
         dated = re.search(f"{_MONTH} $", before) or re.match(f" {_MONTH}", after)
         is_whole, shape = text.isdigit(), re.sub(r"\d", "0", text)
-        if is_whole and int(text) in YEARS and (dated or re.search(r"(?i)(\bin|\d,) $", before)):
+        if (
+            is_whole
+            and int(text) in YEARS
+            and (dated or re.search(r"(?i)(\bin|\bof|\d,) $", before))
+        ):
             yield Topic(*match.span(), text, "year", "what year", near_years(int(text)))
         elif is_whole and dated:
             yield Topic(*match.span(), text, "day", "which day", others_in(text, range(1, 29)))

@@ -1,5 +1,6 @@
 """BM25 over passages and over whole documents, and how much of a query a passage covers."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
@@ -28,8 +29,6 @@ class Lexical:
 
     @classmethod
     def build(cls, passages: Passages) -> Self:
-        from bm25s import BM25
-
         vocabulary = {"": 0}
 
         def ids(text: str) -> list[int]:
@@ -43,16 +42,16 @@ class Lexical:
                 own = [ids(passages.text(at)) for at in range(*passages.bounds[number:][:2])]
                 parts += [title + body for body in own]
                 wholes.append(title + [term for body in own for term in body])
-        indexes = [BM25(k1=_K1, b=_B, csc_backend="scipy") for _ in _LEVELS]
+        indexes = [_bm25()(k1=_K1, b=_B, csc_backend="scipy") for _ in _LEVELS]
         for index, corpus in zip(indexes, (parts, wholes), strict=True):
             index.index((corpus, vocabulary), show_progress=False)
         return cls(passages, *indexes)
 
     @classmethod
     def load(cls, folder: Path, passages: Passages) -> Self:
-        from bm25s import BM25
-
-        return cls(passages, *(BM25.load(folder / level, show_progress=False) for level in _LEVELS))
+        return cls(
+            passages, *(_bm25().load(folder / level, show_progress=False) for level in _LEVELS)
+        )
 
     def save(self, folder: Path) -> None:
         for level, index in zip(_LEVELS, (self.by_passage, self.by_document), strict=True):
@@ -76,3 +75,10 @@ class Lexical:
         held = (set(terms(self.passages.titled(passage))) for passage in passages)
         total = sum(weights.values()) or 1.0
         return [sum(w for term, w in weights.items() if term in own) / total for own in held]
+
+
+def _bm25() -> Any:
+    from bm25s import BM25
+
+    logging.getLogger("bm25s").setLevel(logging.WARNING)  # on import it sets itself to DEBUG
+    return BM25

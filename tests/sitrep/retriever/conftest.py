@@ -1,0 +1,42 @@
+import csv
+from types import SimpleNamespace
+
+import pytest
+
+from sitrep.documents import PEOPLE, Document
+from sitrep.example import Example
+from sitrep.retriever.index import build_index
+from sitrep.retriever.settings import RetrieverSettings
+from sitrep.retriever.system import RetrieverSystem
+from sitrep.simulator.documents import simulate_documents
+from sitrep.training.job import Job
+
+
+@pytest.fixture(scope="package")
+def data(tmp_path_factory):
+    """Synthetic documents, their BM25 index, and questions split by document."""
+    folder = tmp_path_factory.mktemp("documents")
+    paths = simulate_documents(folder, 40)[:2]
+    rows, queries = (list(csv.DictReader(p.read_text("utf-8").splitlines())) for p in paths)
+    documents = [Document(**row) for row in rows]
+    examples = [Example(row["question"], (row["doc_id"],), slice=PEOPLE) for row in queries]
+    build_index(documents, folder / "index")
+
+    def fit(model, job=None, train=examples[:112], dev=examples[112:128], steps=2, **changes):
+        schedule = {"steps": steps, "learning_rate": 0.03, "warmup_steps": 2, "checks": 1}
+        settings = RetrieverSettings(
+            encoder={"layers": 1, "width": 32}, schedule=schedule, **changes
+        )
+        upstream = {"index": folder / "index"}
+        return RetrieverSystem(settings).fit(train, dev, upstream, model, job or Job())
+
+    return SimpleNamespace(documents=documents, examples=examples, fit=fit)
+
+
+@pytest.fixture(scope="package")
+def model(data, tmp_path_factory):
+    """A tiny real retriever, with its index."""
+    folder = tmp_path_factory.mktemp("검색 [1]")
+    data.fit(folder, steps=30, dense_weight=0.3)
+    build_index(data.documents, folder / "index", folder)
+    return folder
