@@ -73,9 +73,9 @@ def beside_sumy(shared: Path, patience: int) -> None:
 
 
 def at_scale(shared: Path) -> None:
-    text = "\n".join(distinct_sentences(shared, 100_000))
+    text = "\n".join(distinct_sentences(shared, 101_000))
     started = time.perf_counter()
-    read = Corpus.of([Document("", text)], lines=True)
+    read = Corpus.of([Document("", text)], lines=True).where(range(100_000))  # some have no word
     print(f"{len(read):,} sentences, tokenized in {time.perf_counter() - started:.1f} s")
     for method in (name for name in EXTRACTIVE if name != "supervised"):
         fresh = Corpus(read.passages, read.wordings)  # no matrix is left from another method

@@ -25,6 +25,7 @@ MAX_MARKUP_BYTES = 8 * MB
 # From the strictest. CP949 is last because it takes the ’s of CP1252 for a rare syllable.
 _ENCODINGS = ["utf_8", "utf_16", "euc_kr", "cp1252", "cp949"]
 _FIX = 'Set encoding, such as "cp949" or "cp1252", or save the file again as UTF-8.'
+_UNSEEN = re.compile(r"[\ufeff\u200b]|\x1b\[[\d;]*m")  # and a terminal's colours
 _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
@@ -79,7 +80,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
         raise InputError(f"line {line} has bytes that are not {encoding}. {_FIX}") from error
     if "\0" in text:
         raise InputError(f"it is not text, or it is not in {encoding}. {_FIX}")
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    return re.sub(r"\r\n?", "\n", _UNSEEN.sub("", text)).replace("\xa0", " ")
 
 
 def _detect(content: bytes) -> str:

@@ -41,6 +41,11 @@ class Card:
         (folder / _FILE).write_bytes(TypeAdapter(Card).dump_json(self))
 
 
+def network_in(folder: Path | None) -> Path | None:
+    """The folder of a summarizer's neural model, if one was trained."""
+    return folder / NEURAL if folder and any((folder / NEURAL).glob("*.json")) else None
+
+
 def load_card(folder: Path) -> Card:
     if not (path := folder / _FILE).is_file():
         raise InputError(

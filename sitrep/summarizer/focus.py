@@ -60,7 +60,7 @@ class Focus:
             sum(_mentions(corpus, topic, "The profile's topic").all(axis=0) for topic in topics)
             for topics in (self.profile.likes, self.profile.dislikes)
         )
-        return (1 + _LIKED * likes) * (dislikes == 0)
+        return np.where(dislikes, 0, 1.0 + _LIKED * likes)
 
     def _novelty(self, corpus: Corpus) -> Vector:
         known = {wording.gist for wording in self.read}

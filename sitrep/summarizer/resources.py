@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sitrep.errors import InputError
-from sitrep.summarizer.card import NEURAL, Card
+from sitrep.summarizer.card import NEURAL, Card, network_in
 from sitrep.text.analyser import Analyser, load_analyser
 from sitrep.writer.writer import Writer
 
@@ -23,8 +23,8 @@ class Resources:
                 "The method predicates needs a parser. Ingest a treebank and run `sitrep run "
                 "--only parser`, or name an exported one with --parser. Or use templates."
             )
-        has_network = self.folder is not None and (self.folder / NEURAL).is_dir()
-        if not {"supervised": self.card.classifier, "neural": has_network}.get(method, True):
+        trained = {"supervised": self.card.classifier, "neural": network_in(self.folder)}
+        if not trained.get(method, True):
             raise InputError(
                 f"The method {method} has not been trained. Ingest documents and their summaries, "
                 "and run `sitrep run --only summarizer`."

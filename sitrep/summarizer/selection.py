@@ -49,8 +49,8 @@ def select(
     comes last: it is not dropped, since its verb may be the news.
     """
     gains, by_gist = np.log(scores), defaultdict(list)
-    for row, wording in enumerate(corpus.wordings):
-        by_gist[wording.gist].append(row)
+    for at, wording in enumerate(corpus.wordings):
+        by_gist[wording.gist].append(at)
     said, known = _Said(corpus.vectors, corpus.wordings), _Said(corpus.vectors_of(read), read)
     unchecked = np.full(len(corpus), bool(read))
     chosen: list[int] = []

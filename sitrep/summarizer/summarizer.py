@@ -118,6 +118,6 @@ def _documents(texts: Texts) -> list[Document]:
     documents = []
     for number, one in enumerate([texts] if isinstance(texts, str | Document) else texts):
         if not isinstance(one, str | Document):
-            raise InputError(f"A document is a text or a Document, not a {type(one).__name__}.")
+            raise InputError(f"A document is a text or a Document, not {type(one).__name__}.")
         documents.append(Document(str(number), one) if isinstance(one, str) else one)
     return documents

@@ -47,7 +47,7 @@ class Wording:
     """`tokens` are all the stems and morphemes, and `terms` those with content.
 
     `facts` are the numbers, names, places and negation. Sentences with one `gist` say the same:
-    they differ at most in spacing, case, punctuation, articles, Korean tense and politeness, or
+    they differ at most in spacing, case, punctuation, articles, Korean past tense and politeness, or
     the order of a Korean clause's phrases.
     """
 

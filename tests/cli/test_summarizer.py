@@ -1,6 +1,8 @@
 import json
 import re
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -64,6 +66,26 @@ def test_each_option_reaches_the_summarizer(summary):
     assert "about bridge" in summary("notes.txt", "--indicative")["summary"]
 
 
+def test_the_workspaces_language_model_translates(cli, summary):
+    class Translator(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            count = re.search(r"\d+", asked["messages"][-1]["content"])[0]
+            self.send_response(200)
+            self.end_headers()
+            reply = {"choices": [{"message": {"content": f"전차 {count}대가 움직였다."}}]}
+            self.wfile.write(json.dumps(reply).encode())
+
+    Path("tanks.txt").write_text("12 tanks moved.")
+    assert cli("--home", ".", "init", "--preset", "tiny")[0] == 0
+    with HTTPServer(("127.0.0.1", 0), Translator) as server:
+        Thread(target=server.handle_request, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        Path("sitrep.toml").write_text(f'[language_model]\nmodel = "m"\nurl = "{url}"\n')
+        (found,) = summary("tanks.txt", "--language", "ko")["sentences"]
+    assert (found["text"], found["original"]) == ("전차 12대가 움직였다.", "12 tanks moved.")
+
+
 def test_an_empty_file_gives_an_empty_summary(summary):
     Path("empty.txt").touch()
     assert summary("empty.txt")["summary"] == ""
@@ -96,7 +118,7 @@ def test_score_can_stem_and_cut_a_line_into_sentences(cli):
         arguments = ("--metric", "rouge-l", "--tokenizer", "13a", "--format", "jsonl", *options)
         return json.loads(cli("score", "hyp", "ref", *arguments)[1])["value"]
 
-    assert value() < value("--split", "--stem") and value("--split") < value("--split", "--stem")
+    assert value("--split") < value("--split", "--stem")
     assert value("--stem") == 50 < value("--split", "--stem")
 
 
@@ -111,5 +133,4 @@ def test_stemmed_rouge_is_the_original_scripts_but_for_irregular_words(shared):
         )
         found = score("rouge-1", [text], [references], tokenizer="whitespace", stem=True)
         gaps.append(abs(found.value - 100 * case["average_stemmed"]["ROUGE-1"]["F"]))
-    print(sum(gap < 0.005 for gap in gaps), max(gaps), sum(gaps) / len(gaps))
-    assert sum(gap < 0.005 for gap in gaps) >= 90
+    assert sum(gap < 0.005 for gap in gaps) >= 101

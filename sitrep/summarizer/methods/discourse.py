@@ -33,8 +33,9 @@ _RELATIONS = tuple(
             1.5, 0.7,
         ),
         (  # example, restatement and evidence
-            "예를 들(?:어|면)|예컨대|가령|이를테면|즉|다시 말(?:해|하면)|왜냐하면|구체적으로|실제로|"
-            "for (?:example|instance)|that is,|in other words|specifically|in fact|this is because",
+            "예를 들(?:어|면)|예컨대|가령|이를테면|즉|다시 말(?:해|하면)|왜냐하면|"
+            "구체적으로|실제로|for (?:example|instance)|in other words|specifically|in fact|"
+            "this is because",
             0.25, 1.5,
         ),
         (  # addition and aside

@@ -75,7 +75,8 @@ class _Tree:
     def frame(self, at: int, predicate: str) -> Frame:
         arguments = list(self._arguments(at))
         if all(argument.role != "subject" for argument in arguments):
-            earlier = [other for other in range(at) if self.is_beside(other, at)]
+            beside = (other for other in range(at) if self.is_beside(other, at))
+            earlier = [one for one in beside if self.head(one) != at or self._is_sequel(one, at)]
             subjects = [
                 a for other in earlier for a in self._arguments(other) if a.role == "subject"
             ]
@@ -90,8 +91,7 @@ class _Tree:
     def _arguments(self, at: int) -> Iterator[Argument]:
         for child in self._children[at]:
             word = self._words[child]
-            is_sequel = _is_predicate(word) and _SEQUENCE.search(word.text) and child < at - 1
-            if child > at or word.relation in _ASIDES or is_sequel:
+            if child > at or word.relation in _ASIDES or self._is_sequel(child, at):
                 continue
             kept = sorted(place for place in self._kept(child) if place < at)
             text, last = self.text(kept).strip(", "), self._words[kept[-1]]
@@ -103,6 +103,11 @@ class _Tree:
             is_setting = particle == "에서" or (particle == "에" and last.text[0].isdigit())
             role = "setting" if is_setting and not self._is_denial else "other"
             yield Argument(role, text, "", _lemma(word))
+
+    def _is_sequel(self, at: int, main: int) -> bool:
+        """A clause that the main one merely follows on, and is true without."""
+        word = self._words[at]
+        return _is_predicate(word) and bool(_SEQUENCE.search(word.text)) and at < main - 1
 
     def _kept(self, top: int) -> list[int]:
         """A subtree, without the clauses that only describe something already named or counted."""

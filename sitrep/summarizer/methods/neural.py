@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sitrep.errors import InputError
 from sitrep.example import Example
-from sitrep.summarizer.card import NEURAL
+from sitrep.summarizer.card import network_in
 from sitrep.summarizer.corpus import Corpus, scaled
 from sitrep.summarizer.methods import features
 from sitrep.summarizer.methods.context import Context, Draft
@@ -68,8 +68,8 @@ def train(
         shown = ((_condensed(one.input, settings.source_words), one.references) for one in part)
         return [Example(as_table(corpus), references) for corpus, references in shown if corpus]
 
-    parent = job.parent / NEURAL if job.parent and (job.parent / NEURAL).is_dir() else None
-    job = replace(job, parent=parent)
+    job = replace(job, parent=network_in(job.parent))
+    folder.mkdir(parents=True, exist_ok=True)
     try:
         outcome = fit(tables(examples), tables(dev), folder, settings.neural, job)
     except InputError as error:

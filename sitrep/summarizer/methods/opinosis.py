@@ -19,6 +19,9 @@ _BEAM, _LONGEST, _MOST_STITCHED = 300, 30, 3
 _WORD = re.compile(r"[^\s.,;:!?]+(?:[.,:]\d[^\s.,;:!?]*)*|[.,;:!?]")
 _BREAKS = frozenset((*".,;:!?", "and", "but", "yet"))
 _VERBS = COPULAS | {"has", "have", "had", "can", "will", "seems", "looks", "works", "gets", "feels"}
+_BEFORE_THE_POINT = _VERBS | {"a", "an"}  # "is easy on the eyes" must not lose its easy
+_DETERMINERS = frozenset(("the", "this", "our", "my", "its"))
+_PREPOSITIONS = _DETERMINERS | {"of", "in", "on", "at", "to", "for", "with", "from", "than", "by"}
 _HEDGES = NEGATIONS | {"if", "unless", "wish", "whether", "only", "less", "too"}
 _KOREAN_HEDGE = re.compile(r"^(?:안|못)$|않|없|못[하한함했]|아[니닌님]|면$")
 _NEW_PHRASE = re.compile(r"[은는이가에서] (?![것중수등때])")
@@ -59,9 +62,14 @@ class _Graph:
 
     def _opens(self, row: int, at: int) -> bool:
         before, word = self.words[row][at - 1 : at + 1]
-        return (
-            bool(_NEW_PHRASE.search(f"{before} {word}")) if self.korean[row] else before in _BREAKS
-        )
+        if self.korean[row]:
+            return bool(_NEW_PHRASE.search(f"{before} {word}"))
+        if before in _DETERMINERS:
+            return word not in _DETERMINERS and (
+                at == 1 or self.words[row][at - 2] not in _PREPOSITIONS
+            )
+        # The room of "the size of the room is small" is no subject.
+        return before in _BREAKS or (word in _DETERMINERS and before not in _PREPOSITIONS)
 
     def longer(self, path: _Path) -> Iterator[_Path]:
         """A gap never passes over a negation or a break, or parts a number from its words."""
@@ -72,7 +80,8 @@ class _Graph:
                 is_near = at == start + 1 or not (word[0].isdigit() or last[-1].isdigit())
                 if is_near and (last, word) in self.edges:
                     found[word][row, at] = None
-                if word in _BREAKS or _is_hedge(word):
+                is_the_point = last in _BEFORE_THE_POINT and word not in STOP_WORDS
+                if word in _BREAKS or _is_hedge(word) or is_the_point:
                     break
         for word, places in found.items():
             if len(places) >= _LEAST_REDUNDANCY:
@@ -109,8 +118,8 @@ def write(corpus: Corpus, context: Context) -> list[Draft]:
         paths = nlargest(_BEAM, longer, key=lambda path: path.redundancy)
         for path in paths:
             whole = _Path(path.words, graph.endings(path))
-            if whole.redundancy >= _LEAST_REDUNDANCY:
-                found.append((path.gain / len(path.words) * log2(whole.redundancy), whole))
+            if whole.ends and path.redundancy >= _LEAST_REDUNDANCY:
+                found.append((path.gain / len(path.words) * log2(1 + whole.redundancy), whole))
     found.sort(key=lambda pair: -pair[0])
     return list(_collapsed(found, graph))
 
@@ -122,10 +131,11 @@ def _collapsed(found: Sequence[tuple[float, _Path]], graph: _Graph) -> Iterator[
         hub = next((at + 1 for at, word in enumerate(path.words) if word in COPULAS), None)
         by_anchor[path.words[:hub]].append((score, path))
     for anchor, paths in by_anchor.items():
-        (score, best), tails, said = paths[0], [], set[str]()
+        (score, best), tails, said = paths[0], list[str](), set[str]()
         row = best.ends[0][0]
-        # Paths that end at one place differ only in where they begin.
-        family = str(best.ends[0])
+        # Paths that end at one place, or have one subject, are ways to say one thing.
+        subject = " ".join(word for word in anchor if word not in STOP_WORDS)
+        family = subject if subject and anchor[-1] in COPULAS else str(best.ends[0])
         for _, path in paths:
             tail = path.words[len(anchor) :]
             if tail and said.isdisjoint(set(tail) - STOP_WORDS) and len(tails) < _MOST_STITCHED:

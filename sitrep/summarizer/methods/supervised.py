@@ -34,7 +34,8 @@ def train(examples: Sequence[Example[Corpus]], until: float, notes: list[str]) -
     """None if every sentence has the same label. `until` is a time on the monotonic clock."""
     from sklearn.linear_model import LogisticRegression
 
-    measured, labels = [], []
+    measured: list[dict[str, Vector]] = []
+    labels = []
     for example in examples:
         if len(measured) >= _FEWEST_READ and time.monotonic() > until:
             notes.append(

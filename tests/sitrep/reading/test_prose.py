@@ -50,6 +50,10 @@ def test_packed_and_decomposed_text_reads_the_same(opened):
     assert opened("a.txt.gz", content) == [Document("a", KOREAN)]
 
 
+def test_what_a_reader_cannot_see_is_dropped(opened):
+    assert opened("a.txt", "\x1b[32m전차\u200b\xa03대\x1b[0m")[0].text == "전차 3대"
+
+
 def test_a_named_encoding_is_obeyed(opened):
     assert (
         opened("a.txt", "戦車を見た。".encode("shift_jis"), "shift_jis")[0].text == "戦車を見た。"

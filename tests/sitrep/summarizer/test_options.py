@@ -181,7 +181,7 @@ def test_numbers_may_change_their_spelling_but_not_their_value():
         ({"query": " ."}, "no word"),
         ({"sentiment": "angry"}, "no sentiment"),
         ({"language": "en"}, "needs a language model"),
-        ({"already_read": [3]}, "not a int"),
+        ({"already_read": [3]}, "not int"),
     ],
 )
 def test_a_request_that_cannot_be_met_names_its_cause(options, cause):

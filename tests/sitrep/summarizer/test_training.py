@@ -1,4 +1,5 @@
 import json
+import shutil
 from random import Random
 
 import pytest
@@ -8,12 +9,16 @@ from sitrep.errors import DamagedError, InputError
 from sitrep.example import Example
 from sitrep.manifest import seal
 from sitrep.metrics.settings import MetricSettings
+from sitrep.options import overlaid
+from sitrep.parser import settings as parser
+from sitrep.simulator.treebank import simulate_treebank
 from sitrep.summarizer.card import load_card
 from sitrep.summarizer.experiment import METHODS, METRICS
 from sitrep.summarizer.problem import Summarization
 from sitrep.summarizer.settings import METHOD_NAMES, PRESETS, SummarizerSettings
 from sitrep.summarizer.summarizer import Summarizer
 from sitrep.summarizer.system import SummarizerSystem
+from sitrep.text.conllu import read_sentences
 from sitrep.training.job import Job
 from sitrep.writer.report import Report
 from sitrep.writer.writer import Writer
@@ -102,9 +107,39 @@ def test_with_no_dev_or_no_time_the_first_method_serves(tmp_path):
     assert (load_card(tmp_path).method, outcome.ended_by) == ("lexrank", "time")
 
 
+def test_the_paper_presets_lstm_trains_and_a_missing_checkpoint_spares_the_rest(tmp_path):
+    small = {"shape": {"width": 32}, "schedule": {"steps": 2}}
+    fitted(
+        tmp_path / "a", [], **overlaid(PRESETS["paper"], {"methods": ["neural"], "neural": small})
+    )
+    assert Summarizer.load(tmp_path / "a").summarize(TEST[0].input).text
+    missing = {"pretrained": str(tmp_path / "absent")}
+    outcome = fitted(tmp_path / "b", methods=("neural", "lead"), neural=missing)
+    assert outcome.notes[0].startswith("lead serves") and "not trained" in outcome.notes[1]
+
+
 def test_a_lone_method_that_cannot_run_is_an_error(tmp_path):
     with pytest.raises(InputError, match="needs a parser"):
         fitted(tmp_path, methods=("predicates",))
+
+
+def test_a_trained_parser_serves_predicates_from_the_summarizers_own_folder(tmp_path):
+    from sitrep.parser.fit import fit
+
+    (treebank,) = simulate_treebank(tmp_path, 150)
+    trees = read_sentences(treebank.read_text(encoding="utf-8"))
+    small = overlaid(parser.PRESETS["tiny"], {"schedule": {"steps": 150}})
+    (tmp_path / "parser").mkdir()
+    gold = [Example(tree.text, (tree.conllu(),)) for tree in trees]
+    fit(gold, [], tmp_path / "parser", parser.SETTINGS(**small), Job())
+    system = SummarizerSystem(SummarizerSettings(methods=("predicates",)))
+    system.fit(TRAIN, [], {"parser": tmp_path / "parser"}, tmp_path / "model", Job())
+    shutil.rmtree(tmp_path / "parser")
+    reports = [f"{unit}대대는 전차를 관측함." for unit in (1, 3)]
+    assert (
+        Summarizer.load(tmp_path / "model").summarize(reports).text
+        == "1대대와 3대대는 전차를 관측함."
+    )
 
 
 def test_a_folder_of_something_else_or_a_changed_one_is_refused(tmp_path):
