@@ -12,7 +12,7 @@ from cli.pipeline import run_nightly
 from cli.queries import print_query
 from cli.setup import create
 from sitrep.errors import InputError
-from sitrep.simulator.inbox import simulate_inbox
+from sitrep.simulator.inbox import KINDS, simulate_inbox
 from sitrep.simulator.logs import simulate
 from sitrep.writer.writer import Writer
 from warehouse.engine import sql
@@ -33,7 +33,8 @@ def demo(arguments: Namespace) -> None:
         raise InputError(f"{workspace.home} holds logs of yours. Give the demo another --home.")
     create(workspace, "tiny", synthetic=True)
     log.info("Simulating %d tables of invented exercises in %s.", arguments.reports, workspace.home)
-    simulate_inbox(workspace.inbox, arguments.reports)
+    simulate(workspace.inbox, arguments.reports, unreported=0)
+    simulate_inbox(workspace.inbox, arguments.reports, kinds=set(KINDS) - {"logs"})
     # Last night's logs: two exercises that no model has seen, with no reports.
     unseen = simulate(workspace.inbox, 120, seed=1, exercises=2, unreported=1)
     run_nightly(workspace, None, arguments.minutes, force=False)

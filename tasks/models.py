@@ -48,10 +48,11 @@ def train_model(
 def _account(plan: Plan, model: Artifact) -> str:
     facts = model.facts
     resumed = f"; resumed at step {facts['resumed_at']}" if facts["resumed_at"] else ""
+    notes = "".join(f"; {note.rstrip('.')}" for note in facts["notes"])
     ended = {"steps": "its last step", "time": "its time budget", "patience": "no gain on dev"}
     return (
         f"{plan.reason} {plan.model_id}: {facts['steps']} steps in {facts['seconds']:.0f} s, "
-        f"ended by {ended[facts['ended_by']]}{resumed}{''.join(f'; {n}' for n in facts['notes'])}."
+        f"ended by {ended[facts['ended_by']]}{resumed}{notes}."
     )
 
 

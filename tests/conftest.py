@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,9 @@ from hypothesis import HealthCheck, settings
 from cli.main import main
 from sitrep.simulator.logs import simulate
 from tests.workspaces import Home
+
+# Tests run in two processes, and threads that wait for a busy core are slower than none.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",

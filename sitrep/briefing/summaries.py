@@ -39,7 +39,7 @@ def summarize_by_exercise(
         flagged = sum(bool(items[place].concerns) for place in places)
         repeated = sum(line in read for line in lines.values())
         summaries.append(Summary(exercise_id, len(places), flagged, chosen, repeated))
-    return tuple(summaries)
+    return tuple(sorted(summaries, key=lambda summary: -summary.reports))
 
 
 def _line(text: str) -> str:

@@ -18,7 +18,9 @@ def draft(home, wording, model_id="writer-a"):
 
 def pairs(home):
     lake = Lake(home.records, Catalogue(home.records))
-    return {(h.example.input.text, *h.example.references): h.part for h in LOADERS["edits"].load(lake)}
+    return {
+        (h.example.input.text, *h.example.references): h.part for h in LOADERS["edits"].load(lake)
+    }
 
 
 @pytest.fixture

@@ -13,7 +13,9 @@ from warehouse.claims import generate_due
 from warehouse.examples import LOADERS, Lake
 from warehouse.indexes import current_corpus, index_of
 
-TREE = "1\t{0}\t{0}\tNOUN\tNNG\t_\t2\tnsubj\t_\t_\n2\t간다\t가+ㄴ다\tVERB\tVV+EF\t_\t0\troot\t_\t_\n\n"
+TREE = (
+    "1\t{0}\t{0}\tNOUN\tNNG\t_\t2\tnsubj\t_\t_\n2\t간다\t가+ㄴ다\tVERB\tVV+EF\t_\t0\troot\t_\t_\n\n"
+)
 
 
 def put_documents(home, numbers, name="documents/a.csv"):
@@ -79,7 +81,9 @@ def test_what_is_asked_about_a_document_shares_its_split(home):
     home.ingest()
     generate_due(home.records)
     examples, notes = held(home, "queries")
-    parts = dict(home.sql("SELECT example_id, coalesce(half, split) FROM splits WHERE kind = 'documents'"))
+    parts = dict(
+        home.sql("SELECT example_id, coalesce(half, split) FROM splits WHERE kind = 'documents'")
+    )
     assert {one.example.slice for one in examples} == {"people", "generated"}
     assert all(one.part == parts[one.example.references[0]] for one in examples)
     assert 26 <= Counter(parts.values())["train"] <= 30
@@ -123,7 +127,10 @@ def test_claims_are_generated_once_for_each_version_of_a_document(home):
 
 
 def test_reports_by_people_can_be_found_and_tables_without_one_cannot(home):
-    home.put("logs/a.csv", [["E", "1", "t", "1대대", "3", "전차 3대."], ["E", "2", "t", "2대대", "4", ""]])
+    home.put(
+        "logs/a.csv",
+        [["E", "1", "t", "1대대", "3", "전차 3대."], ["E", "2", "t", "2대대", "4", ""]],
+    )
     home.ingest()
     assert [one.doc_id for one in current_corpus(home.records).documents()] == ["report/E/1"]
     home.configure("[documents]\ninclude_reports = false")
@@ -142,7 +149,9 @@ def test_old_indexes_do_not_pile_up(home):
 
 def test_a_retracted_document_leaves_no_trace(home):
     put_documents(home, range(3))
-    secret = home.put("documents/b.csv", [["s", "비밀기지에는 헬기 7대가 있다."]], ["doc_id", "text"])
+    secret = home.put(
+        "documents/b.csv", [["s", "비밀기지에는 헬기 7대가 있다."]], ["doc_id", "text"]
+    )
     home.ingest()
     generate_due(home.records)
     index, _ = index_of(current_corpus(home.records), None)

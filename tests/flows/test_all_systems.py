@@ -1,0 +1,86 @@
+"""One night with every system, after analysts have corrected the same word again and again."""
+
+import shutil
+
+import pytest
+
+from sitrep import Verifier
+from sitrep.simulator.inbox import simulate_inbox
+from sitrep.simulator.logs import simulate
+from tasks.reports import write_reports
+from tests.workspaces import Home, json_lines
+from warehouse.drafts import current_drafts
+from warehouse.runs import Run
+
+# The writer stays as it is, so that only the editor can have learned the correction.
+LEARNERS = ("parser", "retriever", "editor", "summarizer", "verifier")
+
+
+@pytest.fixture(scope="module")
+def morning(first_night, tmp_path_factory):
+    home = Home(shutil.copytree(first_night.path, tmp_path_factory.mktemp("all") / "home"))
+    inbox = home.configure(systems=LEARNERS).path / "inbox"
+    simulate(inbox, 120, seed=1, exercises=2, unreported=1)
+    home.ingest()
+    write_reports.fn(Run(home.workspace, "yesterday"))
+    corrections = [
+        [draft["exercise_id"], draft["report_id"], draft["report"].replace("대항군", "적군")]
+        for draft in current_drafts(home.workspace)
+    ]
+    home.put("reports/corrections.csv", corrections, ["exercise_id", "report_id", "report"])
+    simulate(inbox, 30, seed=2, exercises=1, unreported=1)
+    simulate_inbox(inbox, 1, kinds=("documents", "treebank"))
+    home.command("run")
+    return home
+
+
+def test_each_system_is_released_and_recorded(morning):
+    assert {name for (name,) in morning.sql("SELECT system FROM champions")} == {
+        "writer",
+        *LEARNERS,
+    }
+    scored = morning.sql("SELECT DISTINCT system FROM metric_history WHERE split = 'test'")
+    assert len(scored) == 6
+
+
+def test_a_repeated_correction_is_applied_to_new_reports_which_are_then_checked(morning):
+    lines = json_lines((morning.path / "out/briefing.jsonl").read_text(encoding="utf-8"))
+    new = [line for line in lines if line["author"] == "writer" and "적군" in line["report"]]
+    left = [line for line in lines if line["author"] == "writer" and "대항군" in line["report"]]
+    assert len(new) > 4 * len(left) and new
+    for line in new:
+        assert "대항군" in line["draft"]
+        assert all(line["report"][v["start"] : v["end"]] == v["text"] for v in line["values"])
+        assert line["verdicts"]
+    assert any(line["in_summary"] for line in lines)
+
+
+def test_a_second_night_trains_nothing_and_gives_the_same_page(morning):
+    page = (morning.path / "out/briefing.html").read_bytes()
+    morning.command("run")
+    last = "SELECT arg_max(run_id, started_at) FROM runs"
+    ran = morning.sql(f"SELECT step, system FROM steps WHERE run_id = ({last}) AND outcome = 'ran'")
+    assert ran == [("drift", None)]
+    assert (morning.path / "out/briefing.html").read_bytes() == page
+
+
+def test_commands_use_the_champions_and_a_new_document_is_found_at_once(morning, cli, tmp_path):
+    home = Home(shutil.copytree(morning.path, tmp_path / "copy"))
+    sentence = "은하수 교량의 폭은 12m이다."
+    home.put("documents/new.csv", [["bridge", sentence]], ["doc_id", "text"])
+    home.ingest()
+    (tmp_path / "lines.txt").write_text(sentence, encoding="utf-8")
+    (tmp_path / "claims.csv").write_text(f"claim_id,claim\n1,{sentence}", encoding="utf-8")
+
+    def one(*command):
+        code, out, errors = cli("--home", home.path, *command, "--format", "jsonl")
+        assert code == 0, errors
+        return json_lines(out)[0]
+
+    assert one("search", "lines.txt")["doc_ids"][0] == "bridge"
+    assert one("verify", "claims.csv")["evidence"][0] == {"doc_id": "bridge", "text": sentence}
+    assert one("edit", "lines.txt")["text"] == sentence
+    assert f"# text = {sentence}" in cli("--home", home.path, "parse", "lines.txt")[1]
+    cli("--home", home.path, "export", "verifier", "exported")
+    shutil.rmtree(home.path)
+    assert Verifier.load("exported").verify([sentence])[0].evidence[0].doc_id == "bridge"

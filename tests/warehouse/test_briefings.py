@@ -1,0 +1,115 @@
+"""Which tables a briefing has, and what it says when parts are missing. No model is released."""
+
+import pytest
+
+from tests.workspaces import json_lines
+from warehouse import erasure
+from warehouse.briefings import make_briefing
+from warehouse.runs import Run, recorded
+
+
+def put_log(home, name, numbers, report=""):
+    home.put(f"logs/{name}.csv", [["E", n, "t", f"{n}대대", n + 10, report] for n in numbers])
+    return home.ingest()[f"{name}.csv"]
+
+
+def brief(home, day, *file_ids):
+    return make_briefing(home.records, f"2026-03-{day:02}", file_ids)
+
+
+def briefed(home, name="briefing"):
+    lines = json_lines((home.path / "out" / f"{name}.jsonl").read_text(encoding="utf-8"))
+    return {line["report_id"]: line for line in lines}
+
+
+def page(home, name="briefing.html"):
+    return (home.path / "out" / name).read_text(encoding="utf-8")
+
+
+def test_each_day_has_its_own_new_tables_and_earlier_days_are_kept(home):
+    put_log(home, "a", range(3))
+    put_log(home, "archive", [9], report="9대대 19대.")
+    brief(home, 1)
+    put_log(home, "a", range(5))
+    brief(home, 2)
+    assert set(briefed(home)) == {"3", "4"}
+    assert set(briefed(home, "briefings/2026-03-01")) == {"0", "1", "2"}
+    brief(home, 3)
+    assert not briefed(home)
+    assert "새 로그가 없습니다" in page(home)
+    assert home.sql("SELECT reports FROM briefings ORDER BY date") == [(3,), (2,), (0,)]
+
+
+def test_a_rerun_gives_the_same_page_and_adds_what_has_come(home):
+    put_log(home, "a", range(3))
+    assert brief(home, 1).is_new
+    first = page(home)
+    assert not brief(home, 1).is_new
+    erasure.collect_garbage(home.workspace, 0, dry_run=False)
+    assert brief(home, 1).is_new
+    assert page(home) == first == page(home, "briefings/2026-03-01.html")
+    put_log(home, "b", [7])
+    brief(home, 1)
+    assert set(briefed(home)) == {"0", "1", "2", "7"}
+
+
+def test_named_logs_get_a_page_of_their_own(home):
+    put_log(home, "a", range(2))
+    brief(home, 1)
+    brief(home, 1, put_log(home, "b", [5], report="5대대 99대.").file_id)
+    (line,) = briefed(home).values()
+    assert (line["author"], line["needs_review"], line["in_summary"]) == ("analyst", True, False)
+    assert set(briefed(home, "briefings/2026-03-01")) == {"0", "1"}
+    brief(home, 2)
+    assert not briefed(home)
+
+
+def test_the_summary_leaves_out_what_the_last_briefing_said(home):
+    put_log(home, "a", [1])
+    brief(home, 1)
+    brief(home, 2)
+    home.put(
+        "logs/b.csv", [["E", "again", "t", "1대대", 11, ""], ["E", "new", "t", "1대대", 12, ""]]
+    )
+    home.ingest()
+    brief(home, 3)
+    assert {name: line["in_summary"] for name, line in briefed(home).items()} == {
+        "again": False,
+        "new": True,
+    }
+
+
+def test_the_page_says_what_is_unreleased_failed_refused_and_past_its_limit(home):
+    home.configure('[briefing]\nlanguage = "en"\nmax_reports = 2')
+    (home.path / "inbox/logs/empty.csv").touch()
+    put_log(home, "a", range(5))
+    with pytest.raises(OSError), recorded(run := Run(home.workspace, "night"), "nightly"):
+        run.step("train", "failed", "The device is out of memory.", "writer")
+        raise OSError
+    brief(home, 1)
+    for text in (page(home), page(home, "briefing.md")):
+        assert "The step train writer failed" in text
+        assert "out of memory" in text
+        assert "empty.csv was refused" in text
+        assert "3 more reports" in text
+        assert "editing is skipped" in text
+
+
+def test_a_damaged_release_is_left_out_and_named(home):
+    release = {"system": "editor", "model_id": "editor-gone", "decision": "promote"}
+    home.records.append("releases", [release | {"champion_id": "editor-gone", "pinned": False}])
+    put_log(home, "a", range(2))
+    (failure,) = brief(home, 1).briefing.contents.failures
+    assert failure.subject == "editor"
+    assert "editor-gone is gone" in page(home)
+    assert len(briefed(home)) == 2
+
+
+def test_retracting_a_log_erases_the_briefings_that_quote_it(home):
+    put_log(home, "a", [1])
+    brief(home, 1)
+    put_log(home, "b", [2])
+    brief(home, 2)
+    erasure.retract(home.workspace, "b.csv")
+    assert {path.stem for path in (home.path / "out").rglob("*.html")} == {"2026-03-01"}
+    assert "2대대" not in str(home.records.read("briefings"))
