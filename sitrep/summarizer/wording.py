@@ -47,8 +47,8 @@ class Wording:
     """`tokens` are all the stems and morphemes, and `terms` those with content.
 
     `facts` are the numbers, names, places and negation. Sentences with one `gist` say the same:
-    they differ at most in spacing, case, punctuation, articles, Korean past tense and politeness, or
-    the order of a Korean clause's phrases.
+    they differ at most in spacing, case, punctuation, articles, Korean past tense and politeness,
+    or the order of a Korean clause's phrases.
     """
 
     tokens: tuple[str, ...]
