@@ -6,7 +6,6 @@ import sys
 import sysconfig
 import tempfile
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from hashlib import file_digest
 from json import dumps
 from pathlib import Path
@@ -14,17 +13,8 @@ from pathlib import Path
 from schemas.settings import Settings
 from sitrep.errors import SitrepError
 from sitrep.pretrained import locate
-from sitrep.systems import SYSTEMS
 
 ROOT = Path(__file__).resolve().parent.parent
-
-
-def preset_models(preset: str) -> Iterator[str]:
-    settings = Settings.from_mapping({"preset": preset})
-    for name, entry in SYSTEMS.items():
-        yield from entry.system(settings.systems[name]).pretrained()
-    if settings.language_model.model and not settings.language_model.url:
-        yield settings.language_model.model
 
 
 def gather_model(given: str, models: Path) -> None:
@@ -68,7 +58,11 @@ def main() -> None:
     target = arguments.folder.resolve()
     if target.exists() and not (target / "manifest.json").exists():
         raise SitrepError(f"{target} exists and is not a bundle.")
-    models = preset_models(arguments.preset) if arguments.models is None else arguments.models
+    models = (
+        Settings.from_mapping({"preset": arguments.preset}).pretrained()
+        if arguments.models is None
+        else arguments.models
+    )
     extras = f"[{arguments.extras}]" if arguments.extras else ""
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as area:

@@ -87,14 +87,12 @@ def _lake(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _models(workspace: Workspace) -> Iterator[Finding]:
-    for name, entry in SYSTEMS.items():
-        for pretrained in entry.system(workspace.settings.systems[name]).pretrained():
-            if folder := find_local(pretrained):
-                yield Finding("models", "ok", f"{pretrained} is in {folder}.")
-            else:
-                yield Finding(
-                    "models", "warning", f"{pretrained} is not here, and must be downloaded."
-                )
+    for pretrained in workspace.settings.pretrained():
+        if folder := find_local(pretrained):
+            yield Finding("models", "ok", f"{pretrained} is in {folder}.")
+        else:
+            yield Finding("models", "warning", f"{pretrained} is not here, and must be downloaded.")
+    for name in SYSTEMS:
         champion = Releases(Records(workspace), name).champion()
         state = (
             f"The champion {champion.id} is whole."

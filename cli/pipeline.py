@@ -73,7 +73,8 @@ def _lines(receipt: Receipt) -> Iterator[str]:
             yield f"column {theirs}: {role}"
         yield from (f"note: {note}" for note in layout.notes)
     if receipt.result == "ingested":
-        yield f"would take {receipt.rows} rows in {receipt.tables} tables; {receipt.blank} blank"
+        tables = f" in {receipt.tables} tables" if receipt.tables else ""
+        yield f"would take {receipt.rows} rows{tables}; {receipt.blank} blank"
         yield f"would quarantine {receipt.quarantined} rows"
     else:
         yield f"would take nothing: {receipt.result}"

@@ -131,6 +131,13 @@ class Settings(Options):
         }
         return _checked(cls, overlaid(defaults, rest) | {"systems": systems})
 
+    def pretrained(self) -> list[str]:
+        """Every model that these settings name, by hub name or folder."""
+        systems = (SYSTEMS[name].system(self.systems[name]) for name in self.training.systems)
+        names = [name for system in systems for name in system.pretrained()]
+        names += [self.language_model.model] * (not self.language_model.url)
+        return list(dict.fromkeys(filter(None, names)))
+
     def source_for(self, path: Path, name: str | None = None) -> tuple[str, Source]:
         """The source called `name`, or else the first whose `files` match the end of `path`."""
         sources = {**self.sources, DEFAULT_SOURCE: self.sources.get(DEFAULT_SOURCE, Source())}

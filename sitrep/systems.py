@@ -62,11 +62,15 @@ class System(Protocol):
 
 @dataclass(frozen=True)
 class Method:
-    """A row of an experiment: changes to the settings, and maybe a model for each slice."""
+    """A row of an experiment: changes to the settings, and maybe a model for each slice.
+
+    It is left out, unless it is asked for, while the system that it `needs` has no release.
+    """
 
     title: str
     changes: Mapping[str, Any]
     per_slice: bool = False
+    needs: str | None = None
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,9 @@ def design(
     snapshot: Snapshot, methods: Sequence[str], slices: Sequence[str], seeds: int, minutes: float
 ) -> Experiment:
     system, workspace = entry(snapshot.system), snapshot.workspace
-    methods = _chosen("method", methods, list(system.methods))
+    upstream = upstream_of(Records(workspace), snapshot.system)
+    possible = [name for name, one in system.methods.items() if one.needs in (None, *upstream)]
+    methods = _chosen("method", methods or possible, list(system.methods))
     trained, tested = Counter(snapshot.slices("train")), set(snapshot.slices(*_TEST))
     scorable = [name for name, _ in trained.most_common() if name in tested]
     if not any(system.methods[name].per_slice for name in methods) and trained:
@@ -55,7 +57,6 @@ def design(
         )
     slices = _chosen("type with examples to score", slices, scorable)
     base = workspace.settings.systems[snapshot.system]
-    upstream = upstream_of(Records(workspace), snapshot.system)
     data = snapshot.content("train", "dev")
     plans: dict[str, Plan] = {}
     methods_of: dict[str, dict[str, None]] = {}

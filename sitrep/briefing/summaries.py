@@ -15,11 +15,11 @@ def summarize_by_exercise(
     items: Sequence[Item], read_before: Mapping[str, Sequence[str]], folder: Path | None, most: int
 ) -> tuple[Summary, ...]:
     """Only checked reports are quoted, and whole, so that each value keeps its cell."""
-    from sitrep.summarizer.card import load_card
+    from sitrep.summarizer.card import Card
     from sitrep.summarizer.methods.catalogue import EXTRACTIVE
     from sitrep.summarizer.summarizer import Summarizer
 
-    extracts = folder and load_card(folder).method in EXTRACTIVE
+    extracts = folder and Card.load(folder).method in EXTRACTIVE
     summarizer = Summarizer.load(folder) if folder and extracts else Summarizer()
     exercises = defaultdict(list)
     for place, item in enumerate(items):

@@ -3,14 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
-from sitrep.errors import DamagedError, InputError
+from sitrep.cards import SystemCard
 from sitrep.summarizer.settings import DEFAULT_METHOD, DEFAULT_SENTENCES, MethodName
 
 NEURAL, PARSER = "neural", "parser"  # folders beside the card
-
-_FILE = "summarizer.json"
 
 
 @dataclass(frozen=True)
@@ -23,11 +19,13 @@ class Classifier:
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(SystemCard):
     """`background` counts train's terms. `dev_scores` are each compared method's ROUGE.
 
     `own_terms` are those that train's summaries use when their documents do not.
     """
+
+    system = "summarizer"
 
     method: MethodName = DEFAULT_METHOD
     sentences: int = DEFAULT_SENTENCES
@@ -37,21 +35,7 @@ class Card:
     own_terms: tuple[str, ...] = ()
     dev_scores: dict[str, float] = field(default_factory=dict)
 
-    def save(self, folder: Path) -> None:
-        (folder / _FILE).write_bytes(TypeAdapter(Card).dump_json(self))
-
 
 def network_in(folder: Path | None) -> Path | None:
     """The folder of a summarizer's neural model, if one was trained."""
     return folder / NEURAL if folder and any((folder / NEURAL).glob("*.json")) else None
-
-
-def load_card(folder: Path) -> Card:
-    if not (path := folder / _FILE).is_file():
-        raise InputError(
-            f"{folder} holds no summarizer. Make one with `sitrep export summarizer DIR`."
-        )
-    try:
-        return TypeAdapter(Card).validate_json(path.read_bytes())
-    except ValidationError as error:
-        raise DamagedError(f"{path} is damaged: {error.errors()[0]['msg']}.") from error

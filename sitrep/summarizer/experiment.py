@@ -20,4 +20,7 @@ _TITLES = {
 }
 
 METRICS = ("rouge-1", "rouge-2", "rouge-su4")
-METHODS = {name: Method(title, {"methods": (name,)}) for name, title in _TITLES.items()}
+METHODS = {
+    name: Method(title, {"methods": (name,)}, needs="parser" if name == "predicates" else None)
+    for name, title in _TITLES.items()
+}

@@ -48,14 +48,14 @@ class Summarizer:
         language_model: LanguageModel | None = None,
     ) -> Summarizer:
         from sitrep.manifest import verify_if_sealed
-        from sitrep.summarizer.card import PARSER, load_card
+        from sitrep.summarizer.card import PARSER, Card
 
         folder = Path(folder)
         verify_if_sealed(folder)
         if parser is None and (folder / PARSER).is_dir():
             parser = folder / PARSER
         summarizer = cls(parser=parser, language_model=language_model)
-        summarizer._resources.card, summarizer._resources.folder = load_card(folder), folder
+        summarizer._resources.card, summarizer._resources.folder = Card.load(folder), folder
         return summarizer
 
     def summarize(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sitrep.documents import Document
 from sitrep.example import Example
-from sitrep.summarizer.card import load_card
+from sitrep.summarizer.card import Card
 from sitrep.summarizer.condensing import term_counts
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.fit import as_lines, fit
@@ -49,7 +49,7 @@ class SummarizerSystem:
         return fit(train, dev, upstream.get("parser"), folder, self.settings, job)
 
     def load(self, folder: Path) -> SummarizerModel:
-        return SummarizerModel(Summarizer.load(folder), load_card(folder).background)
+        return SummarizerModel(Summarizer.load(folder), Card.load(folder).background)
 
 
 SYSTEM = SummarizerSystem

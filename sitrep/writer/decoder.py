@@ -40,11 +40,13 @@ class Decoder:
         self, sources: Sequence[list[int]], beam: int, banned: Sequence[int] = ()
     ) -> list[list[list[int]]]:
         """Each source's beams, best first. One that ended properly ends with EOS."""
+        # With less patience a narrow search stops early, and favours short reports.
+        patience = 2 if beam == self._card.beam else 1
         results = self._translator.translate_batch(
             [list(map(str, source)) for source in sources],
             beam_size=beam,
-            num_hypotheses=beam,
-            patience=2,  # with less, the search stops early and favours short reports
+            num_hypotheses=patience * beam,
+            patience=patience,
             length_penalty=self._card.length_penalty,
             max_batch_size=_BATCH,
             max_input_length=0,  # the default would cut a long table without a word

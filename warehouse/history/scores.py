@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, pairwise
 
+from sitrep.metrics.settings import MetricSettings
+from sitrep.systems import SYSTEMS
 from warehouse.engine import Connection
 from warehouse.history.axes import Tick, TimeAxis
 from warehouse.history.plots import Plot, Score, plot
@@ -90,7 +92,8 @@ def _system(connection: Connection, system: str, scorings: list[Scoring]) -> Sys
     series = {key: scores for key, scores in series.items() if key[1] in slices}
     releases = [Release(**row) for row in ask(connection, "changes_of_champion", system=system)]
     periods = [_period(name, span, series, releases) for name, span in spans.items()]
-    metrics = sorted({metric for metric, _ in series})
+    main = SYSTEMS[system].problem(MetricSettings()).gate_metric.name if system in SYSTEMS else ""
+    metrics = sorted({metric for metric, _ in series}, key=lambda name: (name != main, name))
     return SystemScores(system, metrics, slices, len(sizes) - len(slices), periods)
 
 

@@ -19,4 +19,4 @@ reigns AS (
     GROUP BY model_id
 )
 FROM champions LEFT JOIN reigns USING (model_id) LEFT JOIN scores USING (model_id)
-ORDER BY system
+ORDER BY system DESC

@@ -6,4 +6,4 @@ FROM metric_history
 WHERE split IN ('test', 'dev') AND slice = 'all'
 GROUP BY system, run_id, split
 QUALIFY row_number() OVER (PARTITION BY system, run_id ORDER BY split = 'test' DESC) = 1
-ORDER BY system, time
+ORDER BY system DESC, time
