@@ -50,6 +50,8 @@ class Checks:
         true, false = self._facts(draft.answer), self._facts(reply)
         if _share(false.words, true.words | self._facts(draft.question).words) < 0.4:
             return "off_topic"
+        if false.negated and not true.negated:  # a verifier would learn that "not" means false
+            return "negated"
         return "" if self._contradicts(draft, true, false) else "same_fact"
 
     def _contradicts(self, draft: Draft, true: Facts, false: Facts) -> bool:

@@ -107,6 +107,7 @@ def test_a_failing_server_leaves_documents_for_later_and_cached_ones_still_come(
         ("답변:", "수색대는 전차 21대를 발견하지 못했습니다.", "answer_not_in_evidence"),
         ("답변:", "수색대는 전차를 발견했습니다.", "answer_repeats_question"),
         ("오답:", "수색대가 찾아낸 전차는 21대입니다.", "false_answer_same_fact"),
+        ("오답:", "수색대는 전차 21대를 발견하지 않았습니다.", "false_answer_negated"),
         ("오답:", "죄송하지만 거짓 정보는 만들 수 없습니다.", "false_answer_off_topic"),
     ],
 )
@@ -130,8 +131,8 @@ def test_a_repeated_question_is_a_duplicate(tmp_path):
         ("1,200", "The unit has 1,200 trucks.", "The unit has 1,300 trucks.", True),
         ("1,200", "The unit has 1,200 trucks.", "The unit owns 1200.0 lorries or trucks.", False),
         ("3", "The unit has 3 trucks.", "The unit has three trucks.", False),
-        ("3", "The unit has 3 trucks.", "The unit does not have 3 trucks.", True),
-        ("3", "The unit has 3 trucks.", "The unit does not have 4 trucks.", False),
+        ("3", "The unit does not have 3 trucks.", "The unit has 3 trucks.", True),
+        ("3", "The unit does not have 3 trucks.", "The unit has 4 trucks.", False),
         ("steel", "The unit has steel trucks.", "The unit has wooden trucks.", True),
         ("steel", "The unit has steel trucks.", "The unit drives steel trucks.", False),
         ("3대", "부대는 트럭 3대를 가졌다.", "부대는 트럭 세 대를 보유합니다.", False),
