@@ -47,17 +47,17 @@ RECIPES = {
     "boolq": KOREAN
     | {
         "pairs_first": False,
-        "graphs": {"steps": 100, "batch_size": 16, "checks": 1, "learning_rate": 6e-5},
-        "most_dev_claims": 200,
+        "graphs": {"steps": 30, "batch_size": 16, "checks": 1, "learning_rate": 6e-5},
+        "most_dev_claims": 100,
     },
     "fm2": {
         "encoder": {"pretrained": "cross-encoder/ms-marco-MiniLM-L6-v2", "frozen_layers": 3},
-        "evidence": {"candidates": 8},
+        "evidence": {"candidates": 7},
         "graph": {"max_tokens": 96},
         "unanswerable": 0,
-        "pairs": {"steps": 90, "batch_size": 16, "checks": 1, "warmup_steps": 10},
-        "graphs": {"steps": 25, "checks": 1},
-        "selector": {"most_claims": 300, "exploration": 200, "schedule": {"steps": 1000}},
+        "pairs": {"steps": 50, "batch_size": 16, "checks": 1, "warmup_steps": 10},
+        "graphs": {"steps": 10, "checks": 1, "warmup_steps": 3},
+        "selector": {"most_claims": 150, "exploration": 100, "schedule": {"steps": 500}},
     },
 }
 
@@ -66,8 +66,8 @@ def load(name, shared):
     """Documents, and the claims of train, tuning and test."""
     if name == "fm2":
         documents, claims = data.fm2(shared)
-        rest, test = data.cut(claims, 300)
-        return documents, *data.cut(rest, 120), test
+        rest, test = data.cut(claims, 200)
+        return documents, *data.cut(rest, 60), test
     reader = getattr(data, name)
     (documents, train), (more, test) = reader(shared, "train"), reader(shared, "dev")
     return list(dict.fromkeys(documents + more)), *data.cut(train, 300), test
@@ -114,7 +114,7 @@ def score(name, folder, index, claims):
         report(title, claims, odds, evidence)
 
     ways = {"retrieved": list(map(finder.pieces, asked, finder.retrieve(asked)))}
-    if name != "fm2":
+    if name == "klue":
         told = (Statement(c.text, "", c.doc_id, c.evidence) for c in claims)
         ways["own document"] = [finder.pieces(statement, ()) for statement in told]
     for way, found in ways.items():

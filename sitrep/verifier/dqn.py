@@ -53,7 +53,7 @@ class QNetwork(nn.Module):
         self.head = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, ASSUMED))
 
     def forward(self, batch: Encodings, chosen: Tensor, actions: Tensor) -> Tensor:
-        """`chosen` (claims, steps) and `actions` (claims, actions) give (claims, actions, labels)."""
+        """Q, (claims, actions, labels), of `actions` after the pieces `chosen`."""
         pieces = self.encoding(batch.pieces[..., :-SCORES]) + self.scores(
             batch.pieces[..., -SCORES:]
         )

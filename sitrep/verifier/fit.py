@@ -7,6 +7,7 @@ from random import Random
 from sitrep.errors import InputError
 from sitrep.example import Example
 from sitrep.retriever.index import Index
+from sitrep.table import Table
 from sitrep.training.job import Job, Outcome
 from sitrep.verifier.card import Card
 from sitrep.verifier.claim_only import ClaimOnly
@@ -15,7 +16,6 @@ from sitrep.verifier.reports.fit import fit_reports
 from sitrep.verifier.settings import VerifierSettings
 from sitrep.verifier.stages import Stages
 from sitrep.verifier.statement import Answer, Statement
-from sitrep.table import Table
 
 Examples = Sequence[Example[Statement]]
 

@@ -43,7 +43,7 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Item:
-    """A `pair` is the claim with gold evidence, and a `distractor` the claim with other evidence."""
+    """A `pair` is the claim with a gold piece, and a `distractor` with another piece."""
 
     lesson: Lesson
     kind: Literal["pair", "distractor", "graph"]

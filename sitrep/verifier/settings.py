@@ -60,13 +60,13 @@ class SelectorSettings(Options):
 class ReportSettings(Options):
     width: int = Field(64, gt=0, description="Hidden size of the report checker.")
     false_per_true: int = Field(3, gt=0, description="False sentences made from each true one.")
-    most_sentences: int = Field(30_000, gt=0, description="Most true sentences that it learns.")
+    most_sentences: int = Field(14_000, gt=0, description="Most true sentences that it learns.")
     fewest_tables: int = Field(10, gt=0, description="Tables that a type needs to be checked.")
     error_rate: float = Field(
-        0.1, gt=0, lt=1, description="Share of sentences expected to be wrong. More flags more."
+        0.15, gt=0, lt=1, description="Share of sentences expected to be wrong. More flags more."
     )
     schedule: Schedule = Schedule(
-        epochs=3, batch_size=64, optimizer="adamw", learning_rate=0.004, checks=4, precision="fp32"
+        epochs=4, batch_size=64, optimizer="adamw", learning_rate=0.004, checks=4, precision="fp32"
     )
 
 
@@ -131,7 +131,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "reports": {
             "width": 32,
             "most_sentences": 4000,
-            "schedule": {"steps": 400, "learning_rate": 0.008, "checks": 2},
+            "schedule": {"steps": 600, "learning_rate": 0.008, "checks": 2},
         },
     },
     "cpu": {},
@@ -139,6 +139,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "encoder": {"pretrained": "klue/roberta-large", "dropout": 0.1},
         "graph": {"max_tokens": 256},
         "most_dev_claims": 2000,
+        "reports": {"most_sentences": 100_000},
         "pairs": {"learning_rate": 2e-5, "warmup_steps": 100},
         "graphs": {"learning_rate": 1e-5, "epochs": 2},
         "selector": {"most_claims": 20_000, "exploration": 1000, "schedule": {"steps": 6000}},

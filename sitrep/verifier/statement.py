@@ -51,6 +51,6 @@ _SHORTEST_PART = 10
 
 
 def overlap(piece: str, gold: str) -> bool:
-    """Whether a piece of evidence holds a gold sentence, or is part of one that is cut otherwise."""
+    """Whether a piece holds a gold sentence, or is part of one that was cut differently."""
     piece, gold = "".join(piece.split()), "".join(gold.split())
     return gold in piece or (len(piece) >= _SHORTEST_PART and piece in gold)

@@ -99,6 +99,10 @@ def _items(
             # Another form of the same cell, such as a rounder number, is as true as the first.
             if [token.word for token in false] != [token.word for token in tokens]:
                 items.append(replace(checker.item(table, false, left_out), is_false=True))
+        if rivals := checker.wordings[table.report_type].rivals(table, tokens):
+            at, word = random.choice(rivals)
+            false = [*tokens[:at], tokens[at]._replace(word=word), *tokens[at + 1 :]]
+            items.append(replace(checker.item(table, false, left_out), is_false=True))
     return items
 
 

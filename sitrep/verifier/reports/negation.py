@@ -27,9 +27,9 @@ _POSITIVE = (
     (r"(?<!고 )있(?=[음다었습])", ("없",)),
     (r"(?<=고 )있(?=[음다습])", ("있지 않",)),
     (r"[하되](?=는 )", (r"\g<0>지 않",)),
-    (r"\b(?:is|are|was|were)\b(?! not\b| non\b)", (r"\g<0> not", r"\g<0> not", r"\g<0>n't")),
+    (r"\b(?:is|are|was|were)\b(?! not\b| non\b)", (r"\g<0> not", r"\g<0>n't")),
     (r"\bhas\b(?! no)", ("does not have", "doesn't have")),
-    (r"\b(serve|offer|provide|sell|report|move|remain)s\b", (r"does not \1", r"doesn't \1")),
+    (r"\b(serve|offer|provide|sell|report|move|remain)s\b", (r"does not \1", r"never \1s")),
     (r"(?<!not )\b(?:near|located|serving|observed|detected|moving)\b", (r"not \g<0>",)),
     (r"(?<=\ba )\w+[- ]friendly", (r"non \g<0>", r"non-\g<0>", r"not \g<0>")),
 )

@@ -16,10 +16,14 @@ from sitrep.writer.forms import VALUE
 from sitrep.writer.mentions import Mentioned, Text, find_mentions, index
 from sitrep.writer.references import Reference
 
-UNTRACED, END = "<number>", "<end>"
+UNTRACED, NOT, END = "<number>", "<not>", "<end>"
 
 # Two syllables at a time part most Korean stems from their endings, with no dictionary.
-_WORD = re.compile(rf"(?P<value>{VALUE.pattern})|[가-힣]{{1,2}}|[^\W\d가-힣]+|[^\s-]")
+_WORD = re.compile(
+    rf"(?P<value>{VALUE.pattern})"
+    r"|(?P<negation>(?i:\b(?:not?|non|never|cannot|\w+n['’]t)\b)|[않못없]|아[니님닙]|\b안\b)"
+    r"|[가-힣][^\W\d_a-zA-Z않못없]?|[^\W\d가-힣]+|[^\s-]"
+)
 
 
 class Token(NamedTuple):
@@ -64,4 +68,5 @@ def _name(reference: Reference) -> str:
 
 def _words(text: str, start: int, end: int) -> Iterator[Token]:
     for match in _WORD.finditer(text, start, end):
-        yield Token(UNTRACED if match["value"] else match[0].lower(), *match.span())
+        word = UNTRACED if match["value"] else NOT if match["negation"] else match[0].lower()
+        yield Token(word, *match.span())

@@ -6,19 +6,22 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import compress
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sitrep.table import Table
-from sitrep.verifier.reports.tracing import Token
+from sitrep.verifier.reports.tracing import NOT, UNTRACED, Token
 from sitrep.verifier.reports.traits import Traits
 
 ORDERS = 3
-FEATURES = 4 * ORDERS + 2
+FEATURES = 4 * ORDERS + 4
 
 _EVERY = ""  # a run that every sentence has, so that its counts are the totals
 _FEWEST_SENTENCES, _MOST_RUNS = 4, 8000
+_BARRED = 0.1
 
 
 def runs(tokens: Sequence[Token]) -> list[str]:
@@ -63,6 +66,31 @@ class Wording:
     def _rows(self) -> dict[str, int]:
         return dict(zip(self.counts.sentences, range(len(self.together)), strict=False))
 
+    @cached_property
+    def _words(self) -> dict[str, int]:
+        return {run: row for run, row in self._rows.items() if run.isalpha()}
+
+    def rivals(self, table: Table, tokens: Sequence[Token]) -> list[tuple[int, str]]:
+        """Words that would fit at a token's place, but that reports keep for other tables.
+
+        These are derived words, such as "fast" where the speed is low.
+        """
+        seen, traits = self.counts.sentences, self.traits_of(table)
+        in_type = np.array([seen[word] for word in self._words])
+        found = self.together[list(self._words.values())][:, traits]
+        ratios = _ratios(found, in_type, self.together[0, traits] / seen[_EVERY])
+        barred = list(compress(self._words, ratios < _BARRED))
+        words = ["<start>", *(token.word for token in tokens)]
+        return [
+            (at, rival)
+            for at, (before, own, after) in enumerate(
+                zip(words, words[1:], words[2:], strict=False)
+            )
+            if own in self._words and own not in barred
+            for rival in barred
+            if f"{before} {rival} {after}" in self._rows
+        ]
+
     def features(
         self,
         table: Table,
@@ -82,12 +110,17 @@ class Wording:
         rows, traits = np.array([self._rows.get(run, 0) for run in own]), self.traits_of(table)
         conflict = np.zeros(len(own), np.float32)
         common = (rows > 0) & (in_type >= _FEWEST_SENTENCES)
-        if common.any() and len(traits):
+        if common.any():
             found = self.together[rows[common]][:, traits] - mine[common, None]
             shares = (self.together[0, traits] - one) / (seen[_EVERY] - one)
-            ratios = (found + 0.5) / (in_type[common, None] * shares + 0.5)
-            conflict[common] = -np.log(ratios.min(1))
+            conflict[common] = -np.log(_ratios(found, in_type[common], shares))
         by_run = [np.log1p(in_type) / 4, in_type == 0, np.log1p(in_all) / 4, conflict / 2]
         cells = Counter(token.word for token in tokens if token.reference)
-        by_token = [(cells[token.word] > 1, np.log(seen[_EVERY]) / 4) for token in tokens]
+        size = log(seen[_EVERY]) / 4
+        by_token = [(cells[t.word] > 1, t.word == NOT, t.word == UNTRACED, size) for t in tokens]
         return np.hstack([np.stack(by_run, 1).reshape(len(tokens), -1), by_token], dtype=np.float32)
+
+
+def _ratios(found: NDArray, totals: NDArray, shares: NDArray) -> NDArray:
+    """For each run, the least over a table's traits of how often they met, against chance."""
+    return ((found + 0.5) / (totals[:, None] * shares + 0.5)).min(1, initial=1)
