@@ -1,7 +1,7 @@
 """Lets documents speak on a report's sentence, where they are about the very same event.
 
 Reports of one type are worded alike, so likeness proves nothing. A document's sentence counts only
-if it has all the sentence's times and dates, and all of its other values but one.
+if it has every name, time and date of the report's sentence, and all of its numbers but one.
 """
 
 import re
@@ -12,8 +12,8 @@ from sitrep.table import Table
 from sitrep.verifier.claims import ClaimChecker
 from sitrep.verifier.evidence import Piece
 from sitrep.verifier.statement import Statement
-from sitrep.verifier.verdict import Check, Evidence, Fact, Verdict
-from sitrep.writer.forms import forms
+from sitrep.verifier.verdict import Check, Evidence, Verdict
+from sitrep.writer.forms import forms, number
 from sitrep.writer.mentions import Text
 
 _FEWEST_SHARED = 3
@@ -27,34 +27,45 @@ def against_documents(
 ) -> list[Check]:
     """A document can refute what the table supports, but cannot clear what the table refutes."""
     asked = {
-        number: Statement(sentences[number][1])
-        for number, check in enumerate(checks)
+        at: Statement(sentences[at][1])
+        for at, check in enumerate(checks)
         if check.label == "supported" and len(check.facts) >= _FEWEST_SHARED
     }
     cases = {}
     retrieved = claims.finder.retrieve(list(asked.values()))
-    for (number, statement), doc_ids in zip(asked.items(), retrieved, strict=True):
+    for (at, statement), doc_ids in zip(asked.items(), retrieved, strict=True):
+        table, cells = sentences[at][0], [fact.text for fact in checks[at].facts]
         pieces = claims.finder.pieces(statement, doc_ids)
-        if same := [piece for piece in pieces if _is_same_event(piece, checks[number].facts)]:
-            cases[number] = statement, same
+        if same := [p for p in pieces if is_same_event(f"{p.title} {p.text}", table, cells)]:
+            cases[at] = statement, same
     verdicts = dict(zip(cases, claims.verdicts(list(cases.values())), strict=True))
     return [
-        _with(check, verdicts[number], cases[number][1]) if number in verdicts else check
-        for number, check in enumerate(checks)
+        _with(check, verdicts[at], cases[at][1]) if at in verdicts else check
+        for at, check in enumerate(checks)
     ]
 
 
-def _is_same_event(piece: Piece, facts: Sequence[Fact]) -> bool:
-    whole = f"{piece.title} {piece.text}"
-    missing = []
-    for fact in facts:
-        spellings = forms(fact.text)
-        written = [t for name, t in spellings.items() if t in whole and not _PARTIAL.match(name)]
-        if not any(any(Text(whole).find(text)) for text in written):
-            missing.append(fact)
-            if len(missing) > 1 or any(name.startswith(("time", "date")) for name in spellings):
-                return False
-    return len(facts) - len(missing) >= _FEWEST_SHARED
+def is_same_event(text: str, table: Table, stated: Sequence[str]) -> bool:
+    """`stated` are the cells that the report's sentence gives."""
+    missing = [cell for cell in stated if not _gives(text, cell)]
+    if len(missing) > 1 or len(stated) - len(missing) < _FEWEST_SHARED:
+        return False
+    if any(number(cell) is None or _is_moment(cell) for cell in missing):
+        return False
+    # A sentence with no time of its own is still about the time of its table.
+    moments = [cell for row in table.rows for cell in row if _is_moment(cell)]
+    return not moments or any(_gives(text, cell) for cell in moments)
+
+
+def _gives(text: str, cell: str) -> bool:
+    return any(
+        spelling in text and not _PARTIAL.match(form) and any(Text(text).find(spelling))
+        for form, spelling in forms(cell).items()
+    )
+
+
+def _is_moment(cell: str) -> bool:
+    return any(form.startswith(("time", "date")) for form in forms(cell))
 
 
 def _with(check: Check, verdict: Verdict, pieces: Sequence[Piece]) -> Check:

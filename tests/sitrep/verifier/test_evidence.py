@@ -3,10 +3,12 @@ import pytest
 
 from sitrep.documents import Claim, Document
 from sitrep.retriever.index import Index, build_index
+from sitrep.table import Table
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.evidence import Finder, best
 from sitrep.verifier.examples import of_claim
 from sitrep.verifier.problem import FactVerification
+from sitrep.verifier.reports.documents import is_same_event
 from sitrep.verifier.settings import PRESETS, EvidenceSettings, VerifierSettings
 from sitrep.verifier.statement import Answer, Statement
 from sitrep.verifier.tfidf import TfIdf
@@ -94,3 +96,18 @@ def test_naming_a_pretrained_encoder_lowers_the_rates():
         5,
     )
     assert VerifierSettings(**tuned.model_dump()) == tuned
+
+
+@pytest.mark.parametrize(
+    ("document", "same"),
+    [
+        ("1대대는 07시 30분에 고개에서 전차 9대를 관측함.", True),
+        ("1대대는 0915에 고개에서 전차 7대를 관측함.", False),
+        ("1대대는 고개에서 전차 9대를 관측함.", False),
+        ("11대대는 0730에 고개에서 전차 7대를 관측함.", False),
+    ],
+)
+def test_another_time_or_unit_is_another_event(document, same):
+    cells = {"부대": "1대대", "지역": "고개", "종류": "전차", "수량": "7"}
+    table = Table.from_rows([cells | {"시각": "0730"}])
+    assert is_same_event(document, table, list(cells.values())) == same
