@@ -23,10 +23,10 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
 
-def prepare(shared: Path, model: Path, work: Path) -> None:
+def prepare(shared: Path, source: Path, work: Path) -> None:
     from sitrep.retriever.towers import Tower
 
-    stored = faiss.read_index(str(model / "index/dense/vectors.faiss"))
+    stored = faiss.read_index(str(source / "dense/vectors.faiss"))
     real = stored.index.reconstruct_n()
     axes = np.linalg.eigh(real.T @ real)[1][:, -WIDTH:]
     real, random = unit(real @ axes), np.random.default_rng(0)
@@ -46,7 +46,7 @@ def prepare(shared: Path, model: Path, work: Path) -> None:
     print(f"turning to IVF: {time.process_time() - started:.0f} CPU s")
     index.save(work / "ivf.faiss")
     claims = [example.input for example in scifact(shared).test]
-    np.save(work / "queries.npy", unit(Tower.load(model / "question").encode(claims) @ axes))
+    np.save(work / "queries.npy", unit(Tower.load(source / "dense/question").encode(claims) @ axes))
 
 
 def milliseconds(index: VectorIndex, batches: list[np.ndarray], top: int) -> float:
@@ -58,12 +58,14 @@ def milliseconds(index: VectorIndex, batches: list[np.ndarray], top: int) -> flo
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--model", type=Path, required=True, help="retriever_quality's SciFact one")
+    parser.add_argument("--index", type=Path, required=True, help="an index of SciFact abstracts")
     parser.add_argument("--work", type=Path, required=True, help="keeps 1 GB for the next run")
     given = parser.parse_args()
     if not (given.work / "queries.npy").exists():
-        prepare(given.shared, given.model, given.work)
+        prepare(given.shared, given.index, given.work)
     faiss.omp_set_num_threads(1)
+    # Flat search is at its best when a batch goes through a matrix product.
+    faiss.cvar.distance_compute_blas_threshold = 20 * WIDTH
     queries = np.load(given.work / "queries.npy")
     flat, ivf = (VectorIndex.load(given.work / f"{name}.faiss") for name in ("flat", "ivf"))
     found, wanted = (index.search(queries, 10)[1] for index in (ivf, flat))

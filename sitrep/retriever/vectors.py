@@ -92,7 +92,7 @@ def _lists_to_probe(ivf: Any, stored: Vectors) -> int:
     """The fewest that find nearly all true neighbours.
 
     A question lies further from its passages than they do from each other, so each probe is
-    moved a part of the way to another.
+    moved a part of the way to another. Real questions are harder still, hence the floor of 2%.
     """
     probes = stored + 0.5 * np.roll(stored, 1, axis=0)
 
@@ -100,7 +100,7 @@ def _lists_to_probe(ivf: Any, stored: Vectors) -> int:
         return ivf.search(probes, 10, params=faiss.SearchParametersIVF(nprobe=lists))[0]
 
     tenth = nearest(ivf.nlist)[:, -1:]
-    lists = min(8, ivf.nlist)
+    lists = min(max(8, ivf.nlist // 50), ivf.nlist)
     while lists < ivf.nlist and (nearest(lists) >= tenth).mean() < _WANTED_RECALL:
         lists = min(ivf.nlist, lists * 5 // 4)
     return lists

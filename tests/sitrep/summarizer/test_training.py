@@ -12,7 +12,7 @@ from sitrep.metrics.settings import MetricSettings
 from sitrep.options import overlaid
 from sitrep.parser import settings as parser
 from sitrep.simulator.treebank import simulate_treebank
-from sitrep.summarizer.card import load_card
+from sitrep.summarizer.card import Card
 from sitrep.summarizer.experiment import METHODS, METRICS
 from sitrep.summarizer.problem import Summarization
 from sitrep.summarizer.settings import METHOD_NAMES, PRESETS, SummarizerSettings
@@ -53,7 +53,7 @@ def trained(tmp_path_factory):
 
 def test_the_best_method_on_dev_serves_and_beats_the_baseline(trained):
     folder, outcome = trained
-    card = load_card(folder)
+    card = Card.load(folder)
     assert card.dev_scores.keys() == set(METHOD_NAMES) - {"predicates"}
     assert card.dev_scores[card.method] == max(card.dev_scores.values())
     assert outcome.notes[0].startswith(f"{card.method} serves")
@@ -104,7 +104,7 @@ def test_with_no_dev_or_no_time_the_first_method_serves(tmp_path):
     methods = ("lexrank", "lead")
     assert "no dev" in fitted(tmp_path, dev=[], methods=methods).notes[0]
     outcome = fitted(tmp_path, job=Job(minutes=1e-9), methods=methods)
-    assert (load_card(tmp_path).method, outcome.ended_by) == ("lexrank", "time")
+    assert (Card.load(tmp_path).method, outcome.ended_by) == ("lexrank", "time")
 
 
 def test_the_paper_presets_lstm_trains_and_a_missing_checkpoint_spares_the_rest(tmp_path):
