@@ -46,7 +46,7 @@ def _judged(records: Records, catalogue: Catalogue, file_ids: list[str]) -> Iter
         located = {at.key: at for at in map(Located.of, rows(connection, sql("labelled_tables")))}
         drafts = defaultdict(list)
         for draft in rows(connection, sql("drafts_of_labelled")):
-            drafts[TableKey(*map(draft.get, TableKey._fields))].append(draft)
+            drafts[TableKey(*(draft[field] for field in TableKey._fields))].append(draft)
     tables = load_tables(workspace, catalogue, (at for at in located.values() if at.key in drafts))
     guard = _guard(records) if tables else Guard()
     for key, own in new:

@@ -32,7 +32,8 @@ def index_of(corpus: Corpus, retriever_id: str | None) -> tuple[Artifact, bool]:
             return index, False
         from sitrep.retriever.index import build_index
 
-        *older, earlier = [None, *indexes_by(workspace, retriever_id)]
+        older = list(indexes_by(workspace, retriever_id))
+        earlier = older.pop() if older else None
         retriever = whole_model(workspace, retriever_id).folder if retriever_id else None
         basis = earlier.folder if earlier and not earlier.damage() else None
         with index.create() as (folder, facts):
@@ -40,7 +41,7 @@ def index_of(corpus: Corpus, retriever_id: str | None) -> tuple[Artifact, bool]:
             facts.update(retriever_id=retriever_id, counts=asdict(report))
             facts.update(made_from=corpus.facts["made_from"])
         # The last one stays, since a command may be reading it. A month of them would fill a disk.
-        for artifact in filter(None, older):
+        for artifact in older:
             workspace.remove(artifact.folder)
     return index, True
 

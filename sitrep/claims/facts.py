@@ -45,7 +45,7 @@ def facts_of(text: str, analyser: Analyser) -> Facts:
     opening = _YES_OR_NO.match(text)
     text = normalize("NFKC", text[opening.end() :] if opening else text)
     numbers = {f"{Decimal(n.replace(',', '')).normalize():f}" for n in _NUMBER.findall(text)}
-    words = set()
+    words: set[str] = set()
     for word in re.findall("[a-z]+", text.casefold()):
         words.update([word] if word in _SPELLED else terms(word))
     numbers.update(_SPELLED[word] for word in words & _SPELLED.keys())

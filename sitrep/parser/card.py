@@ -3,34 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
-from sitrep.errors import DamagedError, InputError
+from sitrep.cards import SystemCard
 from sitrep.parser.lexicon import Lexicon
 from sitrep.parser.settings import ParserSettings
 from sitrep.parser.transitions import Action
 
-_FILE = "parser.json"
-
 
 @dataclass(frozen=True)
-class Card:
+class Card(SystemCard):
+    system = "parser"
+
     settings: ParserSettings
     grams: list[int]
     actions: list[Action]
     lexicon: Lexicon
-
-    def save(self, folder: Path) -> None:
-        (folder / _FILE).write_bytes(TypeAdapter(Card).dump_json(self))
-
-    @staticmethod
-    def load(folder: Path) -> Card:
-        path = folder / _FILE
-        if not path.is_file():
-            raise InputError(f"{folder} holds no parser. Make one with `sitrep export parser DIR`.")
-        try:
-            return TypeAdapter(Card).validate_json(path.read_bytes())
-        except ValidationError as error:
-            raise DamagedError(f"{path} is damaged: {error.errors()[0]['msg']}.") from error

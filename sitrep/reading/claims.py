@@ -1,8 +1,8 @@
 """Turns a row of the kind `claims` into a claim."""
 
 import json
-from collections.abc import Mapping
-from typing import cast
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 from sitrep.documents import Claim, Label
 
@@ -23,7 +23,7 @@ def claim_of(row: Mapping[str, str]) -> Claim:
 
 def _sentences(cell: str) -> tuple[str, ...]:
     """A JSON list, or else a sentence a line."""
-    listed = cell.split("\n")
+    listed: Sequence[Any] = cell.split("\n")
     if cell.startswith("[") and cell.endswith("]"):
         try:
             listed = json.loads(cell, strict=False)

@@ -47,7 +47,7 @@ class RetrieverSystem:
     def load(self, folder: Path) -> RetrieverModel:
         """`folder / "index"` was built with this model."""
         index = Index.load(folder / "index")
-        if (folder / Card.FILE).exists() and Card.load(folder).encoder_id != index.encoder_id:
+        if Card.path(folder).exists() and Card.load(folder).encoder_id != index.encoder_id:
             raise InputError(f"The index in {folder} was not built with the retriever there.")
         return RetrieverModel(index)
 

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
-from sitrep.errors import DamagedError, InputError
+from sitrep.cards import SystemCard
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.settings import MethodName, VerifierSettings
 from sitrep.verifier.tfidf import TfIdf
-
-_FILE = "verifier.json"
 
 
 @dataclass(frozen=True)
@@ -32,24 +27,11 @@ class ClaimsCard:
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(SystemCard):
     """`claims` is None, and `reports` False, for a job that it had no examples of."""
+
+    system = "verifier"
 
     settings: VerifierSettings
     claims: ClaimsCard | None
     reports: bool
-
-    def save(self, folder: Path) -> None:
-        (folder / _FILE).write_bytes(TypeAdapter(Card).dump_json(self))
-
-    @staticmethod
-    def load(folder: Path) -> Card:
-        path = folder / _FILE
-        if not path.is_file():
-            raise InputError(
-                f"{folder} holds no verifier. Make one with `sitrep export verifier DIR`."
-            )
-        try:
-            return TypeAdapter(Card).validate_json(path.read_bytes())
-        except ValidationError as error:
-            raise DamagedError(f"{path} is damaged: {error.errors()[0]['msg']}.") from error

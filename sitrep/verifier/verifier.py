@@ -127,7 +127,9 @@ class Verifier:
         from sitrep.verifier.claims import ClaimChecker
 
         card = self.card
-        return card.claims and ClaimChecker(self._folder, card.claims, card.settings, self._index)
+        if not card.claims:
+            return None
+        return ClaimChecker(self._folder, card.claims, card.settings, self._index)
 
     @cached_property
     def _reports(self) -> ReportChecker | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -74,9 +75,8 @@ class TransformerXH(nn.Module):
         for number, layer in enumerate(layers):
             if self._hinted and number == self._first_hinted:
                 states = states + _HINT_GAIN * hints @ self.hints.weight
-            states = (
-                _first_only(layer, states, mask) if layer is layers[-1] else layer(states, mask)
-            )
+            last = layer is layers[-1]
+            states = _first_only(cast(Layer, layer), states, mask) if last else layer(states, mask)
             if number >= self._first_hop:
                 first = self.hops[number - self._first_hop](states[:, 0], edges)
                 states = torch.cat([first[:, None].to(states.dtype), states[:, 1:]], 1)

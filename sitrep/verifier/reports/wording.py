@@ -58,7 +58,7 @@ class Wording:
         together = np.zeros((min(max(common, 1), _MOST_RUNS), len(traits)), np.float32)
         wording = cls(Counts(traits, seen), together)
         for (table, _), own in zip(sentences, held, strict=True):
-            rows = [wording._rows[run] for run in own if run in wording._rows]
+            rows = np.array([wording._rows[run] for run in own if run in wording._rows], np.intp)
             together[np.ix_(rows, wording.traits_of(table))] += 1
         return wording
 
