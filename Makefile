@@ -21,7 +21,7 @@ bundle: install
 
 # SHARED=FOLDER adds the tests that read public data.
 test: install
-	$(BIN)/pytest -q -n 2 --dist loadfile $(if $(SHARED),--shared $(SHARED))
+	$(BIN)/pytest -q -n 2 --dist loadfile $(if $(SHARED),--shared=$(SHARED))
 
 lint: install
 	$(BIN)/ruff check .
