@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from cli.arguments.commands import MODEL, Commands
-from sitrep.editor.request import CORRECTION, TASKS
+
+TASKS = ("correction", "fusion", "splitting", "shortening")  # importing them would slow --help
 
 
 def add(command: Commands) -> None:
     option = command("editing:edit", "Edit texts, and show the changes", records=True)
     option("file", type=Path, metavar="FILE", help="a text a line")
-    option("--task", choices=TASKS, default=CORRECTION, help=f"default: {CORRECTION}")
+    option("--task", choices=TASKS, default=TASKS[0], help=f"default: {TASKS[0]}")
     option(
         "--min-confidence",
         type=float,

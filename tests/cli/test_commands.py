@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from cli.arguments import editor as editor_arguments
 from sitrep import Table, Writer
+from sitrep.editor import request as editor_request
 from tests.workspaces import json_lines
 
 ROW = ["EX1", "R1", "ground", "=1대대", 12, ""]
@@ -15,6 +17,10 @@ def test_help_imports_nothing_heavy():
     script = "import sys, cli.main; cli.main.make_parser(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"torch", "prefect", "pyarrow", "duckdb", "pydantic", "numpy"}
+
+
+def test_edit_offers_the_editors_tasks():
+    assert set(editor_arguments.TASKS) == set(editor_request.TASKS)
 
 
 def test_init_makes_a_workspace_that_commands_find_from_below(cli, tmp_path, monkeypatch):

@@ -82,7 +82,7 @@ def test_retract_erases_every_trace_and_names_the_models(run, trained):
         stored = [
             p for p in trained.path.rglob("*.parquet") if mark in str(pq.read_table(p).to_pydict())
         ]
-        written = [p for p in trained.path.glob("out/*") if mark in p.read_text(encoding="utf-8")]
+        written = [p for p in trained.path.glob("out/**/*.*") if mark in p.read_text("utf-8")]
         return stored + written + trained.sql(f"FROM predictions WHERE input LIKE '%{mark}%'")
 
     assert champion in run("retract", name, "--dry-run")[1]
