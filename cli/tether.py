@@ -34,6 +34,8 @@ def tethered(
 
 def _main(command: Sequence[str]) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    # A shell's background job ignores SIGINT, and a worker that inherits this never stops.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     child = psutil.Popen(command, stdin=subprocess.DEVNULL)
     family: set[psutil.Process] = set()
     try:

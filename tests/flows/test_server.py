@@ -90,7 +90,7 @@ def test_deployments_run_on_demand_and_on_schedule_until_a_clean_stop(site):
                     "prefect", "deployment", "run", "nightly/nightly", "-p", "minutes=1", *watch
                 )
             finally:
-                second_worker.terminate()
+                second_worker.kill()
         assert site.sql("FROM metric_history WHERE role = 'challenger' AND metric = 'bleu'")
         (training,) = runs_of(api, "train/manual")
         assert (training["work_pool_name"], training["state_type"]) == ("gpu", "COMPLETED")
