@@ -94,7 +94,8 @@ def test_the_controls_choose_system_metric_type_and_period(scribe, visit):
     def dots():
         return page.locator(".plot:visible .dots").get_attribute("d").count("M")
 
-    assert page.locator(".readout:visible b").all_inner_texts() == ["40.00"]
+    assert page.locator(".readout:visible b").all_inner_texts() == ["10.00"]
+    assert choose("system", "editor") == ["40.00"]
     assert choose("system", "writer") == ["10.00"]
     assert choose("slice", "관측") == []
     assert page.locator(".unscored:visible").count() == 1

@@ -12,6 +12,7 @@ from sitrep import DamagedError, InputError, Table, Writer
 from sitrep.manifest import seal
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit, prepare
+from sitrep.writer.references import Reference
 from sitrep.writer.settings import PRESETS, WriterSettings
 from sitrep.writer.smoothing import smooth
 from sitrep.writer.template import Slot
@@ -54,15 +55,23 @@ def test_one_model_writes_every_type_of_an_unseen_exercise(writer):
     assert sum(r.text == one.references[0] for r, one in zip(reports, unseen, strict=True)) > 40
 
 
-def test_a_long_table_is_flagged_and_its_last_row_is_still_the_real_last(writer):
+def test_a_long_table_is_flagged_and_its_last_row_is_still_the_real_last(writer, monkeypatch):
     track = of_type("air_track")[0].input
     rows = [
         dict(zip(track.fields, track.rows[0], strict=True)) | {"시각": f"09{m:02}"}
         for m in range(60)
     ]
-    (report,) = writer.write([Table.from_rows(rows, "air_track")])
+    table, vocabulary = Table.from_rows(rows, "air_track"), writer.card.encoder.vocabulary
+    (report,) = writer.write([table])
     assert "too_long" in [flag.kind for flag in report.flags]
-    assert "0959" in report.text
+    parts = vocabulary.decode(writer.card.encoder.encode(table).ids)
+    read = "".join(part for part in parts if isinstance(part, str))
+    assert [time in read for time in ("0900", "0930", "0959")] == [True, False, True]
+
+    # Whether a tiny model mentions the time depends on the CPU that trained it.
+    beam = [vocabulary.ids[Slot(Reference("시각", "last"), spaced=True)], EOS]
+    monkeypatch.setitem(writer._decoders, writer.card.served["air_track"], lambda *_: [[beam]])
+    assert writer.write([table])[0].text == "0959"
 
 
 @pytest.mark.parametrize(
