@@ -19,9 +19,9 @@ bundle: install
 	$(BIN)/python bundle/gather.py dist/bundle --preset $(PRESET) --extras "$(EXTRAS)" \
 		$(if $(filter undefined,$(origin MODELS)),,--models $(MODELS)) --extra-models $(EXTRA_MODELS)
 
-# SHARED=FOLDER adds the tests that read public data.
+# SHARED=FOLDER adds the tests that read public data. Files keep their order, which has the slow ones early.
 test: install
-	$(BIN)/pytest -q -n 2 --dist loadfile $(if $(SHARED),--shared=$(SHARED))
+	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder $(if $(SHARED),--shared=$(SHARED))
 
 lint: install
 	$(BIN)/ruff check .
