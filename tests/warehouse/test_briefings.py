@@ -40,6 +40,12 @@ def test_each_day_has_its_own_new_tables_and_earlier_days_are_kept(home):
     assert home.sql("SELECT reports FROM briefings ORDER BY date") == [(3,), (2,), (0,)]
 
 
+def test_reports_come_in_the_order_of_their_numbers(home):
+    put_log(home, "a", [100, 9, 10, 2])
+    brief(home, 1)
+    assert list(briefed(home)) == ["2", "9", "10", "100"]
+
+
 def test_a_rerun_gives_the_same_page_and_adds_what_has_come(home):
     put_log(home, "a", range(3))
     assert brief(home, 1).is_new

@@ -30,4 +30,10 @@ SELECT
     ) AS incomplete
 FROM located
 LEFT JOIN latest USING (source, exercise_id, report_id)
-ORDER BY source, exercise_id, report_id
+-- Numbers are padded, so that R2 comes before R10.
+ORDER BY
+    source, exercise_id,
+    regexp_replace(
+        regexp_replace(report_id, '\d+', repeat('0', 20) || '\0', 'g'), '0*(\d{20,})', '\1', 'g'
+    ),
+    report_id
