@@ -70,7 +70,7 @@ def _suggest(workspace: Workspace, log_file: Path) -> None:
     print(f"  cd {shlex.quote(str(workspace.home))}")
     for command in (
         f"write {log_file.relative_to(workspace.home)} --format jsonl",
-        "sql \"SELECT role, value FROM metric_history WHERE metric = 'bleu' AND slice = 'all'\"",
+        "sql \"SELECT role, split, slice, value FROM metric_history WHERE metric = 'bleu'\"",
         "status",
         "history",
         "init ~/my-workspace",
