@@ -32,7 +32,7 @@ from sitrep.verifier.statement import Answer, Statement
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 KOREAN = {
     "method": "xh",
-    "encoder": {"pretrained": MULTILINGUAL, "layers": 6, "frozen_layers": 2},
+    "encoder": {"pretrained": MULTILINGUAL, "frozen_layers": 3},
     "evidence": {"least_share": 0.5},
     "graph": {"max_tokens": 128},
 }
@@ -41,7 +41,7 @@ RECIPES = {
     | {
         "distractors": 0.1,
         "unanswerable": 0.05,
-        "pairs": {"steps": 720, "learning_rate": 2e-4, "checks": 2, "warmup_steps": 50},
+        "pairs": {"steps": 800, "learning_rate": 1.5e-4, "checks": 2, "warmup_steps": 50},
         "graphs": {"steps": 50, "batch_size": 16, "checks": 1, "learning_rate": 4e-5},
     },
     "boolq": KOREAN
