@@ -10,7 +10,7 @@ from benchmarks.command_line import options
 from benchmarks.editor_data import CURVE_SAMPLE, wikisplit
 from benchmarks.editor_runs import judge, predict, show, train
 
-STEPS = {500: 125, 1500: 280, 5000: 625}
+STEPS = {500: 125, 1500: 280, 5000: 850}
 _HELD_OUT = 500
 
 
@@ -21,7 +21,6 @@ def recipe(decoder: str, steps: int) -> dict[str, Any]:
         "min_confidence": 0,  # every sentence here is to be split
         "encoder": {
             "pretrained": "sentence-transformers/all-MiniLM-L6-v2",
-            "layers": 3,
             "frozen_layers": 1,
         },
         "schedule": {"steps": steps, "batch_size": 16, "optimizer": "adamw", "learning_rate": 3e-4},
