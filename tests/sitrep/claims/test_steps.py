@@ -167,7 +167,7 @@ def test_a_user_replaces_the_prompts_and_the_generator_id_follows(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("Fact:", "{answer}", "topic.template takes"),
+        ("Key phrase:", "{answer}", "topic.template takes"),
         ("[question]", "[question", "not valid TOML"),
         ('topic = "1987"', "", "examples: 0: topic"),
     ],
