@@ -55,9 +55,9 @@ RECIPES = {
         "evidence": {"candidates": 7},
         "graph": {"max_tokens": 96},
         "unanswerable": 0,
-        "pairs": {"steps": 50, "batch_size": 16, "checks": 1, "warmup_steps": 10},
-        "graphs": {"steps": 10, "checks": 1, "warmup_steps": 3},
-        "selector": {"most_claims": 150, "exploration": 100, "schedule": {"steps": 500}},
+        "pairs": {"steps": 260, "batch_size": 16, "checks": 2, "warmup_steps": 20},
+        "graphs": {"steps": 30, "checks": 1, "warmup_steps": 3},
+        "selector": {"most_claims": 400, "exploration": 100, "schedule": {"steps": 500}},
     },
 }
 
