@@ -1,4 +1,4 @@
-"""The summarizer's speed: beside sumy on 3,000 sentences, on 100,000, and on a night's reports."""
+"""The summarizer's speed: beside sumy on 3,000 sentences, and alone on 100,000."""
 
 import csv
 import gzip
@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.command_line import options
-from benchmarks.stand_ins import simulated_examples
 from benchmarks.summarizer_data import lines, opinosis
 from sitrep.documents import Document
 from sitrep.summarizer.condensing import Request, condense
@@ -84,32 +83,15 @@ def at_scale(shared: Path) -> None:
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 
-def a_night() -> None:
-    """Synthetic reports, by exercise, as an update on eight of them. Kiwi's start is included."""
-    exercises: dict[str, list[Document]] = {}
-    for example in simulated_examples(5000):
-        exercises.setdefault(example.group, []).append(
-            Document(example.example_id, example.references[0])
-        )
-
-    def brief() -> None:
-        for reports in exercises.values():
-            Summarizer().summarize(reports, sentences=8, already_read=reports[:8])
-
-    print(f"5,000 reports of {len(exercises)} exercises: {seconds(brief):.1f} s")
-
-
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("part", choices=("sumy", "scale", "night"))
+    parser.add_argument("part", choices=("sumy", "scale"))
     parser.add_argument("--patience", type=int, default=25, help="seconds for sumy; 0 is no limit")
     arguments = parser.parse_args()
     if arguments.part == "sumy":
         beside_sumy(arguments.shared, arguments.patience)
-    elif arguments.part == "scale":
-        at_scale(arguments.shared)
     else:
-        a_night()
+        at_scale(arguments.shared)
 
 
 if __name__ == "__main__":
