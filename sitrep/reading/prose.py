@@ -34,9 +34,14 @@ def read_prose(path: Path, encoding: str | None = None) -> list[Document]:
 
     A file with no text gives none. One with an unknown suffix is read as plain text.
     """
-    name = Path(normalize("NFC", re.sub(r"(?i)\.gz$", "", path.name)))
     with naming(path):
-        found = _titles_and_texts(path, name.suffix.lower(), encoding)
+        return documents_in(path, encoding)
+
+
+def documents_in(path: Path, encoding: str | None) -> list[Document]:
+    """`read_prose` for a caller that puts the file's name to errors itself."""
+    name = Path(normalize("NFC", re.sub(r"(?i)\.gz$", "", path.name)))
+    found = _titles_and_texts(path, name.suffix.lower(), encoding)
     found = [(title, text) for title, text in found if text.strip()]
     return [
         Document(

@@ -96,7 +96,7 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
+        raise InputError(f"{path}: {error}") from error
     except (OSError, *_DAMAGE) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"{path}: it cannot be opened: {error.strerror}.") from error

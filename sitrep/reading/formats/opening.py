@@ -31,9 +31,9 @@ def open_text(path: Path, kind: Kind, source: Source) -> Grid | None:
         return open_treebank(path, source.encoding or detect_encoding(first_bytes(path)))
     if not is_prose(path, kind):
         return None
-    from sitrep.reading.prose import read_prose
+    from sitrep.reading.prose import documents_in
 
-    rows = [(1, (one.doc_id, one.text, one.title)) for one in read_prose(path, source.encoding)]
+    rows = [(1, (one.doc_id, one.text, one.title)) for one in documents_in(path, source.encoding)]
     return Grid(_suffix(path)[1:], Header(DOCUMENTS.columns), lambda: gather(rows))
 
 
