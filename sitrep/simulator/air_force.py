@@ -19,6 +19,7 @@ from sitrep.simulator.wording import (
     clock,
     compass,
     counted,
+    counted_in_words,
     day,
     pace,
     position,
@@ -91,16 +92,18 @@ def _draw_detection(rng: Random, exercise: Exercise, minute: int) -> list[Row]:
 
 def _word_detection(rng: Random, rows: list[Row]) -> str:
     row = rows[0]
-    aircraft = counted(f"대항군 {row['종류']}" if row["종류"] else "미상 항공기", row["수량"])
+    kind = f"대항군 {row['종류']}" if row["종류"] else "미상 항공기"
     altitude = row["고도"] and f"고도 {thousands(row['고도'])}피트에서 "
     verb = usually(rng, "탐지", "포착")
     if row["부대"].endswith("기지"):
+        aircraft = counted_in_words(kind, row["수량"])
         speed = row["속력"] and f"{pace(row['속력'], _FAST_KNOTS)}으로 "
         detection = (
             f"{eun(row['부대'])} {row['시각']}에 {compass(row['방위'])}쪽 약 "
             f"{round(float(row['거리']))}km 상공에서 {eul(aircraft)} {verb}함."
         )
     else:
+        aircraft = counted(kind, row["수량"])
         speed = row["속력"] and f"{row['속력']}노트로 "
         detection = (
             f"{clock(row['시각'])} {row['부대']} 기준 방위 {row['방위']}도, 거리 "
@@ -131,25 +134,37 @@ def _draw_track(rng: Random, exercise: Exercise, minute: int) -> list[Row]:
         minute += elapsed
         latitude += 0.025 * elapsed * math.cos(course)
         longitude += 0.03 * elapsed * math.sin(course)
+    order = rng.random()
+    if order < 0.25:
+        rows.reverse()
+    elif order < 0.4:
+        rng.shuffle(rows)
     return rows
 
 
+def _minute(row: Row) -> int:
+    return int(row["시각"][:2]) * 60 + int(row["시각"][2:])
+
+
 def _word_track(rng: Random, rows: list[Row]) -> str:
-    first, last = rows[0], rows[-1]
+    by_time = sorted(rows, key=_minute)
+    first, last = by_time[0], by_time[-1]
     aircraft = counted(first["종류"], first["수량"])
     if first["부대"].endswith("소대"):
         return (
             f"{eun(first['부대'])} {first['시각']}부터 {last['시각']}까지 {position(first)}에서 "
             f"{euro(position(last))} {usually(rng, '이동', '비행')}하는 {eul(aircraft)} 추적함. "
-            f"항적 {eun(first['항적번호'])} 총 {len(rows)}회 포착됨."
+            f"항적 {eun(first['항적번호'])} {_minute(last) - _minute(first)}분 동안 "
+            f"총 {len(rows)}회 포착됨."
         )
     altitudes = [int(row["고도"]) for row in rows if row["고도"]]
+    caveat = "확인된 " if len(altitudes) < len(rows) else ""
     return sentences(
         f"{eun(first['부대'])} 항적 {eul(first['항적번호'])} 총 {len(rows)}회 "
         f"{usually(rng, '포착', '탐지')}함.",
         f"{iga(aircraft)} {first['시각']} {position(first)}에서 {last['시각']} "
         f"{euro(position(last))} 이동함.",
-        f"최저 고도는 {min(altitudes):,}피트임." if altitudes else "",
+        f"{caveat}최저 고도는 {min(altitudes):,}피트임." if altitudes else "",
     )
 
 

@@ -1,5 +1,6 @@
 """The army's report types: observation, engagements and corps UAV video."""
 
+from collections import Counter
 from random import Random
 
 from sitrep.simulator.events import ReportType, Row, heading, land_force, near, sometimes, when
@@ -53,9 +54,9 @@ def _draw_result(rng: Random, exercise: Exercise, minute: int) -> list[Row]:
         "지역": rng.choice(exercise.places),
         "상대부대": rng.choice(exercise.opposing.units),
     }
-    units = rng.sample(exercise.friendly.battalions, rng.choice((1, 1, 1, 2, 3, 4)))
+    units = rng.sample(exercise.friendly.battalions, rng.choice((1, 1, 1, 2, 2, 3, 3, 3, 4, 4)))
     if len(units) > 1:
-        return [shared | {"부대": unit, "손실인원": str(rng.randint(1, 25))} for unit in units]
+        return [shared | row for row in _draw_losses(rng, units)]
     row = shared | {"부대": units[0], "손실인원": sometimes(rng, 0.75, rng.randint(1, 25))}
     if rng.random() < 0.85:
         row["종류"] = rng.choice(exercise.opposing.vehicles + exercise.opposing.guns)
@@ -63,17 +64,54 @@ def _draw_result(rng: Random, exercise: Exercise, minute: int) -> list[Row]:
     return [row]
 
 
+def _draw_losses(rng: Random, units: list[str]) -> list[Row]:
+    """A row for each unit. Some tables have a tie for most, a blank, or one unit in two rows."""
+    losses = rng.sample(range(1, 26), len(units))
+    oddity = rng.choices(("none", "tie", "blank", "repeat"), (52, 14, 14, 20))[0]
+    if oddity == "tie":
+        losses[0] = losses[1] = max(losses)
+    # No share ends in .5, where two ways of rounding would disagree.
+    if 200 * max(losses) % (2 * sum(losses)) == sum(losses):
+        return _draw_losses(rng, units)
+    cells = [(unit, str(loss)) for unit, loss in zip(units, losses, strict=True)]
+    if oddity == "blank":
+        cells[0] = units[0], ""
+    elif oddity == "repeat":
+        part = rng.randint(0, losses[0])
+        cells[:1] = [(units[0], str(part)), (units[0], str(losses[0] - part))]
+    rng.shuffle(cells)
+    return [{"부대": unit, "손실인원": loss} for unit, loss in cells]
+
+
+def _word_losses(rng: Random, rows: list[Row]) -> str:
+    losses: Counter[str] = Counter()
+    for row in rows:
+        losses[row["부대"]] += int(row["손실인원"] or 0)
+    total = losses.total()
+    if pending := [row["부대"] for row in rows if not row["손실인원"]]:
+        return f"아군 손실은 확인된 인원만 {total}명임. {pending[0]} 손실은 집계 중임."
+    (worst, most), (runner_up, second), *others = losses.most_common()
+    if most == min(losses.values()):
+        detail = f"부대별 손실은 각각 {most}명으로 같음."
+    elif most == second:
+        detail = f"부대별 최대 손실은 {most}명임."
+    elif not others:
+        detail = f"{worst} 손실이 {runner_up}보다 {most - second}명 많음."
+    elif len(others) == 1:
+        detail = f"{worst} 손실이 {most}명으로 가장 많음."
+    else:
+        detail = f"{worst} 손실이 {most}명으로 가장 많으며 전체의 {round(100 * most / total)}%임."
+    return f"아군 손실은 {usually(rng, '총', '모두')} {total}명임. {detail}"
+
+
 def _word_result(rng: Random, rows: list[Row]) -> str:
     row = rows[0]
     opponent = f"대항군 {row['상대부대']}"
     if len(rows) > 1:
-        losses = [int(unit["손실인원"]) for unit in rows]
-        worst = [unit["부대"] for unit in rows if int(unit["손실인원"]) == max(losses)]
         return sentences(
-            f"{row['부대']} 등 {len(rows)}개 부대는 {row['시각']}에 {row['지역']} 일대에서 "
-            f"{gwa(opponent)} 교전함.",
-            f"아군 손실은 {usually(rng, '총', '모두')} {sum(losses)}명임.",
-            f"{worst[0]} 손실이 {max(losses)}명으로 가장 많음." if len(worst) == 1 else "",
+            f"{row['부대']} 등 {len({row['부대'] for row in rows})}개 부대는 {row['시각']}에 "
+            f"{row['지역']} 일대에서 {gwa(opponent)} 교전함.",
+            _word_losses(rng, rows),
         )
     loss = f"아군 손실은 {row['손실인원']}명임." if row["손실인원"] else "아군 손실은 집계 중임."
     if not row["종류"]:

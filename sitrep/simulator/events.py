@@ -25,7 +25,13 @@ def when(exercise: Exercise, minute: int) -> Row:
 
 
 def coordinates(latitude: float, longitude: float) -> Row:
-    return {"위도": f"{latitude:.3f}", "경도": f"{longitude:.3f}"}
+    return {"위도": _degrees(latitude), "경도": _degrees(longitude)}
+
+
+def _degrees(angle: float) -> str:
+    thousandths = round(angle * 1000)
+    # None falls on a half minute, where two ways of rounding would disagree.
+    return f"{(thousandths + (thousandths % 50 == 25)) / 1000:.3f}"
 
 
 def near(rng: Random, latitude: float, longitude: float) -> Row:

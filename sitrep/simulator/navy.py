@@ -9,9 +9,11 @@ from sitrep.simulator.wording import (
     clock,
     compass,
     counted,
+    counted_in_words,
     day,
     pace,
     position,
+    position_in_minutes,
     sentences,
     usually,
 )
@@ -44,7 +46,7 @@ def _word_observation(rng: Random, rows: list[Row]) -> str:
         return _from_ship(rng, row, vessels)
     if row["부대"].endswith("편대"):
         return _from_patrol(rng, row, vessels)
-    return _from_coast(rng, row, vessels)
+    return _from_coast(rng, row)
 
 
 def _from_ship(rng: Random, row: Row, vessels: str) -> str:
@@ -77,12 +79,13 @@ def _from_patrol(rng: Random, row: Row, vessels: str) -> str:
     )
 
 
-def _from_coast(rng: Random, row: Row, vessels: str) -> str:
+def _from_coast(rng: Random, row: Row) -> str:
+    vessels = f"대항군 {counted_in_words(row['종류'], row['수량'])}"
     course = f"{compass(row['침로'])} 방향으로 " if row["침로"] else ""
     speed = f"{pace(row['속력'], _FAST_KNOTS)} " if row["속력"] else ""
     return sentences(
-        f"{day(row['일자'])} {clock(row['시각'])} {position(row)} 해상에서 {iga(vessels)} "
-        f"{row['부대']}에 {usually(rng, '포착', '관측')}됨.",
+        f"{day(row['일자'])} {clock(row['시각'])} {position_in_minutes(row)} 해상에서 "
+        f"{iga(vessels)} {row['부대']}에 {usually(rng, '포착', '관측')}됨.",
         f"현재 {course}{speed}항해 중임." if course or speed else "",
         row["표적번호"] and f"표적 {eul(row['표적번호'])} 계속 감시 중임.",
     )

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from datetime import date
 from random import Random
 
-_NAME_HEADS = ("솔", "달", "별", "늘", "샛", "은", "갈", "눈", "돌", "봄", "새", "해")
-_NAME_TAILS = ("내", "빛", "뫼", "여울", "마루", "가람", "누리", "바람", "이슬", "노을")
-_PLACE_KINDS = ("리", "골", " 고개", " 나루", " 계곡", " 삼거리")
+NAME_HEADS = ("솔", "달", "별", "늘", "샛", "은", "갈", "눈", "돌", "봄", "새", "해")
+NAME_TAILS = ("내", "빛", "뫼", "여울", "마루", "가람", "누리", "바람", "이슬", "노을")
+PLACE_KINDS = ("리", "골", " 고개", " 나루", " 계곡", " 삼거리")
 _VEHICLES = ("전차", "장갑차", "T-80", "T-72", "BMP-3", "BTR-80A", "K-21 장갑차", "트럭")
 _GUNS = ("자주포", "견인포", "방사포", "박격포", "K-9 자주포")
 _TROOPS = ("보병", "정찰병", "특수전 요원")
 _VESSELS = ("호위함", "초계함", "경비정", "상륙함", "어뢰정", "공기부양정", "소해함", "수송선")
 _SLOW_AIRCRAFT = ("헬기", "무인기", "Mi-8", "Mi-24", "AN-2")
 _JETS = ("전투기", "정찰기", "MiG-29", "MiG-21", "Su-25", "Su-27M")
+OPPOSING_KINDS = _VEHICLES + _GUNS + _TROOPS + _VESSELS + _SLOW_AIRCRAFT + _JETS
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,14 @@ def invent_exercise(rng: Random, exercise_id: str, held_on: date) -> Exercise:
         latitude=rng.uniform(35.6, 37.7),
         longitude=rng.uniform(127.0, 128.6),
         sea_longitude=rng.choice((124.6, 130.0)) + rng.uniform(0, 0.8),
-        places=tuple(_name(rng) + rng.choice(_PLACE_KINDS) for _ in range(6)),
+        places=tuple(_name(rng) + rng.choice(PLACE_KINDS) for _ in range(6)),
         friendly=_friendly_force(rng),
         opposing=_opposing_force(rng),
     )
 
 
 def _name(rng: Random) -> str:
-    return rng.choice(_NAME_HEADS) + rng.choice(_NAME_TAILS)
+    return rng.choice(NAME_HEADS) + rng.choice(NAME_TAILS)
 
 
 def _numbered(rng: Random, pattern: str, count: int, highest: int) -> tuple[str, ...]:

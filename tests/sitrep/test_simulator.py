@@ -10,10 +10,7 @@ import pytest
 from sitrep.errors import InputError
 from sitrep.simulator.logs import simulate
 from sitrep.simulator.particles import eul, eun, euro, gwa, iga
-from sitrep.simulator.wording import compass, counted
-
-NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
-NOT_FIELDS = {"report_id", "report_type", "exercise_id", "report"}
+from sitrep.simulator.wording import compass, counted, position_in_minutes
 
 Table = list[dict[str, str]]
 
@@ -29,23 +26,6 @@ def read(paths: list[Path]) -> list[Table]:
 
 def sizes(tables: list[Table]) -> Counter[str]:
     return Counter(table[0]["report_type"] for table in tables)
-
-
-def supported_numbers(table: Table) -> set[str]:
-    numbers = {str(len(table))}
-    for field in table[0].keys() - NOT_FIELDS:
-        cells = [row[field] for row in table if row[field]]
-        for cell in cells:
-            numbers.update(NUMBER.findall(cell))
-            if field == "시각":
-                numbers.update((cell[:2], cell[2:]))
-            elif field == "일자":
-                numbers.update(part.lstrip("0") for part in cell.split("-"))
-            elif field == "거리":
-                numbers.add(str(round(float(cell))))
-        if field == "손실인원":
-            numbers.add(str(sum(map(int, cells))))
-    return numbers
 
 
 @pytest.fixture(scope="module")
@@ -103,17 +83,41 @@ def test_the_latest_tables_of_an_exercise_are_the_unreported_ones(tmp_path, shar
     assert all(flags == sorted(flags, reverse=True) for flags in reported.values())
 
 
-def test_air_tracks_run_in_time_order_with_the_report_on_the_first_row(tables):
+def test_air_tracks_come_in_any_order_with_the_report_on_the_first_row(tables):
+    orders = set()
     for table in (table for table in tables if table[0]["report_type"] == "air_track"):
         times = [row["시각"] for row in table]
-        assert 2 <= len(table) <= 6 and times == sorted(set(times))
+        assert 2 <= len(set(times)) == len(table) <= 6
         assert not any(row["report"] for row in table[1:])
+        orders.add((times == sorted(times), times == sorted(times, reverse=True)))
+    assert orders == {(True, False), (False, True), (False, False)}
 
 
-def test_every_number_in_a_report_comes_from_its_table(tables):
-    for table in tables:
-        written = {number.replace(",", "") for number in NUMBER.findall(table[0]["report"])}
-        assert written <= supported_numbers(table), table
+def test_some_engagements_have_a_unit_in_two_rows(tables):
+    results = (table for table in tables if table[0]["report_type"] == "engagement_result")
+    assert any(len({row["부대"] for row in table}) < len(table) for table in results)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "가장 많음",
+        "같음|최대 손실",
+        "확인된 인원만",
+        r"보다 \d+명 많음",
+        r"\d분 동안",
+        r"\d%",
+        "두 척",
+        r"\d도 \d+분",
+    ],
+)
+def test_a_default_log_holds_each_hard_wording(tables, wording):
+    assert sum(bool(re.search(wording, table[0]["report"])) for table in tables) >= 3
+
+
+def test_minutes_of_arc_carry_into_the_degree():
+    row = {"위도": "37.995", "경도": "124.750"}
+    assert position_in_minutes(row) == "북위 38도 0분, 동경 124도 45분"
 
 
 def test_reports_are_one_to_three_short_sentences(tables):
