@@ -7,10 +7,12 @@
 
 import os
 
+from sitrep.checker.checker import Checker
 from sitrep.documents import Claim, Document
 from sitrep.editor.difference import Edit
 from sitrep.editor.editor import Edited, Editor
 from sitrep.errors import DamagedError, InputError, SitrepError
+from sitrep.facts.report import Flag, Report, Statement, Value
 from sitrep.metrics.scoring import Score, score
 from sitrep.parser.parser import Parser
 from sitrep.retriever.index import Hit, Index, build_index
@@ -21,7 +23,6 @@ from sitrep.table import Table
 from sitrep.verifier.verdict import Check, Evidence, Verdict
 from sitrep.verifier.verifier import Verifier
 from sitrep.writer.linearize import linearize
-from sitrep.writer.report import Flag, Report, Value
 from sitrep.writer.writer import Writer
 
 # The Hugging Face libraries read these when they are imported, which nothing above does.
@@ -31,6 +32,7 @@ os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 __all__ = [
     "Check",
+    "Checker",
     "Claim",
     "DamagedError",
     "Document",
@@ -47,6 +49,7 @@ __all__ = [
     "Report",
     "Score",
     "SitrepError",
+    "Statement",
     "Summarizer",
     "Summary",
     "Table",

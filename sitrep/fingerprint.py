@@ -18,7 +18,8 @@ def fingerprint(*parts: object) -> str:
 
 @cache
 def code_fingerprint(module: str) -> str:
-    """Covers a module of ours and each of ours that it imports, however deep and however late."""
+    """Covers a module of ours and each of ours that it imports, however deep and however late,
+    with the data files of their packages."""
     sources: dict[str, str] = {}
     pending = [module]
     while pending:
@@ -27,9 +28,18 @@ def code_fingerprint(module: str) -> str:
         if name in sources or name.split(".")[0] not in _OURS or not path.is_file():
             continue
         sources[name] = path.read_text(encoding="utf-8")
+        sources |= _data_beside(path.parent)
         for node in ast.walk(ast.parse(sources[name])):
             if isinstance(node, ast.Import):
                 pending += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module:
                 pending += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     return fingerprint(sources)
+
+
+@cache
+def _data_beside(package: Path) -> dict[str, str]:
+    """A package's words and prompts, in its folder or in one below that is no package."""
+    plain = (own for own in package.iterdir() if not (own / "__init__.py").exists())
+    paths = (path for folder in (package, *plain) for path in folder.glob("*.toml"))
+    return {path.relative_to(_ROOT).as_posix(): path.read_text(encoding="utf-8") for path in paths}

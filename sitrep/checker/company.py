@@ -1,0 +1,177 @@
+"""Judges a clause's names: that the table has them, and has them in the same row."""
+
+import re
+from collections.abc import Iterator
+
+from sitrep.checker.claims import is_negated
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.findings import Finding
+from sitrep.checker.measures import beside
+from sitrep.checker.names import Name
+from sitrep.checker.scopes import Scopes
+from sitrep.checker.selectors import Selector, field_of
+from sitrep.facts.evaluation import evaluate, select, series
+from sitrep.facts.expressions import Field, Pick, one_of
+from sitrep.facts.forms import CODE, plain
+from sitrep.facts.language import is_hangul, pattern
+
+_MOST_LISTED = 6
+
+
+def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Finding]:
+    selectors = scopes.selectors[clause.index]
+    selecting = {name.start for one in selectors for name in one.names}
+    for name in clause.names:
+        field = field_of(passage, clause, name)
+        if name.foreign:
+            yield from _foreign(passage, clause, name, field)
+        elif other := _other_role(passage, clause, name, field):
+            yield _against(
+                passage,
+                name.start,
+                name.end,
+                Field(other, scopes.at(clause, name.start, field).picks or ()),
+                "role",
+            )
+        elif name.start not in selecting and name.whole:
+            is_denied = _is_denied(passage, clause, name.start, name.end)
+            yield Finding(
+                name.start,
+                name.end,
+                "unchecked" if is_denied else "proved",
+                "name",
+                "name",
+                Field(field),
+            )
+    for selector in selectors:
+        if selector.names and not selector.part and selector.pick.name != "not":
+            yield from _together(passage, scopes, clause, selector)
+
+
+def _is_denied(passage: Passage, clause: Clause, start: int, end: int) -> bool:
+    text = passage.text
+    for cue in clause.cues:
+        a, b = (end, cue.start) if is_hangul(text[cue.start]) else (cue.end, start)
+        if (
+            cue.name == "none"
+            and a <= b
+            and text[a:b].count(" ") <= 1
+            and not beside(passage, clause, cue.start, cue.end)
+            and not any(a <= v.start < b for v in clause.values)
+        ):
+            return True
+    return is_negated(passage, clause, start, end)
+
+
+def _foreign(passage: Passage, clause: Clause, name: Name, field: str) -> Iterator[Finding]:
+    if _is_denied(passage, clause, name.start, name.end) or any(
+        one.number == 0 for one in clause.numbers
+    ):
+        return
+    code = CODE.fullmatch(passage.text, name.start, name.end)
+    finding = _against(passage, name.start, name.end, Field(field), "foreign")
+    finding.about = "identifier" if code else "name"
+    yield finding
+
+
+def _against(passage: Passage, start: int, end: int, given: Field, rule: str) -> Finding:
+    """The name stands where the table gives others."""
+    cells = list(
+        dict.fromkeys(plain(one) for one in series(given, passage.sheet) if one is not None)
+    )
+    finding = Finding(start, end, "unsupported", "name", rule, given)
+    finding.why = f"{given} is {', '.join(cells[:_MOST_LISTED]) or 'not there'}"
+    if passage.text[start:end] in cells:
+        finding.verdict = "proved"
+    elif len(cells) == 1 or (cells and rule == "together"):
+        finding.verdict, finding.expected = "contradicted", cells[0] if len(cells) == 1 else None
+    return finding
+
+
+def _other_role(passage: Passage, clause: Clause, name: Name, field: str) -> str | None:
+    """The field that a word beside the name picks, where it is a twin of the name's own."""
+    for term in clause.terms:
+        gap = (
+            passage.text[term.end : name.start]
+            if term.manner == "noun"
+            else passage.text[name.end : term.start]
+        )
+        is_beside = (
+            term.end <= name.start if term.manner == "noun" else name.end <= term.start
+        ) and len(gap) <= 3
+        if is_beside and term.manner != "english" and len(term.matches) == 1:
+            other = getattr(next(iter(term.matches)), "name", "")
+            column = passage.sheet.columns.get(other)
+            if (
+                column
+                and column.is_text
+                and other not in name.cells
+                and other[-1] == field[-1]
+                and len(other) == len(field) > 2
+            ):
+                return other
+    return None
+
+
+def _is_predicate(passage: Passage, after: int, selector: Selector) -> bool:
+    """Whether the name is said of all, as in 모두 명중, and does not say of whom all is said."""
+    between = passage.text[after : selector.start]
+    if is_hangul(passage.text[after - 1]):
+        return len(between) <= 1 and not pattern("particle").match(
+            passage.text[selector.end : selector.end + 1]
+        )
+    return bool(re.search(r"\b(?:were|are) $", between))
+
+
+def _together(
+    passage: Passage, scopes: Scopes, clause: Clause, selector: Selector
+) -> Iterator[Finding]:
+    sheet = passage.sheet
+    scope = scopes.at(clause, selector.start, selector.field, forward=False)
+    others = [one for one in scope.selectors if one.names and (scope.is_own or one.is_topic)]
+    is_denied = _is_denied(passage, clause, selector.start, selector.end)
+    is_all = any(
+        cue.name == "all"
+        and cue.end <= selector.start
+        and _is_predicate(passage, cue.end, selector)
+        for cue in clause.cues
+    ) and not any(v.start > selector.start for v in clause.numbers)
+    if any(
+        one.end + 1 == selector.start or passage.text[one.start].islower() for one in others
+    ) and not is_hangul(passage.text[selector.start]):
+        return  # a compound, as in "a city bus", claims nothing
+    if clause.cue("most", "least", "than") or any(one.part == "unknown" for one in others):
+        return
+    if any(one.number == 0 for one in clause.numbers) or not (
+        others or is_denied or (is_all and not selector.is_topic and not clause.numbers[1:])
+    ):
+        return
+    subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
+    if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:
+        subjects = [(one_of(others[0].field, (cell,)),) for cell in others[0].cells]
+    for picks in subjects:
+        rows, own = select(picks, sheet), select((*picks, selector.pick), sheet)
+        is_right = not own if is_denied else len(own) == len(rows) if is_all else bool(own)
+        if not rows:
+            return
+        if is_denied and own and (not others or len(own) < len(rows)) and not clause.cue("none"):
+            yield Finding(selector.start, selector.end, "unchecked", "name", "together")
+            return
+        if not is_right:
+            finding = _against(
+                passage, selector.start, selector.end, Field(selector.field, picks), "together"
+            )
+            finding.verdict = "contradicted"
+            finding.expected = finding.expected if not is_denied else None
+            yield finding
+            return
+    given = Field(selector.field, subjects[0])
+    is_plain = is_denied or evaluate(given, sheet) is not None
+    yield Finding(
+        selector.start,
+        selector.end,
+        "proved",
+        "name",
+        "together",
+        given if is_plain else Field(selector.field, (*subjects[0], selector.pick)),
+    )

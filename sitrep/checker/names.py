@@ -1,0 +1,165 @@
+"""Finds a table's text cells in a report, and names that look like them but are not there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sitrep.checker.lexicon import Usage
+from sitrep.facts.language import expanded, is_hangul, pattern
+from sitrep.facts.scanner import Mention
+from sitrep.facts.sheet import Sheet
+from sitrep.facts.wording import WORD, is_stop_word, stem
+
+_OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가-힣]")
+_SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
+_LONGEST = 200
+
+
+@dataclass(slots=True)
+class Name:
+    """`cells` are those that it may mean, by field. A `foreign` one is in no row."""
+
+    start: int
+    end: int
+    cells: Mapping[str, Sequence[str]]
+    whole: bool = True
+    foreign: bool = False
+
+
+def fold(text: str) -> str:
+    """Lower case that keeps every offset; İ is the one letter that would grow."""
+    return text.replace("İ", "i").replace("’", "'").lower()
+
+
+@lru_cache(maxsize=1 << 16)
+def _spellings(cell: str) -> tuple[str, ...]:
+    """The cell, then the parts of it by which a report may call it."""
+    if not any(map(str.isalpha, cell)) or pattern("flag").fullmatch(cell):
+        return ()
+    parts = re.split(r"[\s()]+", cell) if len(cell) <= _LONGEST else []
+    if not 1 < len(parts) <= 4:
+        return (cell,)
+    proper = (p for p in parts if p[:1].isupper() or (p and is_hangul(p[-1])))
+    short = [part for part in proper if len(part) >= (2 if is_hangul(part[-1]) else 3)]
+    joined = [cell.replace(" ", "")] * is_hangul(cell[-1])
+    return cell, *joined, *(part for part in short if not is_stop_word(part))
+
+
+class _Index:
+    def __init__(self, sheet: Sheet) -> None:
+        self.whole: dict[str, dict[str, list[str]]] = {}
+        self.partial: dict[str, dict[str, list[str]]] = {}
+        lengths = defaultdict(set)
+        for column in sheet.texts:
+            for cell in column.rows_of:
+                for rank, spelling in enumerate(_spellings(cell)):
+                    is_caseless = not rank and len(cell) >= _SHORTEST_CASELESS
+                    own = self.partial if rank else self.whole
+                    key = fold(spelling) if is_caseless else spelling
+                    own.setdefault(key, {}).setdefault(column.name, []).append(cell)
+                    lengths[fold(spelling[0])].add(len(spelling))
+        self.lengths = {first: sorted(own, reverse=True) for first, own in lengths.items()}
+
+
+def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
+    if not (index := sheet.memory.get(_Index)):
+        index = sheet.memory[_Index] = _Index(sheet)
+    folded, names, reached = fold(text), [], 0
+    for opening in _OPENING.finditer(text):
+        if (start := opening.start()) < reached or _is_inside(text, start):
+            continue
+        name = _own(text, folded, start, index)
+        for cell, field in usage.known_names.get(folded[start : start + 2], ()):
+            end = start + len(cell)
+            is_same = text[start:end] == cell or (
+                len(cell) >= _SHORTEST_CASELESS and folded[start:end] == fold(cell)
+            )
+            if is_same and end > (name.end if name else 0) and _ends(text, start, end) == end:
+                is_there = fold(cell) in fold("\n".join(map("\n".join, sheet.table.rows[:100])))
+                name = name if is_there else Name(start, end, {field: (cell,)}, foreign=True)
+        if name:
+            names.append(name)
+            reached = name.end
+    return names
+
+
+def _own(text: str, folded: str, start: int, index: _Index) -> Name | None:
+    for length in index.lengths.get(folded[start], ()):
+        piece = text[start : start + length]
+        whole = index.whole.get(piece) or (
+            length >= _SHORTEST_CASELESS and index.whole.get(folded[start : start + length])
+        )
+        if (cells := whole or index.partial.get(piece)) and len(piece) == length:
+            end = _ends(text, start, start + length, strictly=not whole)
+            if end:
+                return Name(start, end, cells, bool(whole))
+    return None
+
+
+def _is_inside(text: str, at: int) -> bool:
+    """Within a number such as 3.5, or a code such as K-21."""
+    return text[at].isdigit() and bool(
+        re.search(r"(?:\d[.,]|[A-Za-z]-)$", text[max(0, at - 2) : at])
+    )
+
+
+@lru_cache(maxsize=1)
+def _korean_end() -> re.Pattern[str]:
+    return re.compile(expanded("<ending>|쪽") + "|" + pattern("verb").pattern)
+
+
+def _ends(text: str, start: int, end: int, strictly: bool = False) -> int:
+    """Where the name ends, with an English plural; 0 if it only opens a longer word."""
+    last, rest = text[end - 1], text[end : end + 2]
+    if is_hangul(last):
+        is_open = end - start > 1 and not strictly
+        return end if is_open or _korean_end().match(text, end) else 0
+    if last.isalpha() and re.match(r"s(?![A-Za-z])", rest) and text[start].islower():
+        return end + 1
+    joins = r"[A-Za-z\d]|[.,-]\d" if last.isdigit() else r"[A-Za-z\d]|-\d"
+    return 0 if last.isalnum() and re.match(joins, rest) else end
+
+
+def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Name]:
+    """Names in the manner of a column's, such as 9대대 beside 1대대, or K-22 beside K-21."""
+    for value in values:
+        if value.kind != "identifier" and not (
+            value.kind in ("number", "ordinal") and not value.unit
+        ):
+            continue
+        start = value.start
+        while start and is_hangul(text[start - 1]):
+            start -= 1
+        end = value.reach
+        shape = _shape(text[start:end])
+        for column in sheet.texts if shape != "0" else ():
+            if (shapes := sheet.memory.get((_shape, column.name))) is None:
+                shapes = {_shape(one) for cell in column.rows_of for one in _spellings(cell)}
+                sheet.memory[_shape, column.name] = shapes
+            if shape in shapes:
+                yield Name(start, end, {column.name: (text[start:end],)}, foreign=True)
+                break
+
+
+def _shape(name: str) -> str:
+    return re.sub(r"\d+", "0", name)
+
+
+def stand_ins(text: str, sheet: Sheet, names: Sequence[Name]) -> Iterator[Name]:
+    """Korean words that end as the cells of a column do, where none of those is named."""
+    named = {field for name in names for field in name.cells}
+    for column in sheet.texts:
+        cells = [
+            cell for cell in list(column.rows_of)[:50] if len(cell) > 2 and is_hangul(cell[-1])
+        ]
+        if column.name in named or not cells or len({cell[-1] for cell in cells}) > 1:
+            continue
+        for word in WORD.finditer(text) if cells[0][-1] in text else ():
+            own = stem(word[0])
+            is_alike = own[-1] == cells[0][-1] and len(own) in map(len, cells)
+            if is_alike and own not in column.name and pattern("topic").match(word[0], len(own)):
+                yield Name(
+                    word.start(), word.start() + len(own), {column.name: (own,)}, foreign=True
+                )

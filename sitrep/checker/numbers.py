@@ -1,0 +1,327 @@
+"""Judges a clause's numbers: amounts, counts of rows, durations, distances and shares."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.findings import Finding, Readings, rule_on
+from sitrep.checker.measures import (
+    Pair,
+    attached,
+    best_of,
+    column_of,
+    fits,
+    implied_by,
+    is_numeric,
+    is_qualified,
+    learned,
+    pair_of,
+    strange_noun,
+)
+from sitrep.checker.operations import Operation, amount, some_row
+from sitrep.checker.scopes import Scope, Scopes
+from sitrep.checker.tallies import as_count, as_distance, as_duration, as_share
+from sitrep.facts.agreement import agrees
+from sitrep.facts.data import Quantity, dimension
+from sitrep.facts.evaluation import holds, series
+from sitrep.facts.expressions import Expression, Field, call, fields_in, then, within
+from sitrep.facts.language import merged
+from sitrep.facts.roles import read_header
+from sitrep.facts.scanner import Mention, scan
+from sitrep.facts.syntax import parse
+
+_MOST_QUOTED_ROWS = 50
+_FEW = 3
+
+
+class Numbers:
+    """Reads a report's numbers in order, since an earlier one may tell what a later one is."""
+
+    def __init__(self, passage: Passage, scopes: Scopes) -> None:
+        self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
+        self._named: dict[int, list[Expression]] = {}
+        for clause in passage.clauses:
+            for number in clause.numbers:
+                self._named[number.start] = self._by_header(clause, number)
+        self._spoken_for = {own[0] for own in self._named.values() if len(own) == 1}
+        self.measures: dict[int, Expression] = {}
+        self._by_counter: dict[str, tuple[Expression, Scope]] = {}
+        self._stated: list[tuple[Clause, Finding]] = []
+
+    def judge(self, clause: Clause, number: Mention) -> Finding:
+        finding = rule_on(number, self._readings(clause, number), self._sheet)
+        if finding.verdict != "proved":
+            finding = self._as_sum(clause, number, finding) or self._as_quoted(number, finding)
+        if number.weak and finding.verdict == "unsupported" and not finding.expression:
+            finding.verdict = "unchecked"
+        if (
+            finding.verdict == "proved"
+            and finding.expression
+            and self._has_negative(number, finding.expression)
+        ):
+            finding.verdict, finding.why = "unsupported", "a count in the table is negative"
+        self._stated = [*self._stated[-8:], (clause, finding)]
+        return finding
+
+    def _by_header(self, clause: Clause, number: Mention) -> list[Expression]:
+        passage, sheet = self._passage, self._sheet
+        pair = pair_of(passage, clause, number)
+        peers = (pair.left, pair.right) if pair else (number,)
+        terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
+        found = best_of(terms, lambda measure: fits(number, measure, sheet))
+        if len(found) > 1:
+            found = [one for one in found if one in implied_by(number, sheet)] or found
+            plain = [one for one in found if (own := column_of(one, sheet)) and not own.role.unit]
+            found = plain if plain and not number.unit else found
+        return [
+            one
+            for one in found
+            if not all(is_qualified(passage, t, one) for t in terms if one in t.matches)
+        ]
+
+    def _readings(self, clause: Clause, number: Mention) -> Readings:
+        passage, scopes, sheet = self._passage, self._scopes, self._sheet
+        scope = scopes.at(clause, number.start)
+        operation = Operation(passage, scopes, clause, number)
+        named, pair = self._named[number.start], pair_of(passage, clause, number)
+        noun, is_bare = strange_noun(passage, clause, pair.right if pair else number)
+        rank, sense = learned(passage, clause, number) or (-1, None)
+        if sense and (rank == 2 or not (noun and is_bare)):
+            measure = parse(sense.expression)
+            is_overruled = (
+                len(named) == 1
+                and not pair
+                and (
+                    rank < 2
+                    or isinstance(measure, Field)
+                    or not isinstance(named[0], Field)
+                    or max(
+                        s for t in clause.terms for m, (_, s) in t.matches.items() if m == named[0]
+                    )
+                    > 1
+                )
+            )
+            if not is_overruled and (not named or pair or rank == 2 or measure in named):
+                return self._of(
+                    number,
+                    measure,
+                    self.side(clause, number) if sense.sides else scope,
+                    operation,
+                    "learned",
+                )
+        if pair and (parts := self._part_and_whole(clause, pair, named)):
+            return operation.on(parts[number is pair.right], scope, "pair")
+        if pair and pair.joint != "of":
+            if len(named) == 1 and (side := self.side(clause, number)).picks is not None:
+                return self._of(number, named[0], side, operation, "pair")
+            return Readings("pair", is_given=False)
+        kind = "share" if number.unit == "ratio" else dimension(number.unit)
+        implied = implied_by(number, sheet)
+        if kind == "share" and not (
+            set(named) & set(implied)
+            or (len(implied) == 1 and not named and not clause.cue("rise", "fall", "share"))
+        ):
+            if not implied or named:
+                return as_share(passage, scopes, clause, number, self._earlier(clause))
+        elif (
+            kind == "time"
+            and not set(named) & set(implied)
+            and (sheet.having("time", "date") and not (implied and len(sheet.having("time")) < 2))
+        ):
+            return as_duration(passage, scopes, clause, number)
+        if counted := as_count(
+            passage, scopes, clause, number, bool(implied or named), self._named
+        ):
+            return counted
+        if len(named) != 1 and (
+            compares := operation.difference([one for one in implied[:2] if len(implied) == 1])
+        ):
+            return compares
+        if len(named) == 1 and not pair:
+            return self._of(number, named[0], scope, operation, "named")
+        if kind == "length" and not named and not implied and (moved := as_distance(sheet, scope)):
+            return moved
+        return self._by_elimination(
+            number,
+            named or implied,
+            scope,
+            operation,
+            noun,
+            is_bare,
+            bool(pair),
+            self._is_described(clause, number),
+        )
+
+    def _part_and_whole(
+        self, clause: Clause, pair: Pair, named: list[Expression]
+    ) -> list[Expression]:
+        """The two columns that the words of "116 of 136 beds are occupied" pick, smaller first."""
+        each = (
+            best_of([term], lambda one: is_numeric(one, self._sheet))
+            for term in clause.terms
+            if term.start > pair.right.start
+        )
+        if len(named) != 2 and len(clause.numbers) == 2 and pair.joint == "of":
+            named = list(dict.fromkeys(own[0] for own in each if len(own) == 1))
+        if len(named) != 2:
+            return []
+        totals = (call("total", then(one, "filled")) for one in named)
+        return named[::-1] if holds(call(">", *totals), self._sheet) else named
+
+    def side(self, clause: Clause, number: Mention) -> Scope:
+        pair, sides = pair_of(self._passage, clause, number), self._scopes.sides(clause)
+        if not pair or not sides:
+            return Scope(None)
+        return Scope(sides[pair.right is number], (sides[pair.left is number],), True)
+
+    def _of(
+        self, number: Mention, measure: Expression, scope: Scope, operation: Operation, rule: str
+    ) -> Readings:
+        self.measures[number.start] = measure
+        self._by_counter[number.counter or number.unit] = measure, scope
+        return operation.on(measure, scope, rule)
+
+    def _by_elimination(
+        self,
+        number: Mention,
+        hinted: list[Expression],
+        scope: Scope,
+        operation: Operation,
+        noun: str,
+        is_bare: bool,
+        is_paired: bool,
+        is_described: bool,
+    ) -> Readings:
+        """With no word that picks one column, only the one that is left can prove the number."""
+        sheet = self._sheet
+        columns = hinted or [
+            own for c in sheet.numbers if fits(number, own := Field(c.name), sheet)
+        ]
+        if scope.picks is None:
+            return Readings("open", is_given=False)
+        if noun and len(hinted) == 1 and (not is_bare or self._is_generic(hinted[0], number)):
+            noun = ""
+        parallel, its_scope = self._by_counter.get(number.counter or number.unit, (None, scope))
+        is_parallel = parallel in columns and its_scope.picks != scope.picks
+        left = [one for one in columns if one not in self._spoken_for]
+        if not noun and not is_paired:
+            if "gap" in operation.cues and len(columns) == 2:
+                return operation.on(columns[0], scope, "gap")
+            if parallel and is_parallel and (number.counter or number.unit) and not is_described:
+                return self._of(number, parallel, scope, operation, "parallel")
+            if len(only := columns if len(columns) == 1 else left) == 1:
+                return self._of(number, only[0], scope, operation, "only")
+            values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
+            if len(values) == 1:
+                return operation.on(columns[-1], scope, "only")
+        columns = [Field(c.name) for c in sheet.numbers] if is_paired else columns
+        possible = [
+            one for measure in columns for one in self._loosely(measure, scope, operation, number)
+        ]
+        is_nothing = number.number == 0 or (
+            bool(number.unit) and not columns and dimension(number.unit) == "time"
+        )
+        return Readings("open", [], possible, is_given=not is_nothing)
+
+    def _is_described(self, clause: Clause, number: Mention) -> bool:
+        """Whether English words that the table does not know follow, as in "5% from the east"."""
+        end = min(
+            (one.lead for one in clause.values if one.start > number.start), default=clause.end
+        )
+        after = (
+            word for word in self._passage.words[clause.index] if number.reach <= word.start < end
+        )
+        return any(
+            word.stem.isascii() and self._passage.is_free(word.start, word.end) for word in after
+        )
+
+    def _is_generic(self, measure: Expression, number: Mention) -> bool:
+        """Whether a header says no more than what is counted, as 인원 and 척수 do."""
+        column, words = column_of(measure, self._sheet), merged("counters").get(number.counter)
+        return bool(
+            column and words and re.fullmatch(f"(?:{words})수?", read_header(column.name).words)
+        )
+
+    def _loosely(
+        self, measure: Expression, scope: Scope, operation: Operation, number: Mention
+    ) -> Iterator[Expression]:
+        readings = operation.on(measure, scope, "")
+        yield from (*readings.selected, *readings.possible)
+        yield from some_row(measure, scope.picks or (), number, self._sheet)
+
+    def _earlier(self, clause: Clause) -> list[Expression]:
+        """What the sentence's numbers so far were proved by."""
+        own = (one for at, one in self._stated if at.sentence == clause.sentence)
+        return [one.expression for one in own if one.expression and one.verdict == "proved"]
+
+    def _as_sum(self, clause: Clause, number: Mention, finding: Finding) -> Finding | None:
+        """A number that sums up those in the brackets after it, or with 총 those before it."""
+        passage, parts = self._passage, []
+        closing = passage.text.find(")", number.reach, number.reach + 80)
+        if passage.text[number.reach : number.reach + 2].lstrip().startswith("(") and closing > 0:
+            for own in passage.clauses[clause.index : clause.index + 6]:
+                for one in own.numbers:
+                    if number.reach < one.start < closing and len(self._named[one.start]) == 1:
+                        picks = self._scopes.at(own, one.start).picks or ()
+                        parts += [amount(self._named[one.start][0], picks, self._sheet)] * (
+                            one.counter == number.counter
+                        )
+        elif clause.cue("total", "all") and not self._named[number.start]:
+            alike = (
+                o
+                for at, o in self._stated
+                if at.sentence == clause.sentence
+                and o.mention
+                and o.mention.counter == number.counter
+            )
+            parts = [one.expression for one in alike if one.expression and one.verdict == "proved"]
+        elif clause.cue("total") and len(own := self._both(clause, number)) > 1:
+            parts = own
+        if len(parts) < 2 or (
+            finding.verdict == "contradicted" and "named" in finding.rule and closing > 0
+        ):
+            return None
+        total = reduce(lambda a, b: call("+", a, b), parts)
+        return rule_on(
+            number,
+            Readings("sum", [total], [finding.expression] if finding.expression else []),
+            self._sheet,
+        )
+
+    def _both(self, clause: Clause, number: Mention) -> list[Expression]:
+        terms = attached(self._passage, clause, number, clause.numbers)
+        picks = self._scopes.at(clause, number.start).picks or ()
+        each = (best_of([term], lambda one: fits(number, one, self._sheet)) for term in terms)
+        measures = dict.fromkeys(own[0] for own in each if len(own) == 1)
+        return [amount(measure, picks, self._sheet) for measure in measures]
+
+    def _as_quoted(self, number: Mention, finding: Finding) -> Finding:
+        """A number inside a text cell, such as the 500 of 고도 500m."""
+        for column in self._sheet.texts if not finding.expression else ():
+            for cell, rows in list(column.rows_of.items())[:_MOST_QUOTED_ROWS]:
+                for own in scan(cell) if any(map(str.isdigit, cell)) else ():
+                    is_alike = (own.kind, own.unit, own.counter) == (
+                        number.kind,
+                        number.unit,
+                        number.counter,
+                    )
+                    if (
+                        is_alike
+                        and own.number is not None
+                        and agrees(number, Quantity(own.number, own.unit))
+                    ):
+                        is_sure = len(column.rows_of) == 1 and bool(own.unit or own.counter)
+                        finding.verdict = "proved" if is_sure else "unchecked"
+                        finding.expression, finding.rule = (
+                            Field(column.name, (rows[0] + 1,) * (not is_sure)),
+                            "quoted",
+                        )
+                        return finding
+        return finding
+
+    def _has_negative(self, number: Mention, expression: Expression) -> bool:
+        if not number.counter or number.counter == "원":
+            return False
+        data = (one for field in fields_in(expression) for one in series(field, self._sheet))
+        return any(isinstance(one, Quantity) and one.number < 0 for one in data)

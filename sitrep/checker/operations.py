@@ -1,0 +1,356 @@
+"""Which operation the words around a number pick: a cell, a total, an extreme or a difference."""
+
+from collections.abc import Iterator, Sequence
+
+from sitrep.checker.clauses import Clause, Cue, Passage
+from sitrep.checker.findings import Readings
+from sitrep.checker.measures import best_of, column_of, is_numeric
+from sitrep.checker.scopes import Picks, Scope, Scopes
+from sitrep.facts.agreement import BOUNDS, agrees
+from sitrep.facts.data import dimension
+from sitrep.facts.evaluation import evaluate, rows_of, select, series
+from sitrep.facts.expressions import Call, Expression, Field, call, is_rowwise, one_of, then, within
+from sitrep.facts.language import is_hangul, pattern, stands_before
+from sitrep.facts.scanner import Mention
+from sitrep.facts.sheet import Sheet, adds_up
+
+EXTREMES = {"most": "most", "highest": "most", "least": "least", "lowest": "least"}
+_PREDICATES = ("rise", "fall", "more", "less", "most", "least", "same", "each")
+
+
+def cues_of(passage: Passage, clause: Clause, number: Mention) -> dict[str, Cue]:
+    """The clause's cues that belong to this one of its numbers."""
+    own, numbers = {}, clause.numbers
+    for cue in clause.cues:
+        before = next((one for one in reversed(numbers) if one.start < cue.start), None)
+        after = next((one for one in numbers if one.start >= cue.end), None)
+        is_korean = is_hangul(passage.text[cue.start])
+        if before and not is_korean and len(passage.text[before.reach : cue.start].split()) < 2:
+            after = after if cue.name in ("highest", "lowest") else None
+        follows = is_korean and (
+            cue.name in _PREDICATES or pattern("verb").search(passage.text, cue.start, cue.end)
+        )
+        if (before or after if follows else after or before) is number:
+            own[cue.name] = cue
+    return own
+
+
+def end_of_run(text: str, value: Mention, peers: Sequence[Mention]) -> str:
+    """`first` or `last`, in "from A to B" and "A에서 B로"."""
+
+    def opens(one: Mention) -> bool:
+        is_arrow = pattern("to").match(text, one.reach) and "→" in text[one.reach : one.reach + 2]
+        return bool(pattern("from").match(text, one.reach) or is_arrow) or stands_before(
+            "leads_from", text, one.lead
+        )
+
+    def closes(one: Mention) -> bool:
+        is_arrow = "→" in text[max(0, one.lead - 2) : one.lead]
+        return bool(pattern("to").match(text, one.reach) or is_arrow) or stands_before(
+            "leads_to", text, one.lead
+        )
+
+    def is_alike(one: Mention) -> bool:
+        return one.counter == value.counter and (
+            dimension(one.unit) == dimension(value.unit) or not (one.unit and value.unit)
+        )
+
+    if opens(value) and any(
+        closes(one) and is_alike(one) for one in peers if one.start > value.start
+    ):
+        return "first"
+    if closes(value) and any(
+        opens(one) and is_alike(one) for one in peers if one.start < value.start
+    ):
+        return "last"
+    return ""
+
+
+def is_amount(measure: Expression, sheet: Sheet, unit: str = "") -> bool:
+    column = column_of(measure, sheet)
+    if isinstance(measure, Call) and measure.name == "/":
+        return False
+    return adds_up((column.role.dimension if column else "") or dimension(unit))
+
+
+def amount(measure: Expression, picks: Picks, sheet: Sheet, unit: str = "") -> Expression:
+    """The measure's one value for these rows: their total, if there are several and it has one."""
+    own = within(measure, picks)
+    is_several = is_rowwise(measure) and len(rows_of(own, sheet)) != 1
+    return call("total", own) if is_several and is_amount(measure, sheet, unit) else own
+
+
+def some_row(measure: Expression, picks: Picks, value: Mention, sheet: Sheet) -> list[Expression]:
+    """The measure in the first of these rows that agrees with the value, if one does."""
+    own = within(measure, picks)
+    for row, datum in zip(rows_of(own, sheet), series(own, sheet), strict=False):
+        if agrees(value, datum):
+            return [
+                own
+                if evaluate(own, sheet) == datum
+                else within(measure, (sheet.rows.index(row) + 1,))
+            ]
+    return []
+
+
+def compared(
+    passage: Passage, scopes: Scopes, clause: Clause, measures: Sequence[Expression] = ()
+) -> tuple[Expression, Expression] | None:
+    """The two sides of a comparison: one measure of two names, or two measures of the same rows."""
+    sheet, than = passage.sheet, clause.cue("than")
+    scope = scopes.at(clause, than.start if than else clause.end)
+    if not than or scope.picks is None:
+        return None
+    named = best_of(clause.terms, lambda one: is_numeric(one, sheet))
+    rival = next((one for one in scopes.selectors[clause.index] if one.part == "rival"), None)
+    is_korean = is_hangul(passage.text[than.start])
+    if rival:
+        measures = (
+            list(filter(None, [rate(passage, clause)]))
+            or measures
+            or named
+            or [Field(column.name) for column in sheet.numbers]
+        )
+        if len(measures) != 1 or not scope.picks:
+            return None
+        shared = [one for one in scope.selectors if one.field != rival.field]
+        other = scopes.picks_of([rival, *shared]) or ()
+        return amount(measures[0], scope.picks, sheet), amount(measures[0], other, sheet)
+    terms = [t for t in clause.terms if any(is_numeric(one, sheet) for one in t.matches)]
+    against = (
+        [t for t in terms if 0 <= than.start - t.end <= 3][-1:]
+        if is_korean
+        else [t for t in terms if t.start > than.start][:1]
+    )
+    right = best_of(against, lambda one: is_numeric(one, sheet))
+    left = best_of(terms, lambda one: is_numeric(one, sheet) and one not in right)
+    if len(right) == 1 and not left:
+        left = [one for one in comparable(right[0], sheet)]
+    if len(left) == len(right) == 1:
+        return amount(left[0], scope.picks, sheet), amount(right[0], scope.picks, sheet)
+    return None
+
+
+def rate(passage: Passage, clause: Clause) -> Expression | None:
+    """The ratio that a word such as 불량률 stands for: its column over the other that is meant."""
+    sheet = passage.sheet
+    for term in clause.terms:
+        own = best_of([term], lambda one: is_numeric(one, sheet) and is_amount(one, sheet))
+        if len(own) == 1 and pattern("rate").match(passage.text, term.end):
+            others = best_of(clause.terms, lambda one: is_numeric(one, sheet) and one != own[0])
+            others = others or list(comparable(own[0], sheet))
+            return call("/", own[0], others[0] if len(others) == 1 else Field("?"))
+    return None
+
+
+def comparable(measure: Expression, sheet: Sheet) -> Iterator[Expression]:
+    """The other columns that hold the same kind of thing."""
+    own = column_of(measure, sheet)
+    for column in sheet.numbers:
+        if own and column is not own and column.role.dimension == own.role.dimension:
+            yield Field(column.name)
+
+
+def difference(left: Expression, right: Expression, sheet: Sheet) -> Expression:
+    is_reversed = evaluate(call("<", left, right), sheet)
+    return call("-", right, left) if is_reversed else call("-", left, right)
+
+
+class Operation:
+    """What the clause does with a measure to get one of its numbers."""
+
+    def __init__(self, passage: Passage, scopes: Scopes, clause: Clause, number: Mention) -> None:
+        self._passage, self._scopes, self._clause = passage, scopes, clause
+        self._sheet, self._number = passage.sheet, number
+        self.cues = cues_of(passage, clause, number)
+        self._end = end_of_run(passage.text, number, clause.numbers)
+
+    def on(self, measure: Expression, scope: Scope, rule: str) -> Readings:
+        if scope.picks is None:
+            return Readings(rule, is_given=False)
+        picks = scope.picks
+        rows = select(picks, self._sheet)
+        if (
+            "total" in self.cues
+            and len(rows) == 1
+            and not self._sheet.summaries
+            and scope.selectors
+        ):
+            field = scope.selectors[0].field
+            if len(
+                named := self._scopes.all_named(self._clause, field)
+            ) > 1 and self._is_after_values(scope):
+                picks, scope = (one_of(field, named),), scope._replace(others=(picks, ()))
+            elif not scope.is_own:
+                picks, scope = (), scope._replace(others=(picks,))
+        readings = self._within(measure, picks, scope)
+        if picks and self.is_whole:
+            readings.selected.append(amount(measure, (), self._sheet, self._number.unit))
+        readings.rule = f"{rule} {readings.rule}".strip()
+        for other in scope.others:
+            readings.possible += self._within(measure, other, scope).selected
+        return readings
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether another number is a part of this one, as in 46명 중 or "of the 46"."""
+        number, text = self._number, self._passage.text
+        is_before = any(
+            cue.name == "part" and 0 <= cue.start - number.reach <= 1 for cue in self._clause.cues
+        )
+        return is_before or any(
+            pattern("pair").fullmatch(text, one.reach, number.lead)
+            for one in self._clause.numbers
+            if one.reach < number.lead - 3
+        )
+
+    def _is_after_values(self, scope: Scope) -> bool:
+        start = scope.selectors[0].start
+        return not scope.is_own or any(
+            start < one.start < self._number.start for one in self._clause.numbers
+        )
+
+    def difference(self, measures: Sequence[Expression]) -> Readings | None:
+        """How much more or less, where the clause compares."""
+        cues = self.cues
+        if not (
+            self._clause.cue("than") and cues.keys() & {"more", "less", "gap", "rise", "fall"}
+        ) or self._is_subjects_own(cues):
+            return None
+        sides = compared(self._passage, self._scopes, self._clause, measures)
+        return Readings(
+            "difference", [difference(*sides, self._sheet)] if sides else [], is_given=False
+        )
+
+    def _within(self, measure: Expression, picks: Picks, scope: Scope) -> Readings:
+        sheet, cues, number = self._sheet, self.cues, self._number
+        own = within(measure, picks)
+        if not is_rowwise(measure):
+            return Readings("", [own])
+        if compares := self.difference([measure]):
+            return compares
+        rows = rows_of(own, sheet)
+        if "gap" in cues and isinstance(measure, Field) and not self._is_subjects_own(cues):
+            return self._gap(measure, picks, scope)
+        if len(rows) == 1:
+            return self._of_one_row(measure, own)
+        if "each" in cues and (each := self._each(measure, scope)):
+            return each
+        if cues.keys() & {"known"} or number.hedge in ("at_least", "over"):
+            own = then(own, "filled") if evaluate(call("missing", own), sheet) else own
+        if end := self._end or (
+            "first" if "earliest" in cues else "last" if "latest" in cues else ""
+        ):
+            limit = call("least" if end == "first" else "most", own)
+            return Readings(
+                "run",
+                [then(own, end)],
+                [limit] * bool(self._end and not self._clause.cue("rise", "fall")),
+            )
+        if cues.keys() & {"rise", "fall"}:
+            first, last = then(own, "first"), then(own, "last")
+            is_result = pattern("to").match(self._passage.text, number.reach) or stands_before(
+                "leads_to", self._passage.text, number.lead
+            )
+            return Readings("change", [last if is_result else difference(last, first, sheet)])
+        if "mean" in cues:
+            return Readings("mean", [call("mean", own)])
+        for cue, name in EXTREMES.items():
+            if cue in cues:
+                return self._extreme(name, measure, own, scope)
+        return self._of_rows(measure, own, picks)
+
+    def _is_subjects_own(self, cues: dict[str, Cue]) -> bool:
+        """In "25명으로 1대대보다 많음", the number is the subject's, not the difference."""
+        number, text = self._number, self._passage.text
+        than = self._clause.cue("than")
+        if than and is_hangul(text[than.start]) and number.start < than.start:
+            return True
+        marked = pattern("to").match(text, number.reach) and any(
+            cue.start > number.start
+            for name, cue in cues.items()
+            if name in ("more", "less", "gap")
+        )
+        return bool(marked or self._end or text[number.lead - 1 : number.lead] == "(")
+
+    def _of_one_row(self, measure: Expression, own: Expression) -> Readings:
+        if self.cues.keys() & {"rise", "fall", "mean"} and not self._end:
+            return Readings("one row", [], [own], is_given=False)
+        return Readings("", [own])
+
+    def _gap(self, measure: Expression, picks: Picks, scope: Scope) -> Readings:
+        sheet, found = self._sheet, []
+        for one in scope.selectors:
+            if len(one.cells) == 2:
+                sides = (
+                    amount(measure, (one_of(one.field, (cell,)),), sheet) for cell in one.cells
+                )
+                found.append(difference(*sides, sheet))
+        others = list(comparable(measure, sheet))
+        columns = [
+            difference(amount(measure, picks, sheet), amount(o, picks, sheet), sheet)
+            for o in others
+        ]
+        own = within(measure, picks)
+        spread = [call("-", call("most", own), call("least", own))] * (len(rows_of(own, sheet)) > 1)
+        selected = found or (columns if len(others) == 1 else spread * (not others))
+        return Readings("gap", selected, [*columns, *spread, amount(measure, picks, sheet)])
+
+    def _each(self, measure: Expression, scope: Scope) -> Readings | None:
+        clause = self._clause
+        listed = next((one for one in scope.selectors if len(one.cells) > 1), None)
+        peers = [one for one in clause.numbers if one.counter == self._number.counter]
+        if listed and len(peers) == len(listed.cells):
+            cell = listed.cells[[one is self._number for one in peers].index(True)]
+            return Readings(
+                "each", [amount(measure, (one_of(listed.field, (cell,)),), self._sheet)]
+            )
+        own = within(measure, scope.picks or ())
+        possible = some_row(measure, scope.picks or (), self._number, self._sheet) * (
+            len(peers) > 1
+            or clause.end < len(self._passage.text)
+            and self._passage.text[clause.end - 1] == ","
+        )
+        return Readings("each", [own], possible)
+
+    def _extreme(self, name: str, measure: Expression, own: Expression, scope: Scope) -> Readings:
+        sheet = self._sheet
+        named = any(one.names and len(one.cells) == 1 for one in scope.selectors)
+        is_predicate = bool(self.cues.keys() & {"most", "least"})
+        selected: list[Expression] = [call(name, own)]
+        if not is_amount(measure, sheet, self._number.unit):
+            selected.append(call(name, then(own, "filled")))
+        elif named and is_predicate:
+            selected.insert(0, call("total", own))
+            del selected[1 if sheet.clock is None or len(set(sheet.clock)) == 1 else 2 :]
+        bound = [call("total", own)] * ("lowest" in self.cues)
+        return Readings("extreme", selected, bound)
+
+    def _of_rows(self, measure: Expression, own: Expression, picks: Picks) -> Readings:
+        """With no word for an operation, an amount is the rows' total; a measure is any row's."""
+        sheet, number, cues = self._sheet, self._number, self.cues
+        anywhere = some_row(measure, picks, number, sheet)
+        if "all" in cues and "total" not in cues and not is_amount(measure, sheet, number.unit):
+            edge = call("least" if number.hedge in ("at_least", "over") else "most", own)
+            return Readings("all", [edge if number.hedge in BOUNDS else own])
+        if "total" not in cues and not is_amount(measure, sheet, number.unit):
+            return Readings("some row", anywhere or [own, then(own, "last")], [call("total", own)])
+        total = call("total", own)
+        rows = rows_of(own, sheet)
+        is_one_thing = all(len({c.cells[row] for row in rows} - {""}) < 2 for c in sheet.texts)
+        is_series = (
+            is_one_thing and sheet.clock is not None and len({sheet.clock[r] for r in rows}) > 1
+        )
+        if "total" in cues:
+            return Readings("total", [total])
+        if is_series:
+            same = then(own, "filled") if evaluate(call("missing", own), sheet) else own
+            return Readings(
+                "series",
+                [same] if evaluate(same, sheet) is not None else [total, same],
+                [then(own, "last"), total],
+            )
+        if "all" in cues:
+            return Readings("total", [total, own])
+        is_loose = number.hedge in BOUNDS or bool(self._clause.cue("part", "among", "only"))
+        return Readings("rows", [total], anywhere * is_loose)

@@ -1,0 +1,303 @@
+"""Which rows a place in a report speaks of. A name's rows carry over a clause and a pronoun."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.selectors import Selector, selectors_in
+from sitrep.facts.evaluation import select
+from sitrep.facts.expressions import Pick, one_of
+from sitrep.facts.language import is_hangul, stands_before
+
+Picks = tuple[Pick, ...]
+
+_REMEMBERED = 6
+
+
+class Scope(NamedTuple):
+    """The rows that are meant, and `others` that a reader might take to be. Where a name of no
+    row is meant, `picks` is None. `is_own`: the clause itself names them."""
+
+    picks: Picks | None
+    others: tuple[Picks, ...] = ()
+    is_own: bool = False
+    selectors: tuple[Selector, ...] = ()
+
+
+WHOLE = Scope(())
+
+
+class Scopes:
+    def __init__(self, passage: Passage) -> None:
+        self._passage, self._sheet = passage, passage.sheet
+        self.selectors = [selectors_in(passage, clause) for clause in passage.clauses]
+        self._carried: list[tuple[list[Selector], tuple[Picks, ...]]] = []
+        self._recent: list[list[Selector]] = []
+        self._any = any(self.selectors)
+        recent: list[Selector] = []
+        for clause in passage.clauses if self._any else ():
+            self._recent.append(recent)
+            self._carried.append(self._inherited(clause, recent))
+            recent = [*recent, *self._spoken_of(clause)][-_REMEMBERED:]
+
+    def at(self, clause: Clause, start: int, without: str = "", forward: bool = True) -> Scope:
+        """`without` is a field that must not pick rows. `forward` lets later names pick them."""
+        if not self._any:
+            return WHOLE
+        own = self._near(clause, start, without, forward)
+        carried, others = self._carried[clause.index]
+        carried = [one for one in carried if one.field != without]
+        if not own:
+            return self._scope(carried, others, False)
+        if self._is_described(clause, carried, own):
+            return self._scope(carried + own, (), True)
+        fields = {one.field for one in own}
+        kept = [one for one in carried if one.is_topic and one.field not in fields]
+        rivals = [
+            [one]
+            for one in self._spoken_of(clause)
+            if one not in own and self._is_idle(clause, one)
+        ]
+        alternatives = [*rivals, own + carried, own] if carried else rivals
+        others = tuple(p for one in alternatives if (p := self.picks_of(one)) is not None)
+        return self._scope(own + kept, others, True)
+
+    def _is_described(self, clause: Clause, carried: list[Selector], own: list[Selector]) -> bool:
+        """Whether common nouns only describe the one row that the sentence is about."""
+        text, clauses = self._passage.text, self._passage.clauses
+        goes_on = clause.cue("one") or (
+            clause.index and clauses[clause.index - 1].sentence == clause.sentence
+        )
+        is_one = carried and carried[0].names and len(select((carried[0].pick,), self._sheet)) == 1
+        return bool(goes_on and is_one) and all(
+            text[one.start].islower() and one.field != carried[0].field for one in own
+        )
+
+    def sides(self, clause: Clause) -> tuple[Picks, Picks] | None:
+        """The two whom a pair of numbers, such as a score, belongs to."""
+        if not self._any:
+            return None
+        named = self._spoken_of(clause)
+        for earlier in reversed(self._passage.clauses[max(0, clause.index - 4) : clause.index]):
+            if earlier.sentence == clause.sentence and len(self._distinct(named)) < 2:
+                named = self._spoken_of(earlier) + named
+        found = self._distinct(named)
+        if len(found) < 2 and clause.cue("many"):
+            found = self._distinct([*self._carried[clause.index][0], *named])
+        if len(found) == 1 and len(self._sheet.summaries) == 2:
+            rows = set(self._sheet.summaries) - set(select(found[0], self._sheet))
+            found += [(row + 1,) for row in rows] * (len(rows) == 1)
+        return (found[0], found[1]) if len(found) == 2 else None
+
+    def _distinct(self, selectors: Sequence[Selector]) -> list[Picks]:
+        listed = [
+            own
+            for one in selectors
+            if not one.part
+            for own in (
+                [(one_of(one.field, (c,)),) for c in one.cells]
+                if len(one.names) > 1
+                else [(one.pick,)]
+            )
+        ]
+        by_rows = {select(own, self._sheet): own for own in map(self._summarized, listed)}
+        groups = [
+            picks
+            for rows, picks in by_rows.items()
+            if rows and rows[0] in self._sheet.summaries and len(rows) == 1
+        ]
+        return groups or [picks for rows, picks in by_rows.items() if len(rows) == 1]
+
+    def all_named(self, clause: Clause, field: str) -> tuple[str, ...]:
+        """The cells of a field that the sentence has named up to this clause's end."""
+        own = (*self._recent[clause.index], *self._spoken_of(clause))
+        here = (
+            one for one in own if self._passage.clause_at(one.start).sentence == clause.sentence
+        )
+        return tuple(
+            dict.fromkeys(cell for one in here if one.field == field for cell in one.cells)
+        )
+
+    def picks_of(self, selectors: Iterable[Selector]) -> Picks | None:
+        """As many of them as fit together, the earlier first."""
+        picks: Picks = ()
+        for one in selectors:
+            if one.part == "unknown":
+                return picks or None
+            left = len(select((*picks, one.pick), self._sheet))
+            if not picks or 0 < left < len(select(picks, self._sheet)):
+                picks = (*picks, one.pick)
+        return self._summarized(picks)
+
+    def _summarized(self, picks: Picks) -> Picks:
+        """A group that has a row of its own is spoken of by that row."""
+        if picks and (summaries := self._sheet.summaries):
+            rows = select(picks, self._sheet)
+            own = [row for row in rows if row in summaries and len(rows) == len(summaries[row]) + 1]
+            if len(own) == 1:
+                return (own[0] + 1,)
+        return picks
+
+    def _scope(self, selectors: list[Selector], others: tuple[Picks, ...], is_own: bool) -> Scope:
+        return Scope(self.picks_of(selectors), others, is_own, tuple(selectors))
+
+    def _spoken_of(self, clause: Clause) -> list[Selector]:
+        return [one for one in self.selectors[clause.index] if one.part in ("", "unknown", "span")]
+
+    def _is_idle(self, clause: Clause, selector: Selector) -> bool:
+        """Whether no value stands between it and the next name, in English."""
+        if is_hangul(self._passage.text[clause.end - 2 : clause.end].strip(" .,")[-1:]):
+            return False
+        later = (one.start for one in self._spoken_of(clause) if one.start > selector.start)
+        end = next(later, None)
+        return end is None or not any(selector.end <= v.start < end for v in clause.numbers)
+
+    def _near(self, clause: Clause, start: int, without: str, forward: bool) -> list[Selector]:
+        own = [one for one in self._spoken_of(clause) if one.field != without or not without]
+        numbers = [value.start for value in clause.values if value.start != start]
+        before = [one for one in reversed(own) if one.start < start]
+        after = [one for one in own if one.start > start and one.part != "unknown"] * forward
+        text, is_carried = self._passage.text, bool(self._carried[clause.index][0])
+        if before or is_carried:  # in English, a later name owns a value only after a preposition
+            after = [
+                one
+                for one in after
+                if is_hangul(text[one.end - 1])
+                or is_hangul(text[one.end : one.end + 1])
+                or not one.names
+                or stands_before("leads_owner", text, one.start)
+            ]
+        adjacent = [one for one in after if not any(start < at < one.start for at in numbers)]
+        is_bracketed = "(" in text[before[0].end : start] if before else False
+        if (
+            adjacent
+            and not is_bracketed
+            and self._is_agent(adjacent[0])
+            and all(map(self._is_group, before))
+        ):
+            before, adjacent = adjacent[:1] + before, []  # "a 20-point effort from A"
+        if before and adjacent and before[0].field == adjacent[0].field:
+            first = next(one for one in own if one.field == before[0].field)
+            if any(value.start < first.start for value in clause.numbers):
+                before, adjacent = adjacent[:1] + before, []  # "17 at A and 4 at B"
+        if len(before) > 1 and self._is_subject_meant(clause, before, start):
+            before.reverse()
+        found: dict[str, Selector] = {}
+        for one in before + (adjacent if before else after):
+            found.setdefault(one.field, one)
+        return list(found.values())
+
+    def _is_subject_meant(self, clause: Clause, before: list[Selector], start: int) -> bool:
+        """In "A led B with 5", the number is A's."""
+        nearest, text = before[0], self._passage.text
+        if is_hangul(text[nearest.end - 1]) or stands_before("leads_agent", text, nearest.start):
+            return False
+        has_with = any(c.name == "with" and nearest.end <= c.start < start for c in clause.cues)
+        is_bare = not any(before[-1].end <= v.start < nearest.start for v in clause.numbers)
+        is_object = (
+            stands_before("leads_object", text, nearest.start)
+            and text[nearest.end :].lstrip()[:1] != "("
+        )
+        return (is_bare and (has_with or start == clause.end)) or (
+            is_object and self._is_group(nearest) and not self._is_group(before[-1])
+        )
+
+    def _is_group(self, selector: Selector) -> bool:
+        return bool(self._sheet.summaries) and self._is_many(selector)
+
+    def _inherited(
+        self, clause: Clause, recent: list[Selector]
+    ) -> tuple[list[Selector], tuple[Picks, ...]]:
+        if not clause.index:
+            return [], ()
+        previous = self._passage.clauses[clause.index - 1]
+        if clause.cue("others"):
+            return [Selector(0, 0, "", (), one_of("", ("",)), part="unknown")], ()
+        if (meant := self._referent(clause, recent)) is not None:
+            return meant, self._each(recent[-3:])
+        last = sorted(self._at_end(previous).selectors, key=lambda one: not one.is_topic)
+        if previous.sentence == clause.sentence:
+            if self._sums_up(clause, last) or self._is_aside(previous):
+                return [], self._each(last)
+            return last, (
+                (),
+                *self._each(
+                    self._spoken_of(previous) * (len(last) < len(self._spoken_of(previous)))
+                ),
+            )
+        if self._sheet.summaries:
+            return last, self._each(recent)
+        topics = [one for one in last if one.is_topic and one.names]
+        is_singled_out = previous.cue("most", "least", "more", "less") or clause.cue("total")
+        if topics and not is_singled_out and self._is_only_topic(topics[0], previous):
+            return topics, ((),)
+        return [], self._each(last)
+
+    def _at_end(self, clause: Clause) -> Scope:
+        own = self._spoken_of(clause)
+        numbers = [
+            one
+            for one in clause.numbers
+            if self._passage.text[one.reach : one.reach + 1] not in ")-"
+        ]
+        is_last = numbers and not (
+            own and own[-1].start > numbers[-1].start and self._is_agent(own[-1])
+        )
+        return self.at(clause, numbers[-1].start if is_last else clause.end)
+
+    def _is_agent(self, selector: Selector) -> bool:
+        return stands_before("leads_agent", self._passage.text, selector.start)
+
+    def _each(self, selectors: Iterable[Selector]) -> tuple[Picks, ...]:
+        return tuple(picks for one in selectors if (picks := self.picks_of([one])))
+
+    def _is_only_topic(self, topic: Selector, clause: Clause) -> bool:
+        recent = (*self._recent[clause.index], *self._spoken_of(clause))
+        sentences = (
+            self._passage.clause_at(one.start).sentence
+            for one in recent
+            if one.field == topic.field and one.cells != topic.cells
+        )
+        return clause.sentence not in sentences
+
+    def _is_aside(self, clause: Clause) -> bool:
+        own = self._spoken_of(clause)
+        opened = self._passage.text.rfind("(", clause.start, own[-1].start) if own else -1
+        return opened >= 0 and ")" in self._passage.text[own[-1].end : clause.end]
+
+    def _sums_up(self, clause: Clause, last: list[Selector]) -> bool:
+        """Whether a total follows the values of several names."""
+        previous = self._passage.clauses[clause.index - 1]
+        return (
+            bool(previous.cue("total") or clause.cue("total"))
+            and bool(last)
+            and not self._is_only_topic(last[0], previous)
+        )
+
+    def _referent(self, clause: Clause, recent: list[Selector]) -> list[Selector] | None:
+        cue = clause.cue("one", "many", "former", "latter")
+        named = [one for one in recent if one.names or one.part == "unknown"]
+        if not cue or not named:
+            return None
+        if cue.name in ("former", "latter"):
+            listed = next((one for one in reversed(named) if len(one.cells) == 2), None)
+            if not listed:
+                return [Selector(0, 0, "", (), one_of("", ("",)), part="unknown")]
+            cell = listed.cells[cue.name == "latter"]
+            return [
+                Selector(0, 0, listed.field, (cell,), one_of(listed.field, (cell,)), listed.names)
+            ]
+        previous = self._at_end(self._passage.clauses[clause.index - 1]).selectors
+        sentence = self._passage.clause_at(named[-1].start).sentence
+        subjects = [one for one in named if self._passage.clause_at(one.start).sentence == sentence]
+        nearest = named[-1:] * (self._passage.text[cue.start : cue.end] == "who")
+        for one in (*nearest, *previous, *subjects, *reversed(named)):
+            if one.part == "unknown" or self._is_many(one) == (cue.name == "many"):
+                return [one]
+        return list(previous) or None
+
+    def _is_many(self, selector: Selector) -> bool:
+        rows = select((selector.pick,), self._sheet)
+        if self._sheet.summaries:
+            return len(rows) > 1 or any(row in self._sheet.summaries for row in rows)
+        return len(selector.cells) > 1

@@ -1,0 +1,171 @@
+"""The stretches of a clause that pick rows: names, lists of names, times and spans of time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.names import Name
+from sitrep.facts.agreement import agrees
+from sitrep.facts.data import Moment
+from sitrep.facts.evaluation import evaluate, select
+from sitrep.facts.expressions import Call, Field, call, one_of
+from sitrep.facts.language import is_hangul, pattern, stands_before
+from sitrep.facts.scanner import Mention
+from sitrep.facts.sheet import Column
+
+
+@dataclass(slots=True, eq=False)
+class Selector:
+    """`part` is "" for one that is spoken of, `rival` for one that it is compared with, `example`
+    for one of several, `span` for a stretch of time, and `unknown` for a name of no row."""
+
+    start: int
+    end: int
+    field: str
+    cells: tuple[str, ...]
+    pick: Call
+    names: list[Name] = field(default_factory=list)
+    part: str = ""
+    is_topic: bool = False
+
+
+def bound(text: str, value: Mention, peers: Sequence[Mention] = ()) -> str:
+    """`since`, `until`, `after` or `before`, where the words around a time make it a limit."""
+    for name, leading in (
+        ("since", "from"),
+        ("until", "to"),
+        ("after", "after"),
+        ("before", "before"),
+    ):
+        if pattern(name).match(text, value.reach) or stands_before(
+            f"leads_{leading}", text, value.lead
+        ):
+            return name
+    for one in peers:
+        if one.start < value.start and pattern("range").fullmatch(text, one.reach, value.lead):
+            return "until" if bound(text, one) == "since" else ""
+    if text[value.reach : value.reach + 2].strip()[:1] in ("~", "∼"):
+        return "since"
+    return "until" if text[max(0, value.lead - 2) : value.lead].strip()[-1:] in ("~", "∼") else ""
+
+
+def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:
+    if len(passage.sheet.rows) < 2 and not any(name.foreign for name in clause.names):
+        return []
+    found = list(_named(passage, clause))
+    for one in _timed(passage, clause):
+        last = found[-1] if found else one
+        if last.field == one.field and pattern("and").fullmatch(passage.text, last.end, one.start):
+            last.end, last.cells = one.end, last.cells + one.cells
+            last.pick = one_of(last.field, last.cells)
+        else:
+            found.append(one)
+    return sorted(found, key=lambda selector: selector.start)
+
+
+def field_of(passage: Passage, clause: Clause, name: Name) -> str:
+    """Of the fields that hold a name, the one that a word beside it picks, or else the first."""
+    for term in clause.terms if len(name.cells) > 1 else ():
+        if min(abs(name.start - term.end), abs(term.start - name.end)) <= 4:
+            for measure in term.matches:
+                if isinstance(measure, Field) and measure.name in name.cells:
+                    return measure.name
+    return next(iter(name.cells))
+
+
+def _named(passage: Passage, clause: Clause) -> Iterator[Selector]:
+    text, sheet = passage.text, passage.sheet
+    runs: list[tuple[str, list[Name]]] = []
+    for name in clause.names:
+        own = field_of(passage, clause, name)
+        if runs and runs[-1][0] in name.cells and _is_listed(text, runs[-1][1][-1], name):
+            runs[-1][1].append(name)
+        else:
+            runs.append((own, [name]))
+    for own, names in runs:
+        cells = tuple(dict.fromkeys(cell for name in names for cell in name.cells[own]))
+        if len(names) == 2 and not text[names[0].end : names[1].start].strip():
+            cells = tuple(c for c in names[0].cells[own] if c in names[1].cells[own]) or cells
+        selector = Selector(names[0].start, names[-1].end, own, cells, one_of(own, cells), names)
+        if any(name.foreign for name in names):
+            selector.part = "unknown"
+        elif len(select((selector.pick,), sheet)) == len(sheet.rows) and len(cells) == 1:
+            continue  # every row has it
+        _cast(selector, passage, clause)
+        yield selector
+    for stranger in pattern("proper").finditer(text, clause.start, clause.end):
+        start, end = stranger.span()
+        if (
+            passage.is_free(start, end)
+            and not stands_before("leads_object", text, start)
+            and sheet.texts
+        ):
+            yield Selector(start, end, "", (), one_of("", ("",)), part="unknown")
+
+
+def _is_listed(text: str, one: Name, other: Name) -> bool:
+    return bool(pattern("and").fullmatch(text, one.end, other.start)) or (
+        text[one.end : other.start] == " "
+    )
+
+
+def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
+    text = passage.text
+    selector.is_topic = bool(pattern("topic").match(text, selector.end))
+    for cue in clause.cues:
+        is_korean = is_hangul(text[cue.start])
+        a, b = (selector.end, cue.start) if is_korean else (cue.end, selector.start)
+        if a > b or any(a <= name.start < b for name in clause.names):
+            continue
+        if cue.name == "than" and not any(a <= value.start < b for value in clause.values):
+            is_apart = is_korean and any(
+                pattern("topic").match(text, at - 1) for at in range(a + 1, b) if text[at] == " "
+            )
+            selector.part = selector.part or ("" if is_apart else "rival")
+        elif b - a <= (2 if is_korean else 5) and not selector.part:
+            counts = any(value.start > cue.start for value in clause.numbers[:1])
+            if cue.name == "among" or (
+                cue.name == "except" and counts and cue.end - cue.start == 1
+            ):
+                selector.part = "example" if is_korean else ""
+            elif cue.name == "except":
+                selector.pick = call("not", selector.pick)
+
+
+def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
+    sheet = passage.sheet
+    for value in clause.values:
+        if value.kind not in ("time", "date", "weekday"):
+            continue
+        for column in sheet.having("time") + sheet.having("date") * (value.kind != "time"):
+            if len(column.rows_of) < 2:
+                continue
+            limit = bound(passage.text, value, clause.values)
+            cells = tuple(_agreeing(column, value))
+            if (
+                limit
+                and len(sheet.having(column.role.kind)) == 1
+                and (cells or value.kind == "time")
+            ):
+                hours, minutes = divmod(int(value.number or 0) // 60, 60)
+                sign = ">=" if limit in ("since", "after") else "<=" if limit == "until" else "<"
+                edge = (
+                    f"{hours:02}:{minutes:02}"
+                    if value.kind == "time"
+                    else (min if sign == ">=" else max)(cells)
+                )
+                pick = call(sign, Field(column.name), edge)
+                end = evaluate(Field(column.name, ("first" if sign == ">=" else "last",)), sheet)
+                if sign == "<" or not agrees(value, end):
+                    yield Selector(value.start, value.end, limit, (), pick, part="span")
+                break
+            if cells and not limit and len(cells) < len(column.rows_of):
+                pick = one_of(column.name, cells)
+                yield Selector(value.start, value.end, column.name, cells, pick)
+                break
+
+
+def _agreeing(column: Column, value: Mention) -> Iterator[str]:
+    for cell, rows in column.rows_of.items():
+        if isinstance(moment := column.data[rows[0]], Moment) and agrees(value, moment):
+            yield cell

@@ -1,0 +1,71 @@
+"""Reads one cell as a number, a moment or a position."""
+
+import re
+from datetime import date
+from functools import lru_cache
+
+from sitrep.facts.data import Moment, Quantity
+from sitrep.facts.language import pattern
+from sitrep.facts.numerals import plain_number
+from sitrep.facts.scanner import Mention, scan
+
+_LONGEST = 48
+_BARE_CLOCK = re.compile(r"(2[0-4]|[01][0-9])([0-5][0-9])")
+_USUAL = re.compile(
+    r"(?:([0-9]{4})-([0-9]{2})-([0-9]{2})(?:[ T]|$))?"
+    r"(?:(2[0-4]|[01]?[0-9]):([0-5][0-9])(?::([0-5][0-9])(?:\.[0-9]+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
+)
+
+
+def is_blank(cell: str) -> bool:
+    """Empty, or a word such as 미상 that stands for no value."""
+    return not cell or bool(pattern("blank").fullmatch(cell))
+
+
+def _whole(cell: str) -> list[Mention]:
+    """The cell's values, if it holds nothing else."""
+    if len(cell) > _LONGEST or not any(map(str.isdigit, cell)):
+        return []
+    found, at = scan(cell), 0
+    for mention in found:
+        if cell[at : mention.lead].strip(" (),.$£€₩"):
+            return []
+        at = mention.reach
+    return [] if cell[at:].strip(" ().") else found
+
+
+@lru_cache(maxsize=1 << 16)
+def read_quantity(cell: str) -> Quantity | None:
+    if (number := plain_number(cell)) is not None:
+        return Quantity(number, "", cell)
+    match _whole(cell):
+        case [one] if one.kind in ("number", "duration", "position") and one.number is not None:
+            return None if one.weak or one.hedge else Quantity(one.number, one.unit, cell)
+    return None
+
+
+@lru_cache(maxsize=1 << 16)
+def read_moment(cell: str, bare: bool = False) -> Moment | None:
+    """With `bare`, 0730 is a time."""
+    if bare and (clock := _BARE_CLOCK.fullmatch(cell)):
+        return Moment(None, 3600 * int(clock[1]) + 60 * int(clock[2]), cell)
+    if cell and (usual := _USUAL.fullmatch(cell)):
+        year, month, day, hour, minute, second = (int(part or 0) for part in usual.groups())
+        seconds = 3600 * hour + 60 * minute + second if usual[4] else None
+        return _moment((year, month, day) if usual[1] else None, seconds, cell)
+    if bare and " " in cell and (clock := _BARE_CLOCK.fullmatch(cell.rpartition(" ")[2])):
+        dated = read_moment(cell.rpartition(" ")[0])
+        return dated and Moment(dated.day, 3600 * int(clock[1]) + 60 * int(clock[2]), cell)
+    found = [] if plain_number(cell) is not None else _whole(cell)
+    if not found or any(one.kind not in ("date", "time", "weekday") for one in found):
+        return None
+    dates = [one.dates[0] for one in found if one.dates]
+    clocks = [int(one.number) for one in found if one.kind != "weekday" and one.number is not None]
+    return _moment(dates[0] if dates else None, clocks[0] if clocks else None, cell)
+
+
+def _moment(parts: tuple[int | None, ...] | None, seconds: int | None, cell: str) -> Moment | None:
+    try:
+        return Moment(date(*(part or 0 for part in parts)) if parts else None, seconds, cell)
+    except ValueError:
+        return None

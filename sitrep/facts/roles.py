@@ -1,0 +1,97 @@
+"""A column's role and unit, from its header and its cells."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from sitrep.facts.cells import is_blank, read_moment, read_quantity
+from sitrep.facts.data import LATITUDE, LONGITUDE, dimension, unit_spellings
+from sitrep.facts.language import LANGUAGES, language, merged, pattern
+
+ROLES = ("number", "time", "date", LATITUDE, LONGITUDE, "heading", "name", "category")
+TEXTS = ("name", "category")
+
+_SAMPLE = 24
+_MOST_STRAYS = 0.2
+
+
+class Role(NamedTuple):
+    """`dimension` may be known where the unit is not: a speed in knots or in km/h."""
+
+    kind: str
+    unit: str = ""
+    dimension: str = ""
+
+
+class Header(NamedTuple):
+    """`words` is the header without its unit. `says` are the roles that its words suggest."""
+
+    words: str
+    unit: str
+    counters: frozenset[str]
+    says: frozenset[str]
+    measures: frozenset[int]
+
+
+@cache
+def measures() -> list[tuple[re.Pattern[str], str]]:
+    """Each set of words for one measure, with its dimension. All languages list them alike."""
+    together = zip(*(language(code)["measures"] for code in LANGUAGES), strict=True)
+    return [
+        (re.compile("|".join(m["words"] for m in own)), own[0]["dimension"]) for own in together
+    ]
+
+
+@lru_cache(maxsize=4096)
+def read_header(field: str) -> Header:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|_", " ", field).strip()
+    last = re.search(r"(?:^|[ (\[])([^ ()\[\]]+)[)\]]?$", spaced)
+    word = last[1] if last else ""
+    unit = unit_spellings().get(word) or unit_spellings().get(word.lower(), "")
+    if word == spaced and len(word) < 3:
+        unit = ""  # a column named t or 시간 is no number of tonnes or hours
+    counters = {word} & merged("counters").keys()
+    words = spaced[: last.start()].strip() or spaced if last and (unit or counters) else spaced
+    counters |= {name for name, of in merged("counters").items() if of and re.search(of, words)}
+    says = {key for key in merged("headers") if pattern(key, "headers").search(words)}
+    own = {index for index, (one, _) in enumerate(measures()) if one.search(words)}
+    return Header(words, unit, frozenset(counters), frozenset(says), frozenset(own))
+
+
+def named_role(setting: str) -> Role | None:
+    """A role as the settings give it: its name, or for a number its unit."""
+    if unit := setting if setting in merged("sizes") else unit_spellings().get(setting):
+        return Role("number", unit, dimension(unit))
+    if setting in (LATITUDE, LONGITUDE, "heading"):
+        return Role(setting, "deg" if setting == "heading" else setting, "degree")
+    return Role(setting) if setting in ROLES else None
+
+
+def infer_role(field: str, cells: Sequence[str]) -> Role:
+    return _inferred(field, tuple(islice(filter(None, cells), _SAMPLE)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _inferred(field: str, cells: tuple[str, ...]) -> Role:
+    header = read_header(field)
+    filled = [cell for cell in cells if not is_blank(cell)]
+    enough = max(1, (1 - _MOST_STRAYS) * len(filled))
+    padded = all(len(cell) == 4 for cell in filled) and any(cell[0] == "0" for cell in filled)
+    bare = "name" not in header.says and not header.unit and ("time" in header.says or padded)
+    moments = [own for cell in filled if (own := read_moment(cell, bare))]
+    if len(moments) >= enough:
+        return Role("time" if any(own.seconds is not None for own in moments) else "date")
+    amounts = [own for cell in filled if (own := read_quantity(cell))]
+    if filled and (len(amounts) < enough or "name" in header.says):
+        return Role("name" if len(set(filled)) == len(filled) else "category")
+    unit = header.unit or (Counter(own.unit for own in amounts).most_common(1) or [("",)])[0][0]
+    for kind in (LATITUDE, LONGITUDE, "heading"):
+        if unit == kind or (kind in header.says and unit in ("", "deg")):
+            return named_role(kind) or Role(kind)
+    if not unit and "share" in header.says:
+        return Role("number", "", "share")
+    implied = (measures()[index][1] for index in header.measures)
+    return Role("number", unit, dimension(unit) or next(implied, ""))

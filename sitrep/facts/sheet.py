@@ -1,0 +1,133 @@
+"""A table as expressions read it: typed columns, rows in time order, and rows that are totals."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from sitrep.facts.cells import is_blank, read_moment, read_quantity
+from sitrep.facts.data import DAY, Datum, Moment, Quantity, convert
+from sitrep.facts.language import pattern
+from sitrep.facts.roles import TEXTS, Role, infer_role, named_role
+from sitrep.table import Table
+
+Rows = tuple[int, ...]
+
+_ADDITIVE = ("", "mass", "volume", "time", "energy")
+_MOST_ROWS_WITH_SUMMARIES = 300
+
+
+def adds_up(dimension: str) -> bool:
+    """Counts and amounts have a total. Speeds, heights and shares have none."""
+    return dimension in _ADDITIVE
+
+
+class Column:
+    def __init__(self, name: str, cells: Sequence[str], role: Role) -> None:
+        self.name, self.cells, self.role = name, cells, role
+        self.is_text = role.kind in TEXTS
+
+    @cached_property
+    def data(self) -> list[Datum | None]:
+        """None for a missing cell."""
+        read = {cell: self._read(cell) for cell in set(self.cells)}
+        return [read[cell] for cell in self.cells]
+
+    @cached_property
+    def rows_of(self) -> Mapping[str, list[int]]:
+        rows = defaultdict(list)
+        for row, cell in enumerate(self.cells):
+            if cell:
+                rows[cell].append(row)
+        return dict(rows)
+
+    def _read(self, cell: str) -> Datum | None:
+        kind, unit, _ = self.role
+        if self.is_text:
+            return cell or None
+        if is_blank(cell):
+            return None
+        if kind in ("time", "date"):
+            return read_moment(cell, True)
+        if not (own := read_quantity(cell)) or (number := convert(own, unit)) is None:
+            return None
+        return Quantity(number, unit or own.unit, cell)
+
+
+class Sheet:
+    """`roles` overrule the inferred ones, by field. `rows` leaves out those named as a total."""
+
+    def __init__(self, table: Table, roles: Mapping[str, str] | None = None) -> None:
+        self.table = table
+        self.columns: dict[str, Column] = {}
+        for field, cells in zip(table.fields, zip(*table.rows, strict=True), strict=False):
+            given = named_role(roles[field]) if roles and field in roles else None
+            self.columns[field] = Column(field, cells, given or infer_role(field, cells))
+        self.texts = [column for column in self.columns.values() if column.is_text]
+        self.numbers = self.having("number")
+        self.total_rows = self._total_rows()
+        self.rows: Rows = tuple(r for r in range(len(table.rows)) if r not in self.total_rows)
+        self.memory: dict[Any, Any] = {}
+
+    def having(self, *kinds: str) -> list[Column]:
+        return [column for column in self.columns.values() if column.role.kind in kinds]
+
+    def _total_rows(self) -> frozenset[int]:
+        if len(self.table.rows) < 3:
+            return frozenset()
+        is_total = pattern("totals").fullmatch
+        named = ((cell, rows) for column in self.texts for cell, rows in column.rows_of.items())
+        return frozenset(row for cell, rows in named if is_total(cell) for row in rows)
+
+    def instants(self, column: Column) -> list[int | None]:
+        """Each row's moment in seconds. A time of day takes the day beside it; with none, the
+        rows are read as passing midnight where that makes them one short run."""
+        if column.name not in self.memory:
+            self.memory[column.name] = self._instants(column)
+        return self.memory[column.name]
+
+    def _instants(self, column: Column) -> list[int | None]:
+        own = [one.instant if isinstance(one, Moment) else None for one in column.data]
+        known = [one for one in own if one is not None]
+        if not known or max(known) > DAY:
+            return own
+        for dated in self.having("date")[:1]:
+            days = [one.instant if isinstance(one, Moment) else None for one in dated.data]
+            return [
+                None if a is None or b is None else a + b for a, b in zip(own, days, strict=True)
+            ]
+        gap, resumes = max(((b - a, b) for a, b in pairwise(sorted(known))), default=(0, 0))
+        if gap <= DAY * 0.6:
+            return own
+        return [one if one is None or one >= resumes else one + DAY for one in own]
+
+    @cached_property
+    def clock(self) -> list[int | None] | None:
+        """When each row happened, if all say."""
+        for column in (*self.having("time"), *self.having("date")):
+            instants = self.instants(column)
+            if all(instants[row] is not None for row in self.rows):
+                return instants
+        return None
+
+    def in_time_order(self, rows: Rows) -> Rows:
+        clock = self.clock
+        return tuple(sorted(rows, key=lambda row: clock[row] or 0)) if clock else rows
+
+    @cached_property
+    def summaries(self) -> Mapping[int, Rows]:
+        """Rows that add up the others of their category in several columns, with those others."""
+        found = {}
+        if len(self.numbers) > 2 and 4 < len(self.rows) <= _MOST_ROWS_WITH_SUMMARIES:
+            for rows in (own for column in self.texts for own in column.rows_of.values()):
+                sums = [row for one in self.numbers for row in _sums(one, rows)] * (len(rows) > 4)
+                for row in {row for row in sums if sums.count(row) > 1}:
+                    found[row] = tuple(other for other in rows if other != row)
+        return found
+
+
+def _sums(column: Column, rows: Sequence[int]) -> list[int]:
+    numbers = {r: own.number for r in rows if isinstance(own := column.data[r], Quantity)}
+    whole = sum(numbers.values())
+    return [row for row, number in numbers.items() if 2 * number == whole and number >= 10]

@@ -1,0 +1,50 @@
+"""A text's words, without their endings."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from sitrep.facts.language import is_hangul, pattern, source
+
+WORD = re.compile(r"[가-힣]+|\d*[^\W\d_가-힣][^\W_가-힣]*(?:-[^\W\d_가-힣]+)*")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    stem: str
+
+
+@cache
+def _english() -> Callable[[str], str]:
+    import Stemmer
+
+    return Stemmer.Stemmer("english").stemWord
+
+
+@cache
+def _korean_ending() -> re.Pattern[str]:
+    return re.compile("|".join(source("words", key) for key in ("verb", "modifier", "particle")))
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """A Korean word keeps two syllables, so that 속도 does not lose a particle that it lacks."""
+    if not is_hangul(word[0]):
+        return _english()(word.lower())
+    if none := pattern("none", "cues").match(word):
+        return none[0][0]
+    ending = _korean_ending().search(word, 2)
+    return word[: ending.start()] if ending else word
+
+
+@lru_cache(maxsize=1 << 16)
+def is_stop_word(word: str) -> bool:
+    return bool(pattern("stop").fullmatch(word))
+
+
+def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    """Those that carry meaning."""
+    found = WORD.finditer(text, start, len(text) if end is None else end)
+    return [Word(*word.span(), stem(word[0])) for word in found if not is_stop_word(word[0])]
