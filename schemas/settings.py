@@ -118,10 +118,14 @@ class Settings(Options):
         systems = {
             name: _checked(
                 entry.settings_type,
-                overlaid(entry.presets.get(preset, {}), given.get(name, {})),
+                overlaid(
+                    overlaid(entry.presets.get(preset, {}), given.get(name, {})),
+                    {other: given[other] for other in entry.shares if other in given},
+                ),
                 name,
             )
-            for name, entry in SYSTEMS.items()
+            # A shared table is checked first, so that a mistake in it is named by its own place.
+            for name, entry in sorted(SYSTEMS.items(), key=lambda item: bool(item[1].shares))
         }
         rest = {name: value for name, value in given.items() if name not in SYSTEMS}
         defaults = {

@@ -80,12 +80,18 @@ class Entry:
     `upstream` names the systems whose champions `fit` is given. One that `reads_documents` is
     given their `index` too, and finds one in its folder when it is loaded. Systems are trained and
     released by `wave`, so that tonight's parser and retriever serve those that follow.
+
+    With the changes in `baseline`, `fit` is quick, and gives what serves while there is no release.
+    A first model must match that, and `fit` is given its folder. `shares` are other systems whose
+    settings stand in this one's, under their names.
     """
 
     package: str
     upstream: tuple[str, ...] = ()
     reads_documents: bool = False
     wave: int = 0
+    baseline: Mapping[str, Any] | None = None
+    shares: tuple[str, ...] = ()
 
     @property
     def settings_type(self) -> "type[Options]":
@@ -110,8 +116,10 @@ class Entry:
         return import_module(f"{self.package}.problem").PROBLEM(settings)
 
 
+TEMPLATES = {"architecture": "templates", "templates": True, "pretrained": None}
 SYSTEMS = {
-    "writer": Entry("sitrep.writer"),
+    "writer": Entry("sitrep.writer", baseline=TEMPLATES, shares=("checker",)),
+    "checker": Entry("sitrep.checker"),
     "parser": Entry("sitrep.parser"),
     "retriever": Entry("sitrep.retriever", reads_documents=True),
     "editor": Entry("sitrep.editor", ("parser",), wave=1),

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from sitrep.checker.claims import is_negated
+from sitrep.checker.claims import is_negated, what_it_gives
 from sitrep.checker.clauses import Clause, Passage
-from sitrep.checker.findings import Finding
+from sitrep.checker.findings import Finding, rule_on_word
 from sitrep.checker.measures import beside
 from sitrep.checker.names import Name
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector, field_of
 from sitrep.facts.evaluation import evaluate, select, series
-from sitrep.facts.expressions import Field, Pick, one_of
+from sitrep.facts.expressions import Field, Pick, call, one_of
 from sitrep.facts.forms import CODE, plain
 from sitrep.facts.language import is_hangul, pattern
 
@@ -64,14 +64,22 @@ def _is_denied(passage: Passage, clause: Clause, start: int, end: int) -> bool:
 
 
 def _foreign(passage: Passage, clause: Clause, name: Name, field: str) -> Iterator[Finding]:
-    if _is_denied(passage, clause, name.start, name.end) or any(
-        one.number == 0 for one in clause.numbers
-    ):
+    if any(one.number == 0 for one in clause.numbers):
+        return
+    if _is_denied(passage, clause, name.start, name.end):
+        yield from _none_of(passage, clause, Field("", (one_of(field, tuple(name.cells[field])),)))
         return
     code = CODE.fullmatch(passage.text, name.start, name.end)
     finding = _against(passage, name.start, name.end, Field(field), "foreign")
     finding.about = "identifier" if code else "name"
     yield finding
+
+
+def _none_of(passage: Passage, clause: Clause, rows: Field) -> Iterator[Finding]:
+    if cue := clause.cue("none"):
+        condition = call("=", call("count", rows), 0)
+        why = what_it_gives(condition, passage.sheet)
+        yield rule_on_word(cue.start, cue.end, "none of", condition, passage.sheet, why)
 
 
 def _against(passage: Passage, start: int, end: int, given: Field, rule: str) -> Finding:
@@ -145,6 +153,9 @@ def _together(
     if any(one.number == 0 for one in clause.numbers) or not (
         others or is_denied or (is_all and not selector.is_topic and not clause.numbers[1:])
     ):
+        return
+    if is_denied and clause.cue("none") and len(others) < 2:
+        yield from _none_of(passage, clause, Field("", (*(one.pick for one in others), selector.pick)))
         return
     subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
     if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:

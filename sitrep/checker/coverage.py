@@ -61,7 +61,7 @@ class Coverage:
         expected = (
             name
             for name, count in present.items()
-            if count >= _FEWEST_REPORTS and spoken[name] >= _EXPECTED_SHARE * count
+            if count >= _FEWEST_REPORTS and spoken[name] >= min(count, _EXPECTED_SHARE * count + 1)
         )
         return cls(cued.cues, tuple(expected))
 

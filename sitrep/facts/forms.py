@@ -218,6 +218,7 @@ _STEPS: Mapping[str, Step] = {
     "position as (.+)": _numeric(_position),
     "duration as (.+)": _numeric(_duration),
     "(?:date|time) as (.+)": _moment,
+    "(first|last) word": lambda datum, end: plain(datum).split()[-(end == "last")],
     "lower case": lambda datum: plain(datum).lower(),
     r"part ([1-9]\d?)( with its letters)?": _part,
 }

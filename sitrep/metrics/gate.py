@@ -1,5 +1,6 @@
 """The gate: should the challenger replace the champion?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,23 +19,33 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Gate:
-    """`metric` must rise, and `safety` must not fall. Both sides are scored on the same rows."""
+    """`metric` must rise, and `safety` must not fall. Both sides are scored on the same rows.
+
+    Truth comes first: a challenger with more of any of `faults` is rejected, whatever it gains.
+    """
 
     metric: Metric
     safety: Metric | None
     settings: GateSettings
+    faults: Sequence[Metric] = ()
 
-    def against_baseline(self, challenger: Scores, baseline: Scores) -> Verdict:
+    def against_baseline(self, challenger: Scores, baseline: Scores, may_tie: bool = False) -> Verdict:
+        """`may_tie` is for a model that holds its baseline, and may have chosen it throughout."""
         if not challenger:
             return Verdict("inconclusive", "There is no gate or dev example to judge it on.")
         scores = _compared(self.metric, challenger, baseline, "baseline")
-        if challenger.value(self.metric) > baseline.value(self.metric):
+        if untrue := self._more_faults(challenger, baseline, "baseline"):
+            return untrue
+        gain = challenger.value(self.metric) - baseline.value(self.metric)
+        if gain > 0 or (may_tie and gain == 0):
             return Verdict("promote", f"First model: {scores}.")
         return Verdict("reject", f"No better than the baseline: {scores}.")
 
     def against_champion(self, challenger: Scores, champion: Scores) -> Verdict:
         if not challenger:
             return Verdict("inconclusive", "There is no gate example to compare the models on.")
+        if untrue := self._more_faults(challenger, champion, "champion"):
+            return untrue
         gain = challenger.value(self.metric) - champion.value(self.metric)
         spread = self._margin(challenger, champion)
         scores = _compared(self.metric, challenger, champion, "champion")
@@ -45,6 +56,9 @@ class Gate:
                 return Verdict("reject", f"Worse: {scores}.")
         if harm := self._harm(challenger, champion):
             return Verdict("reject", harm)
+        is_truer = self._more_faults(champion, challenger, "challenger")
+        if is_truer and gain > -self.settings.min_gain:
+            return Verdict("promote", f"Fewer faults, and no worse: {scores}.")
         if gain < self.settings.min_gain or gain <= 0:
             return Verdict("inconclusive", f"Gains less than {self.settings.min_gain}: {scores}.")
         if spread is None:
@@ -52,6 +66,14 @@ class Gate:
         if gain <= spread:
             return Verdict("inconclusive", f"The gain may be chance: {scores}.")
         return Verdict("promote", f"Better: {scores}.")
+
+    def _more_faults(self, challenger: Scores, rival: Scores, role: str) -> Verdict | None:
+        for metric in self.faults:
+            new, old = (int(side.counts[metric.name][:, 0].sum()) for side in (challenger, rival))
+            if new > old:
+                counted = f"{new} {metric.name} against the {role}'s {old}"
+                return Verdict("reject", f"Less true: {counted} on {len(challenger)} examples.")
+        return None
 
     def _margin(self, challenger: Scores, champion: Scores) -> float | None:
         def gain(both: Counts) -> float:

@@ -11,16 +11,25 @@ Counts = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Metric:
-    """`formula` turns summed counts into a value from 0 to 100, where higher is better."""
+    """`formula` turns summed counts into a value from 0 to 100, where higher is better.
+
+    A metric that `counts_faults` is the other way round, and its first count is the faults.
+    """
 
     name: str
     signature: str
     formula: Callable[[Counts], float]
+    counts_faults: bool = False
 
 
 def ratio(counts: Counts) -> float:
     """The formula for `(hits, total)`."""
     return float(100 * counts[0] / counts[1]) if counts[1] else 100.0
+
+
+def rate(counts: Counts) -> float:
+    """The formula for `(faults, total)`."""
+    return float(100 * counts[0] / counts[1]) if counts[1] else 0.0
 
 
 @dataclass(frozen=True)

@@ -42,8 +42,8 @@ def _last_syllable(word: str) -> str:
         return last
     if last.isascii() and last.isdigit():
         return _DIGITS[int(last)]  # 십, 백, 천 and 만 are closed, as 영 is
-    if (unit := re.search(r"\d ?([a-z㎏]+)$", word)) and unit[1] in _UNITS:
-        return _UNITS[unit[1]]
+    if (unit := re.search(r"\d ?([a-z㎏]+|L)$", word)) and unit[1].lower() in _UNITS:
+        return _UNITS[unit[1].lower()]
     latin = re.search(r"[A-Za-z]+$", word)
     if not latin:
         return "가"

@@ -1,64 +1,257 @@
-"""Decides which cell a mention repeats when several hold the same text.
-
-A count of 3 and a table of 3 rows look alike in one report. Across reports, the true reference is
-the one that fits every time the same words surround the value, and the others fit by chance.
-"""
-
-from __future__ import annotations
+"""Finds the expression behind each value of a report: the simplest that holds wherever the words
+around the value are used."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sitrep.writer.mentions import Mention, Mentioned
-from sitrep.writer.references import Reference
+from sitrep.checker.findings import Finding
+from sitrep.checker.judging import Judgement
+from sitrep.checker.names import Name
+from sitrep.checker.scopes import Picks
+from sitrep.facts.evaluation import evaluate, holds, rows_of
+from sitrep.facts.expressions import Call, Expression, Field, fields_in, is_condition
+from sitrep.facts.forms import CODE, forms_like, spell
+from sitrep.facts.scanner import Mention
+from sitrep.writer.candidates import Pool, generalized
+from sitrep.writer.counters import deciding_field
+from sitrep.writer.slots import COUNTER, WORD, Formula, Span
 
-_FEWEST_SIGHTINGS = 3
-
-
-@dataclass(frozen=True)
-class Aligner:
-    """`fit_rates[context][reference]`: how often the reference fitted a mention there."""
-
-    fit_rates: dict[str, dict[str, float]] = field(default_factory=dict)
-
-    @classmethod
-    def learn(cls, reports: Iterable[Mentioned]) -> Aligner:
-        seen: Counter[str] = Counter()
-        fits: dict[str, Counter[Reference]] = defaultdict(Counter)
-        for report in reports:
-            for mention in report.mentions:
-                for context in _contexts(report, mention):
-                    seen[context] += 1
-                    fits[context].update(mention.candidates)
-        return cls(
-            {
-                context: {_key(ref): round(n / sightings, 3) for ref, n in fits[context].items()}
-                for context, sightings in seen.items()
-                if sightings >= _FEWEST_SIGHTINGS
-            }
-        )
-
-    def choose(self, report: Mentioned, mention: Mention) -> Reference:
-        if len(mention.candidates) == 1:
-            return mention.candidates[0]
-        rates = [self.fit_rates.get(at, {}) for at in _contexts(report, mention)]
-        # max keeps the first of equals, and candidates come plainest first.
-        return max(mention.candidates, key=lambda ref: sum(at.get(_key(ref), 0) for at in rates))
+_NAME_FORMS = ("", "lower case", "last word", "first word", "part 1", "part 2")
+_KINDS = {"time": ("time",), "position": ("latitude", "longitude"), "direction": ("heading",)}
+_KINDS |= dict.fromkeys(("date", "weekday"), ("date", "time"))
+_KINDS |= dict.fromkeys(("number", "duration"), ("number", "heading", "latitude", "longitude"))
 
 
-def _key(reference: Reference) -> str:
-    return "\t".join(reference)
+@dataclass(eq=False)
+class _Place:
+    """`options` are the expressions that give its text, each with the forms in which it does.
+    One that the checker has proved is `sure`."""
+
+    start: int
+    end: int
+    mention: Mention | None = None
+    options: dict[Expression, list[str]] = field(default_factory=dict)
+    contexts: tuple[str, ...] = ()
+    sure: bool = False
+    chosen: Expression | None = None
 
 
-def _contexts(report: Mentioned, mention: Mention) -> tuple[str, ...]:
-    report_type, text = report.table.report_type, report.text
-    before = re.sub(r"\d+", "0", text[max(0, mention.start - 12) : mention.start])[-4:]
-    after = re.sub(r"\d+", "0", text[mention.end : mention.end + 40])
-    return (
-        report_type,
-        f"{report_type}\t{before}\t",
-        f"{report_type}\t\t{after[:2]}",
-        f"{report_type}\t{before}\t{after[:12]}",
-    )
+@dataclass(eq=False)
+class Aligned:
+    """A report with a formula for each value. `doubtful` are the spans that it cannot vouch for."""
+
+    judgement: Judgement
+    spans: list[Span] = field(default_factory=list)
+    doubtful: list[tuple[int, int]] = field(default_factory=list)
+    places: list[_Place] = field(default_factory=list)
+    named: dict[tuple[str, str], Picks | None] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return self.judgement.passage.text
+
+
+def align(judged: Sequence[Judgement]) -> tuple[list[Aligned], dict[str, dict[str, str]]]:
+    """The reports of one type, and its counters. Names go first, then times, since each picks
+    the rows of what follows."""
+    pool = Pool(list({id(one.passage.sheet): one.passage.sheet for one in judged}.values()))
+    reports = [Aligned(one) for one in judged]
+    masks = {report: _masked(report) for report in reports}
+    for find in (_names, _times, _numbers):
+        found = [(report, place) for report in reports for place in find(report, pool)]
+        for report, place in found:
+            before, after = masks[report][: place.start], masks[report][place.end :]
+            before, after = (re.sub(r"\0+", "\0", own) for own in (before[-40:], after[:40]))
+            kind = place.mention.kind if place.mention else "name"
+            place.contexts = (f"{kind} {before[-4:]}<", f"{kind} >{after[:4]}", f"{kind} {before[-6:]}<>{after[:10]}")
+        _choose(found)
+    _choose_forms(reports)
+    counters = _counters(reports)
+    for report in reports:
+        report.spans = _apart([*report.spans, *_words(report)])
+    return reports, counters
+
+
+def _masked(report: Aligned) -> str:
+    passage, letters = report.judgement.passage, list(report.text)
+    values = (value for clause in passage.clauses for value in clause.values)
+    for one in (*passage.names, *values):
+        letters[one.start : one.end] = "\0" * (one.end - one.start)
+    return "".join(letters)
+
+
+def _offer(place: _Place, report: Aligned, expressions: Iterable[Expression | None]) -> None:
+    sheet, said = report.judgement.passage.sheet, report.text[place.start : place.end]
+    for expression in expressions:
+        if expression is None or (datum := evaluate(expression, sheet)) is None:
+            continue
+        forms = forms_like(place.mention, datum) if place.mention else _NAME_FORMS
+        if own := [form for form in dict.fromkeys(forms) if spell(datum, form) == said]:
+            place.options.setdefault(expression, own)
+        elif not place.mention and isinstance(datum, str) and datum.lower() == said.lower():
+            place.options.setdefault(expression, [""])
+
+
+def _names(report: Aligned, pool: Pool) -> Iterator[_Place]:
+    passage = report.judgement.passage
+    for name in (*passage.names, *passage.qualifiers):
+        if not name.foreign:
+            place = _Place(name.start, name.end, sure=True)
+            _offer(place, report, _ranked(report, name, pool) or pool.cells(list(name.cells), passage.sheet))
+            yield place
+
+
+def _ranked(report: Aligned, name: Name, pool: Pool) -> list[Expression]:
+    """What the checker has proved of a name that is said to have most or least."""
+    for one in report.judgement.findings:
+        if (one.rule, one.verdict, one.about) == ("extreme", "proved", "name") and one.start <= name.start < one.end:
+            assert one.expression is not None
+            leaders = next(fields_in(one.expression))
+            if len(leaders.picks) == 1 and isinstance(rank := leaders.picks[0], Call):
+                rank = pool.ranking(rank.name, rank.arguments[0], leaders.name, report.judgement.passage.sheet)
+                return [Field(leaders.name, (rank, *tied)) for tied in ((), (1,), (2,), (3,), (4,))]
+    return []
+
+
+def _times(report: Aligned, pool: Pool) -> Iterator[_Place]:
+    return _values(report, pool, ("time", "date", "weekday"))
+
+
+def _numbers(report: Aligned, pool: Pool) -> Iterator[_Place]:
+    return _values(report, pool, ("number", "duration", "position", "direction", "identifier"))
+
+
+def _values(report: Aligned, pool: Pool, kinds: tuple[str, ...]) -> Iterator[_Place]:
+    passage = report.judgement.passage
+    sheet, findings = passage.sheet, {one.start: one for one in report.judgement.findings}
+    for value in (value for clause in passage.clauses for value in clause.values if value.kind in kinds):
+        place, finding = _Place(value.start, value.end, value), findings.get(value.start)
+        if value.kind == "identifier":
+            place.mention = None
+            _offer(place, report, pool.cells([column.name for column in sheet.texts], sheet))
+        elif finding and finding.verdict == "proved" and (proof := finding.expression):
+            _offer(place, report, [generalized(proof, report.named, sheet)])
+            is_cell = isinstance(proof, Field) and not any(isinstance(p, Call) and p.name == "=" and place.options for p in proof.picks)
+            if isinstance(proof, Field) and is_cell:
+                _offer(place, report, pool.cells([proof.name], sheet))
+            place.sure = bool(place.options)
+        if not place.options and not value.article:
+            fields = [column.name for column in sheet.having(*_KINDS.get(value.kind, ()))]
+            _offer(place, report, pool.cells(fields[:8], sheet))
+            _offer(place, report, pool.computed(sheet) if value.kind in ("number", "duration") and len(fields) <= 8 else ())
+        if place.options or value.kind == "number" or not (parts := list(_digit_runs(report, value))):
+            yield place
+        else:
+            yield from parts
+
+
+def _digit_runs(report: Aligned, value: Mention) -> Iterator[_Place]:
+    """The parts of a date or a time that each fill a cell."""
+    sheet = report.judgement.passage.sheet
+    for run in CODE.finditer(report.text, value.start, value.end):
+        place = _Place(*run.span())
+        _offer(place, report, (Field(name) for name in sheet.columns))
+        yield place
+
+
+def _choose(found: Sequence[tuple[Aligned, _Place]]) -> None:
+    seen: Counter[str] = Counter()
+    held: dict[str, Counter[Expression | str]] = defaultdict(Counter)
+    for report, place in found:
+        is_several = len(report.judgement.passage.sheet.rows) > 1
+        place.contexts = tuple(f"{is_several} {context}" for context in place.contexts)
+        seen.update(place.contexts)
+        for context in place.contexts:
+            held[context].update([*place.options, report.text[place.start : place.end]])
+    for report, place in found:
+        recurring = [context for context in place.contexts if seen[context] > 1]
+        said, sheet = report.text[place.start : place.end], report.judgement.passage.sheet
+        rates = {one: sum(held[c][one] / seen[c] for c in recurring) for one in (*place.options, said)}
+        # max keeps the first of equals, and options come simplest first.
+        best = max(place.options, key=rates.__getitem__, default=None)
+        is_cell_name = not place.mention and isinstance(best, Field | None)
+        is_wording = sum(seen[c] > 2 and held[c][said] == seen[c] for c in place.contexts) > 1
+        is_word = is_wording and (best is None or rates[said] > rates[best])
+        place.chosen = None if is_word else best
+        always = best is not None and recurring and rates[best] > 0.95 * len(recurring)
+        if not is_word and (best is None or not (place.sure or always)):
+            report.doubtful.append((place.start, place.end))
+        report.places.append(place)
+        for name, column in sheet.columns.items() if is_word and is_cell_name else ():
+            report.named |= {(name, said): None} if said in column.rows_of else {}
+        if isinstance(own := place.chosen, Field) and own.name in sheet.columns and (rows := rows_of(own, sheet)):
+            report.named.setdefault((own.name, sheet.columns[own.name].cells[rows[0]]), own.picks)
+
+
+def _choose_forms(reports: Sequence[Aligned]) -> None:
+    """Of the forms that give a value, the one that most of its field's values are written in."""
+    places = [(r, p, p.chosen) for r in reports for p in r.places if p.chosen is not None]
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for _, place, chosen in places:
+        votes[_first_field(chosen)].update(place.options[chosen])
+    for report, place, chosen in places:
+        form = max(place.options[chosen], key=votes[_first_field(chosen)].__getitem__)
+        report.spans.append((place.start, place.end, Formula(str(chosen), form)))
+        if (own := place.mention) and own.kind == "position" and own.lead < own.start:
+            side = report.text[own.lead : own.start].rstrip()
+            report.spans.append((own.lead, own.lead + len(side), Formula(str(chosen), "hemisphere")))
+
+
+def _first_field(expression: Expression) -> str:
+    return next((own.name for own in fields_in(expression)), "")
+
+
+def _counters(reports: Sequence[Aligned]) -> dict[str, dict[str, str]]:
+    """Give a slot to each counter that depends on a cell of its row."""
+    uses = defaultdict(list)
+    for report in reports:
+        sheet = report.judgement.passage.sheet
+        for place in report.places:
+            own, chosen = place.mention, place.chosen
+            if own and chosen and own.kind == "number" and (word := _suffix(report.text, own)):
+                rows = rows_of(chosen, sheet)
+                cells = {c.name: c.cells[rows[0]] for c in sheet.texts if rows and len({c.cells[r] for r in rows}) == 1 and c.cells[rows[0]]}
+                uses[_first_field(chosen)].append((report, place, chosen, word, cells))
+    deciding = {name: deciding_field([(w[2], cells) for *_, w, cells in own]) for name, own in uses.items()}
+    counters: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, own in uses.items():
+        for report, _, chosen, (start, end, word), cells in own:
+            if (by := deciding[name]) in cells and by and counters[by].setdefault(cells[by], word) == word:
+                picks = tuple(p for p in next(fields_in(chosen)).picks if p != "filled")
+                report.spans.append((start, end, Formula(str(Field(by, picks)), COUNTER)))
+    return dict(counters)
+
+
+def _suffix(text: str, number: Mention) -> tuple[int, int, str] | None:
+    word = re.compile(r" ?([^\W\d]+)").match(text, number.end, number.reach)
+    is_bare = number.hedge in ("", "about") and word and (number.counter or number.unit)
+    return (*word.span(1), word[1]) if word and is_bare and word.end() == number.reach else None
+
+
+def _words(report: Aligned) -> Iterator[Span]:
+    """The words that the checker has proved, each with its condition."""
+    sheet = report.judgement.passage.sheet
+    for one in report.judgement.findings:
+        if one.about == "word" and one.verdict == "proved" and one.expression and is_condition(one.expression):
+            condition = generalized(one.expression, report.named, sheet)
+            if condition is not None and holds(condition, sheet):
+                yield one.start, one.end, Formula(str(condition), WORD + report.text[one.start : one.end])
+            else:
+                report.doubtful.append((one.start, one.end))
+        elif _is_loose(one):
+            report.doubtful.append((one.start, one.end))
+
+
+def _is_loose(finding: Finding) -> bool:
+    """A claim that no table will be asked to bear out, such as a cause or a superlative."""
+    return finding.verdict != "proved" and finding.rule in ("cause", "only", "most", "least", "more", "less", "rise", "fall", "foreign", "extreme", "ordinal", "together")
+
+
+def _apart(spans: Iterable[Span]) -> list[Span]:
+    kept: list[Span] = []
+    for span in sorted(spans):
+        if not kept or kept[-1][1] <= span[0]:
+            kept.append(span)
+    return kept

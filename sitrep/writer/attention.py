@@ -12,12 +12,14 @@ from sitrep.errors import InputError
 from sitrep.example import Example
 from sitrep.table import Table
 from sitrep.writer.card import Card
-from sitrep.writer.corpus import templates_for
+from sitrep.writer.corpus import with_slots
+from sitrep.writer.style import aligned
 from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import words
-from sitrep.writer.report import Report
+from sitrep.facts.report import Report
+from sitrep.facts.sheet import Sheet
 from sitrep.writer.t5 import CHECKPOINT, load_t5
-from sitrep.writer.template import Part, realize
+from sitrep.writer.slots import Part, realize
 from sitrep.writer.vocabulary import PAD
 from sitrep.writer.writer import Writer
 
@@ -38,8 +40,8 @@ def explain(folder: str | PathLike[str], tables: Sequence[Table]) -> list[Explan
     """Cross-attention, averaged over layers and heads, and summed over each field's tokens."""
     writer = Writer.load(folder)
     card = writer.card
-    if not card or card.architecture != "t5" or not card.encoder.structure:
-        raise InputError("Attention by field needs a T5 writer with structure tokens.")
+    if not card or not card.served or card.architecture != "t5" or not card.encoder.structure:
+        raise InputError("Attention by field needs a T5 writer with structure tokens, not templates alone.")
     t5 = load_t5(Path(folder, CHECKPOINT), attention="eager")
     return [_explain(t5, card, *pair) for pair in zip(tables, writer.write(tables), strict=True)]
 
@@ -56,7 +58,9 @@ def _explain(
     if not source or not fields or not report.text:
         why = " ".join((*(flag.message for flag in report.flags), *report.notes))
         raise InputError(f"The model did not read the table {table.report_id}. {why}")
-    (template,) = templates_for(card, [Example(table, (report.text,))])[0].templates
+    sheet, counters = Sheet(table), card.style.counters(table.report_type)
+    usable = {slot.reference for slot in vocabulary.slots}.__contains__
+    (template,) = with_slots(aligned([Example(table, (report.text,))], card.style), usable)[0].templates
     units = _by_word(template)
     encoded = [vocabulary.encode(unit) for unit in units]
     previous = [PAD, *(token for ids in encoded for token in ids)][:-1]
@@ -70,7 +74,7 @@ def _explain(
     )
     by_field = torch.nn.functional.normalize(by_field[:, 1:], p=1)
     weights = [rows.mean(0).tolist() for rows in by_field.split(list(map(len, encoded)))]
-    texts = tuple(realize(unit, table).text for unit in units)
+    texts = tuple(realize(unit, sheet, counters).text for unit in units)
     return Explanation(table, report, fields, texts, weights, by_field.mean(0).tolist())
 
 

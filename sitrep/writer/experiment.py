@@ -1,12 +1,14 @@
-"""The methods of the paper's table 2, and two ablations."""
+"""The methods of the paper's table 2, two ablations, and templates."""
 
-from sitrep.systems import Method
+from dataclasses import replace
+
+from sitrep.systems import TEMPLATES, Method
 
 # At the Transformer's rate the LSTM hardly learns, which would make it a straw man.
 _LSTM = {"optimizer": "muon", "learning_rate": 0.04}
 
 METRICS = ("rouge-4", "bleu")
-METHODS = {
+_NETWORKS = {
     "seq2seq": Method(
         "Structure-aware seq2seq",
         {
@@ -23,3 +25,8 @@ METHODS = {
     "no-structure": Method("TaT4 without structure tokens", {"structure_tokens": False}),
     "no-references": Method("TaT4 without cell references", {"mode": "plain"}),
 }
+# Each network is scored by itself, with no template to fall back on.
+METHODS = {
+    name: replace(method, changes={**method.changes, "templates": False})
+    for name, method in _NETWORKS.items()
+} | {"templates": Method("Templates", TEMPLATES)}

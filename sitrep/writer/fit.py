@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -19,12 +18,11 @@ from sitrep.training.checkpoint import set_weights
 from sitrep.training.job import Job, Outcome
 from sitrep.training.loop import OVERALL, Loop
 from sitrep.writer import corpus as preparation
-from sitrep.writer.bearings import learn_bearings
+from sitrep.writer.assignment import assign_types
 from sitrep.writer.card import Card
 from sitrep.writer.conversion import convert
-from sitrep.writer.coverage import Coverage
 from sitrep.writer.encoding import TableEncoder
-from sitrep.writer.guard import Guard
+from sitrep.writer.style import Study, aligned, study
 from sitrep.writer.items import Collator, Item, make_items, mixed
 from sitrep.writer.objective import Objective
 from sitrep.writer.pieces import add_domain_words, learn_pieces, trim
@@ -39,7 +37,7 @@ from sitrep.writer.t5 import (
     new_t5,
     pretrained_pieces,
 )
-from sitrep.writer.template import Slot
+from sitrep.writer.slots import Slot
 from sitrep.writer.vocabulary import Vocabulary
 
 Network = T5Network | StructureAwareSeq2Seq
@@ -73,13 +71,17 @@ def fit(
     folder: Path,
     settings: WriterSettings,
     job: Job,
+    studied: Study | None = None,
 ) -> Outcome:
-    prepared = prepare(train, dev, settings, job)
+    """`studied` saves reading the reports of `train` again."""
+    prepared = prepare(train, dev, settings, job, studied)
     for progress in prepared.loop:
         job.on_progress(progress)
+    notes = prepared.notes
     if prepared.loop.accelerator.is_main_process:
         _save(prepared, folder)
-    return replace(prepared.loop.outcome, notes=prepared.notes)
+        notes += assign_types(folder, train, dev, settings) if settings.templates else ()
+    return replace(prepared.loop.outcome, notes=notes)
 
 
 def prepare(
@@ -87,27 +89,32 @@ def prepare(
     dev: Sequence[Example[Table]],
     settings: WriterSettings,
     job: Job,
+    studied: Study | None = None,
 ) -> Prepared:
     torch.manual_seed(job.seed)
-    bearings = learn_bearings((one.input, text) for one in train for text in one.references)
-    found = preparation.find_all_mentions(train, bearings)
-    if settings.fullest_references and any(len(reports) > 1 for reports in found):
-        found = list(map(Coverage.learn(list(chain(*found))).fullest, found))
-    guard = Guard.learn(list(chain(*found)), bearings)
-    corpus = preparation.make_templates(found, guard.aligner, lambda _: settings.mode != "plain")
+    studied = studied or study(train, settings)
+    corpus = preparation.with_slots(studied.reports, lambda _: settings.mode != "plain")
     words, slots = preparation.count_words(corpus), preparation.slots_in(corpus)
+    if not corpus:
+        raise InputError(f"No example is left to train on: {'; '.join(studied.notes) or 'none was given'}.")
     network, vocabulary = _starting_point(words, slots, settings, job.parent)
-    fields = preparation.fields_by_type(train)
+    fields = preparation.fields_by_type([entry.table for entry in corpus])
     encoder = TableEncoder(
         vocabulary, fields, settings.max_source_tokens, settings.structure_tokens
     )
     decoding = settings.beam, settings.length_penalty, settings.max_report_tokens
-    card = Card(encoder, guard, dict.fromkeys(fields, "served"), *decoding, settings.architecture)
+    of_type = {name: [one for one in corpus if one.table.report_type == name] for name in fields}
+    known = {
+        name: tuple(vocabulary.ids[slot] for slot in preparation.slots_in(own))
+        for name, own in of_type.items()
+    }
+    served = dict.fromkeys(fields, "served")
+    card = Card(encoder, served, *decoding, settings.architecture, studied.style, known)
 
     items, misfits = make_items(corpus, encoder, settings)
-    notes = tuple(f"{count} {what}" for what, count in misfits.items())
+    notes = (*studied.notes, *(f"{count} {what}" for what, count in misfits.items()))
     if not items:
-        raise InputError(f"No example is left to train on: {'; '.join(notes) or 'none was given'}.")
+        raise InputError(f"No example is left to train on: {'; '.join(notes)}.")
     loop = Loop(
         Objective(network, settings.label_smoothing),
         mixed(items, settings.temperature),
@@ -123,7 +130,7 @@ def prepare(
 def _starting_point(
     words: Counter[str], slots: tuple[Slot, ...], settings: WriterSettings, parent: Path | None
 ) -> tuple[Network, Vocabulary]:
-    if parent and settings.architecture == "t5":
+    if parent and settings.architecture == "t5" and (parent / CHECKPOINT).is_dir():
         old = Card.load(parent).encoder.vocabulary
         t5, scores, rows = load_t5(parent / CHECKPOINT, settings.dropout), old.pieces, old.ids
         # Old words were weighed when the parent was trained; only characters are added.
@@ -145,7 +152,9 @@ def _starting_point(
 
 def _dev_items(dev: Sequence[Example[Table]], card: Card, settings: WriterSettings) -> list[Item]:
     known = [example for example in dev if example.input.report_type in card.served]
-    items, _ = make_items(preparation.templates_for(card, known), card.encoder, settings)
+    usable = {slot.reference for slot in card.encoder.vocabulary.slots}.__contains__
+    corpus = preparation.with_slots(aligned(known, card.style), usable)
+    items, _ = make_items(corpus, card.encoder, settings)
     Random(0).shuffle(items)
     taken: Counter[str] = Counter()
     sample = []

@@ -13,7 +13,7 @@ from sitrep.writer.corpus import Templated
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.linearize import Mark
 from sitrep.writer.settings import WriterSettings
-from sitrep.writer.template import Slot
+from sitrep.writer.slots import Formula, Slot
 from sitrep.writer.vocabulary import BYTES, EOS, PAD, Vocabulary
 
 IGNORED = -100
@@ -78,11 +78,15 @@ def mixed(items: Sequence[Item], temperature: float) -> list[Item]:
     return [item for item in items for _ in range(min(repeats[item.report_type], _MOST_REPEATS))]
 
 
+def _is_cell(slot: Slot) -> bool:
+    return isinstance(slot.reference, Formula) and slot.reference.is_value
+
+
 def _copied_names(
     entry: Templated, ids: list[int], vocabulary: Vocabulary
 ) -> list[tuple[int, int]]:
     copied = [
-        {part.reference.field for part in template if isinstance(part, Slot)}
+        {part.reference.field for part in template if isinstance(part, Slot) and _is_cell(part)}
         for template in entry.templates
     ]
     cells = {

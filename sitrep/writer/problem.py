@@ -1,58 +1,88 @@
 """Table to text: how any writer's reports are judged."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
+from sitrep.checker.checker import Checker
 from sitrep.example import Example
+from sitrep.facts.report import DOUBTED, Report
 from sitrep.metrics.generation import TextMetrics
-from sitrep.metrics.metric import Counts, Metric, ratio
+from sitrep.metrics.metric import Counts, Metric, rate, ratio
 from sitrep.metrics.settings import MetricSettings
 from sitrep.table import Table
 from sitrep.text.tokenizers import Tokenizer
 from sitrep.writer.linearize import linearize
-from sitrep.writer.mentions import index, stated_values
-from sitrep.writer.readout import read_out
+from sitrep.writer.writer import Writer
 
 
 class TableToText:
+    """The baseline is the templates. The words that they were learned with judge every model."""
+
     kind = "logs"
     input_type = Table
 
     def __init__(self, settings: MetricSettings) -> None:
         self._text = TextMetrics(Tokenizer(settings.tokenizer, settings.lowercase))
-        precision = Metric("value-precision", "refs:best|values:1", ratio)
-        recall = Metric("value-recall", "refs:best|values:1", ratio)
-        self.metrics = (*self._text.metrics, precision, recall)
+        self._baseline = Writer()
+        precision = Metric("value-precision", "refs:best|values:2", ratio)
+        self.metrics = (
+            *self._text.metrics,
+            precision,
+            Metric("value-recall", "refs:best|values:2", ratio),
+            Metric("proved", "per:statement", ratio),
+            Metric("contradicted", "per:statement|with:unsupported", rate, counts_faults=True),
+            Metric("omissions", "per:expected field", rate, counts_faults=True),
+        )
         by_name = {metric.name: metric for metric in self.metrics}
         self.gate_metric, self.example_metric = by_name["bleu"], by_name["chrf"]
         self.safety_metric = precision
+
+    def adopt(self, baseline: Path) -> None:
+        self._baseline = Writer.load(baseline)
 
     def describe(self, input: Table) -> str:
         return linearize(input)
 
     def baseline(self, inputs: Sequence[Table]) -> list[str]:
-        return [read_out(table).text for table in inputs]
+        return [report.text for report in self._baseline.write(inputs)]
 
     def count(
         self, examples: Sequence[Example[Table]], predictions: Sequence[str]
     ) -> dict[str, Counts]:
-        values = np.array(list(map(_value_counts, examples, predictions)), dtype=float)
-        return self._text.count(predictions, [example.references for example in examples]) | {
-            "value-precision": values[:, [0, 1]],
-            "value-recall": values[:, [0, 2]],
-        }
+        checker = self._baseline.checker
+        rows = [_counts(checker, *pair) for pair in zip(examples, predictions, strict=True)]
+        own = {name: np.array([row[name] for row in rows], float) for name in rows[0]} if rows else {}
+        return self._text.count(predictions, [example.references for example in examples]) | own
 
 
-def _value_counts(example: Example[Table], prediction: str) -> tuple[int, int, int]:
-    """Shared, stated and wanted values, against the reference that agrees best."""
-    known = index(example.input)
-    stated = stated_values(prediction, known)
+def _counts(checker: Checker, example: Example[Table], text: str) -> dict[str, tuple[int, int]]:
+    """Values are counted against the reference that agrees best."""
+    sheet = checker.sheet(example.input)
+    report = checker.checked(Report(text), sheet)
+    stated = _values(report)
     wanted = max(
-        (stated_values(reference, known) for reference in example.references),
+        (_values(checker.checked(Report(own), sheet)) for own in example.references),
         key=lambda own: (len(own & stated) + 1) / (len(own) + len(stated) + 2),
     )
-    return len(stated & wanted), len(stated), len(wanted)
+    expected = checker.lexicon.of(example.input.report_type).coverage.expected
+    return {
+        "value-precision": (len(stated & wanted), len(stated)),
+        "value-recall": (len(stated & wanted), len(wanted)),
+        "proved": (report.count("proved"), len(report.statements)),
+        "contradicted": (report.count(*DOUBTED), len(report.statements)),
+        "omissions": (
+            sum(flag.kind == "omission" for flag in report.flags),
+            len(sheet.columns.keys() & set(expected)),
+        ),
+    }
+
+
+def _values(report: Report) -> set[object]:
+    """Every value that a text states. A cell is the same value however it is spelled."""
+    cells = {(v.field, v.derived if v.row is None else v.row) for v in report.values}
+    return {*cells, *(one.text for one in report.statements if one.verdict in DOUBTED)}
 
 
 PROBLEM = TableToText

@@ -1,17 +1,20 @@
-"""References to a table's values: a cell, or something computed from a column."""
+"""What a writer of workspace format 1 holds: references to cells, and its guard's knowledge."""
 
-from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import reduce
 from typing import NamedTuple
 
+from sitrep.checker.coverage import Coverage
+from sitrep.checker.lexicon import Lexicon, Usage
+from sitrep.facts.data import EXACT
+from sitrep.facts.forms import spell
+from sitrep.facts.numerals import plain_number
+from sitrep.facts.report import Value
 from sitrep.table import Table
-from sitrep.writer.bearings import COMPASS, compass_point
-from sitrep.writer.forms import EXACT, forms, number
-from sitrep.writer.report import Value
 
-ROW_COUNT = "row count"
-_AGGREGATES = ("total", "minimum", "maximum")
+_ROW_COUNT = "row count"
+_COMPUTED = ("total", "minimum", "maximum", _ROW_COUNT)
 
 
 class Reference(NamedTuple):
@@ -21,60 +24,59 @@ class Reference(NamedTuple):
     pick: str = "first"
     form: str = ""
 
-    @property
-    def derived(self) -> str | None:
-        computed = self.pick if self.pick in (*_AGGREGATES, ROW_COUNT) else ""
-        return ", ".join(filter(None, (computed, self.form))) or None
-
     def value(self, table: Table, start: int = 0) -> Value | None:
         """What this reference reads in `table`, placed at `start`; None if it is not there."""
-        cell, row = _pick(table, self.field, self.pick)
-        text = compass_point(cell) if self.form == COMPASS else forms(cell).get(self.form)
-        if not text and self.form.startswith("rounded"):
-            # A number with fewer decimals than that needs no rounding.
-            text = forms(cell).get(
-                "thousands marks" if "thousands" in self.form else "plain number"
-            )
-        if not text:
+        cell, row = self._cell(table)
+        if not (text := spell(cell, self.form)):
             return None
-        derived = self._replace(form="").derived if text == cell else self.derived
+        how = (self.pick * (self.pick in _COMPUTED), self.form * (text != cell))
+        derived = ", ".join(filter(None, how)) or None
         return Value(text, start, start + len(text), self.field or None, row, derived)
 
-
-def spellings(table: Table, bearings: Collection[str]) -> Iterator[tuple[str, Reference]]:
-    """Every text that the table vouches for, with a reference that gives it; plainest first."""
-    picks = [(field, "first") for field in table.fields]
-    if len(table.rows) > 1:
-        later = ("last", *map(str, range(1, len(table.rows))))
-        picks += [(field, pick) for pick in later for field in table.fields]
-        picks += [("", ROW_COUNT)]
-        picks += [(field, pick) for pick in _AGGREGATES for field in table.fields]
-    cells = [(field, pick, _pick(table, field, pick)[0]) for field, pick in picks]
-    yield from ((cell, Reference(field, pick)) for field, pick, cell in cells if cell)
-    for field, pick, cell in cells:
-        for form, text in forms(cell).items():
-            if form and text:
-                yield text, Reference(field, pick, form)
-        if field in bearings and pick not in _AGGREGATES and (point := compass_point(cell)):
-            yield point, Reference(field, pick, COMPASS)
+    def _cell(self, table: Table) -> tuple[str, int | None]:
+        cells = table.column(self.field)
+        if self.pick == _ROW_COUNT:
+            return str(len(table.rows)), None
+        if self.pick.isdigit():
+            return (cells[int(self.pick)], int(self.pick)) if int(self.pick) < len(cells) else ("", None)
+        filled = [(cell, row) for row, cell in enumerate(cells) if cell]
+        if filled and self.pick in ("first", "last"):
+            return filled[0 if self.pick == "first" else -1]
+        amounts = [own for cell, _ in filled if (own := plain_number(cell)) is not None]
+        if not filled or len(amounts) < len(filled):
+            return "", None
+        if self.pick == "total":
+            return f"{reduce(EXACT.add, amounts, Decimal(0)):f}", None
+        return filled[amounts.index(min(amounts) if self.pick == "minimum" else max(amounts))]
 
 
-def _pick(table: Table, field: str, pick: str) -> tuple[str, int | None]:
-    if pick == ROW_COUNT:
-        return str(len(table.rows)), None
-    if pick.isdigit():
-        there = field in table.fields and int(pick) < len(table.rows)
-        return (
-            (table.rows[int(pick)][table.fields.index(field)], int(pick)) if there else ("", None)
+@dataclass(frozen=True)
+class _Names:
+    known: tuple[str, ...] = ()
+    common: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Fields:
+    cues: dict[str, dict[str, str]] = field(default_factory=dict)
+    expected: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    always: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class StoredGuard:
+    names: _Names = field(default_factory=_Names)
+    coverage: _Fields = field(default_factory=_Fields)
+    bearings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def lexicon(self) -> Lexicon:
+        """The same knowledge, as the checker takes it."""
+        return Lexicon({name: self._usage(name) for name in self.coverage.expected})
+
+    def _usage(self, report_type: str) -> Usage:
+        common = self.names.common.get(report_type, ())
+        return Usage(
+            roles=dict.fromkeys(self.bearings.get(report_type, ()), "heading"),
+            names={"": tuple(name for name in self.names.known if name.lower() not in common)},
+            coverage=Coverage(self.coverage.cues[report_type], self.coverage.expected[report_type]),
         )
-    filled = [(cell, row) for row, cell in enumerate(table.column(field)) if cell]
-    if not filled:
-        return "", None
-    if pick in ("first", "last"):
-        return filled[0 if pick == "first" else -1]
-    amounts = [amount for cell, _ in filled if (amount := number(cell)) is not None]
-    if len(amounts) < len(filled):
-        return "", None
-    if pick == "total":
-        return f"{reduce(EXACT.add, amounts, Decimal(0)):f}", None
-    return filled[amounts.index(min(amounts) if pick == "minimum" else max(amounts))]

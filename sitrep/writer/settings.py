@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sitrep.checker.settings import CheckerSettings
 from sitrep.options import Options
 from sitrep.training.settings import Schedule
 
@@ -17,8 +18,14 @@ class Shape(Options):
 
 
 class WriterSettings(Options):
-    architecture: Literal["t5", "seq2seq"] = Field(
-        "t5", description="`seq2seq` is the paper's LSTM rival, which has no pretraining."
+    architecture: Literal["t5", "seq2seq", "templates"] = Field(
+        "t5", description="`seq2seq` is the paper's LSTM rival; `templates` trains no network."
+    )
+    templates: bool = Field(
+        True, description="Learn templates, for types with few reports and as the fallback."
+    )
+    fewest_reports: int = Field(
+        40, gt=0, description="Where no type has this many reports, only templates are learned."
     )
     mode: Literal["references", "plain"] = Field(
         "references", description="`plain` spells every value out, as the paper does."
@@ -54,11 +61,14 @@ class WriterSettings(Options):
     )
     shape: Shape = Shape()
     schedule: Schedule = Schedule()
+    checker: CheckerSettings = Field(CheckerSettings(), description="Taken from `[checker]`.")
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
         if self.architecture == "seq2seq" and (self.pretrained or not self.structure_tokens):
             raise ValueError('seq2seq needs pretrained = "" and structure_tokens = true')
+        if self.architecture == "templates" and not self.templates:
+            raise ValueError('architecture = "templates" needs templates = true')
         return self
 
 
@@ -75,6 +85,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
         "pretrained": "KETI-AIR/ke-t5-base",
         "mode": "plain",
+        "templates": False,
         "best_per_type": True,
         "temperature": 1,
         "fullest_references": False,

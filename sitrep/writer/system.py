@@ -1,5 +1,7 @@
 """The writer as the pipeline sees it."""
 
+import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +9,8 @@ from pathlib import Path
 from sitrep.example import Example
 from sitrep.table import Table
 from sitrep.training.job import Job, Outcome
+from sitrep.writer.card import Card
+from sitrep.writer.style import study
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.vocabulary import BYTES
 from sitrep.writer.writer import Writer
@@ -20,7 +24,7 @@ class WriterModel:
         return [report.text for report in self.writer.write(inputs)]
 
     def strangeness(self, inputs: Sequence[Table]) -> Mapping[str, float]:
-        if not self.writer.card or not inputs:
+        if not self.writer.card or not self.writer.card.served or not inputs:
             return {}
         encoder = self.writer.card.encoder
         ids = [token for table in inputs for token in encoder.ids(table)]
@@ -48,9 +52,19 @@ class WriterSystem:
         folder: Path,
         job: Job,
     ) -> Outcome:
-        from sitrep.writer.fit import fit
+        """The words are those of the `baseline`, where it is given."""
+        began, settings = time.monotonic(), self.settings
+        baseline = Card.load(upstream["baseline"]).style if "baseline" in upstream else None
+        most = max(Counter(example.input.report_type for example in train).values(), default=0)
+        if settings.architecture != "templates" and (most >= settings.fewest_reports or not settings.templates):
+            from sitrep.writer.fit import fit
 
-        return fit(train, dev, folder, self.settings, job)
+            return fit(train, dev, folder, settings, job, study(train, settings, baseline))
+        studied = study(train, settings, baseline)
+        folder.mkdir(parents=True, exist_ok=True)
+        Card(learned=studied.style, templated=tuple(studied.style.templates)).save(folder)
+        count = sum(len(book.templates) for book in studied.style.books.values())
+        return Outcome(0, time.monotonic() - began, "steps", None, 0, (f"{count} templates, and no network", *studied.notes))
 
     def load(self, folder: Path) -> WriterModel:
         return WriterModel(Writer.load(folder))

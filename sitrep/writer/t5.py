@@ -12,7 +12,7 @@ from transformers.utils import logging as transformers_logging
 from sitrep.errors import InputError
 from sitrep.writer.pieces import Scores, Segmenter, words
 from sitrep.writer.settings import Shape
-from sitrep.writer.template import Slot
+from sitrep.writer.slots import Formula, Slot
 from sitrep.writer.vocabulary import BYTES, EOS, PAD, UNK, Token, Vocabulary
 
 transformers_logging.disable_progress_bar()
@@ -109,7 +109,8 @@ def move_to_vocabulary(
 
     def sources(token: Token) -> list[int]:
         if isinstance(token, Slot):
-            text = f" {token.reference.field}"
+            own = token.reference
+            text = f" {own.word if isinstance(own, Formula) and own.word else own.field}"
         else:
             text = token.decode(errors="ignore") if isinstance(token, bytes) else ""
         pieces = [piece.encode() for word in words(text) for piece in segment(word)]

@@ -8,7 +8,7 @@ from itertools import groupby
 from sitrep.text.particles import PARTICLES
 from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import Scores, Segmenter, words
-from sitrep.writer.template import Part, Particle, Slot
+from sitrep.writer.slots import Part, Particle, Slot
 
 PAD, EOS, UNK = 0, 1, 2
 BYTES = range(3, 259)

@@ -1,28 +1,35 @@
-"""Writes reports with a trained model, and reads tables out where there is none."""
+"""Writes reports: by a user's template, the network, a learned template, or reading out."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sitrep.checker.checker import Checker
+from sitrep.checker.lexicon import Lexicon
+from sitrep.errors import InputError
+from sitrep.facts.report import DOUBTED, Flag, Report
+from sitrep.facts.sheet import Sheet
 from sitrep.table import Table
-from sitrep.writer.guard import Guard
 from sitrep.writer.readout import read_out
-from sitrep.writer.report import Flag, Report
-from sitrep.writer.template import realize
-from sitrep.writer.vocabulary import EOS
+from sitrep.writer.slots import realize
+from sitrep.writer.templates import Book, fitting, read_templates
 
 if TYPE_CHECKING:
     from sitrep.writer.card import Card
     from sitrep.writer.decoder import Decode
     from sitrep.writer.encoding import Source
+    from sitrep.writer.style import Style
 
 NO_MODEL = "No model has been released yet, so the table is read out field by field."
-_WIDER = 3  # when every beam is flagged, one more search is this many times as wide
+_MOST_TRIED = 12  # templates that fit a table, and are then checked against it
 
 
 class Writer:
@@ -30,7 +37,10 @@ class Writer:
 
     def __init__(self) -> None:
         self.card: Card | None = None
+        self.checker = Checker()
         self._decoders: dict[str, Decode] = {}
+        self._styles: list[Style] = []
+        self._own: dict[str, list[Book]] = {}
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Writer:
@@ -41,94 +51,152 @@ class Writer:
         verify_if_sealed(Path(folder))
         writer = cls()
         writer.card = card = Card.load(Path(folder))
+        writer.checker, writer._styles = Checker(card.style.lexicon), [card.style]
         writer._decoders = {
             n: open_decoder(Path(folder, n), card) for n in set(card.served.values())
         }
         return writer
 
-    def write(self, tables: Sequence[Table]) -> list[Report]:
-        """A report for each table, in order."""
-        if self.card is None:
-            return [replace(read_out(table), notes=(NO_MODEL,)) for table in tables]
-        reports: dict[int, Report] = {}
-        pending: dict[str, dict[int, Source]] = defaultdict(dict)
-        for index, table in enumerate(tables):
-            if table.report_type not in self.card.served:
-                why = f"The model has learned no report of type {table.report_type}"
-                reports[index] = _fallback(table, "unknown_type", why)
-            elif (source := self.card.encoder.encode(table)) is None:
-                why = f"The table is longer than the model's {self.card.encoder.max_tokens} tokens"
-                reports[index] = _fallback(table, "too_long", why)
-            else:
-                pending[self.card.served[table.report_type]][index] = source
-        for name, sources in pending.items():
-            search = _Search(self.card, self._decoders[name])
-            written = search([tables[index] for index in sources], list(sources.values()))
-            reports.update(zip(sources, written, strict=True))
-        return [reports[index] for index in range(len(tables))]
+    def with_templates(self, text: str, name: str = "templates") -> Writer:
+        """A writer that tries these templates first. `name` is what messages call their file."""
+        writer, books = copy(self), read_templates(text, name)
+        writer._own = {
+            kind: [*self._own.get(kind, ()), *filter(None, [books.get(kind)])]
+            for kind in (*self._own, *books)
+        }
+        return writer
+
+    def with_words(self, lexicon: Lexicon) -> Writer:
+        """A writer whose checks also know these words. Those of the settings overrule its own."""
+        writer, own = copy(self), self.checker.lexicon
+        writer.checker = Checker(replace(lexicon, types={}).over(own).over(lexicon))
+        return writer
+
+    def backed_by(self, other: Writer) -> Writer:
+        """A writer that falls back on the other's templates where it has none for a type."""
+        writer = copy(self)
+        writer._styles = [*self._styles, *other._styles]
+        templated = {name for style in self._styles for name in style.templates}
+        further = {n: usage for n, usage in other.checker.lexicon.types.items() if n not in templated}
+        writer.checker = Checker(Lexicon(further).over(self.checker.lexicon))
+        return writer
+
+    @property
+    def templates(self) -> Mapping[str, str]:
+        """Each type's learned templates, as text that `with_templates` takes."""
+        return {name: text for style in self._styles[::-1] for name, text in style.templates.items()}
 
     def check(self, text: str, table: Table) -> Report:
-        """Run the value guard on any text, such as an analyst's own."""
-        return (self.card.guard if self.card else Guard()).check(Report(text), table)
+        """Judge any text, such as an analyst's own, with the words that the writer has learned."""
+        return self.checker.check(text, table)
+
+    def write(self, tables: Sequence[Table]) -> list[Report]:
+        """A report for each table, in order."""
+        self._refuse_misspelt_fields(tables)
+        sheets = list(map(self.checker.sheet, tables))
+        reports = [self._by_own_template(sheet) for sheet in sheets]
+        for at, sheet in enumerate(sheets):
+            if not reports[at] and self.card and sheet.table.report_type in self.card.templated:
+                reports[at] = self._by_template(sheet)
+        pending = [at for at, report in enumerate(reports) if not report]
+        drafts = dict(zip(pending, self._by_model([sheets[at] for at in pending]), strict=True))
+        return [
+            self._with_caveats(report or self._settled(drafts[at], sheet), sheet)
+            for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True))
+        ]
+
+    def _style(self, sheet: Sheet) -> Style | None:
+        """The first that has templates for the type, or else any that knows it."""
+        kind = sheet.table.report_type
+        knowing = [style for style in self._styles if kind in style.habits]
+        return next((style for style in knowing if kind in style.templates), knowing[0] if knowing else None)
+
+    def _learned(self, sheet: Sheet) -> list[Book]:
+        style, kind = self._style(sheet), sheet.table.report_type
+        return [style.books[kind]] if style and kind in style.templates else []
+
+    def _by_own_template(self, sheet: Sheet) -> Report | None:
+        """The user's wording may leave fields out. What it leaves out is flagged, as anyone's is."""
+        texts = self._filled(self._own.get(sheet.table.report_type, []), sheet)
+        return next((one for one in texts if not one.count(*DOUBTED)), None)
+
+    def _by_template(self, sheet: Sheet) -> Report | None:
+        """The first that is sound. One that says "0 of" or leaves a number unproved comes last."""
+        sound = []
+        for report in self._filled(self._learned(sheet), sheet):
+            unproved = {one.start for one in report.statements if one.verdict != "proved"}
+            if not report.flags:
+                if not any(one.text == "0" or one.start in unproved for one in report.values):
+                    return report
+                sound.append(report)
+        return min(sound, key=lambda one: one.count("unchecked"), default=None)
+
+    def _filled(self, books: Sequence[Book], sheet: Sheet) -> Iterator[Report]:
+        for template, counters in islice(fitting(books, sheet), _MOST_TRIED):
+            report = self.checker.checked(realize(template.parts, sheet, counters), sheet)
+            yield replace(report, written_by="template")
+
+    def _by_model(self, sheets: Sequence[Sheet]) -> list[Report | Flag]:
+        """The network's text for each table, or why it has none."""
+        from sitrep.writer.search import Search
+
+        card = self.card
+        found: dict[int, Report | Flag] = {}
+        pending: dict[str, dict[int, Source]] = defaultdict(dict)
+        for at, sheet in enumerate(sheets):
+            kind = sheet.table.report_type
+            if not card or kind not in card.served:
+                if self._learned(sheet) or kind in self._own:
+                    found[at] = Flag("unusual_table", "No template is true of this table")
+                else:
+                    found[at] = Flag("unknown_type", f"The model has learned no report of type {kind}")
+            elif (source := card.encoder.encode(sheet.table)) is None:
+                why = f"The table is longer than the model's {card.encoder.max_tokens} tokens"
+                found[at] = Flag("too_long", why)
+            else:
+                pending[card.served[kind]][at] = source
+        for name, sources in pending.items():
+            assert card is not None
+            search = Search(card, self._decoders[name], self.checker)
+            written = search([sheets[at] for at in sources], [one.ids for one in sources.values()])
+            found |= zip(sources, map(_as_read, written, sources.values()), strict=True)
+        return [found[at] for at in range(len(sheets))]
+
+    def _settled(self, draft: Report | Flag, sheet: Sheet) -> Report:
+        """A learned template stands in for a text that is not sound."""
+        if isinstance(draft, Report) and not self._with_caveats(draft, sheet).flags:
+            return draft
+        if by_template := self._by_template(sheet):
+            return by_template
+        if isinstance(draft, Report):
+            return draft
+        if not self._styles and draft.kind == "unknown_type":
+            return replace(read_out(sheet.table), notes=(NO_MODEL,))
+        return read_out(sheet.table).flagged(Flag(draft.kind, f"{draft.message}, so the table is read out."))
+
+    def _with_caveats(self, report: Report, sheet: Sheet) -> Report:
+        if report.written_by == "read_out" or not (style := self._style(sheet)):
+            return report
+        flags = style.habits[sheet.table.report_type].flags(sheet, report)
+        return replace(report, flags=(*report.flags, *flags))
+
+    def _refuse_misspelt_fields(self, tables: Sequence[Table]) -> None:
+        """A field that only some tables have is no mistake, unless it is nearly another's name."""
+        for kind, books in self._own.items():
+            learned = [name for s in self._styles if kind in s.habits for name in s.habits[kind].fields]
+            known = {*learned, *(name for t in tables if t.report_type == kind for name in t.fields)}
+            for template in (one for book in books for one in book.templates):
+                for name in sorted(template.fields - known):
+                    alike = get_close_matches(name, known, 1, 0.65)
+                    if alike or learned:
+                        advice = f"Is it {alike[0]}?" if alike else f"It has: {', '.join(sorted(known))}."
+                        raise InputError(f"{template.origin}: {kind} has no field {name}. {advice}")
 
 
-def _fallback(table: Table, kind: str, why: str) -> Report:
-    return read_out(table).flagged(Flag(kind, f"{why}, so the table is read out."))
-
-
-class _Search:
-    """Takes the best beam that the guard has nothing against."""
-
-    def __init__(self, card: Card, decode: Decode) -> None:
-        self._card, self._decode = card, decode
-
-    def __call__(self, tables: Sequence[Table], sources: Sequence[Source]) -> list[Report]:
-        beams = self._decode([source.ids for source in sources], self._card.beam, ())
-        reports = [self._best(found, table) for found, table in zip(beams, tables, strict=True)]
-        again = defaultdict(list)
-        for index, report in enumerate(reports):
-            if report.flags:
-                again[self._empty_slots(tables[index])].append(index)
-        for banned, indices in again.items():
-            wider = self._decode(
-                [sources[i].ids for i in indices], _WIDER * self._card.beam, banned
-            )
-            for index, found in zip(indices, wider, strict=True):
-                reports[index] = min(reports[index], self._best(found, tables[index]), key=_harm)
-        return list(map(self._with_caveats, reports, tables, sources))
-
-    def _best(self, beams: Sequence[list[int]], table: Table) -> Report:
-        checked = []
-        for ids in beams:
-            report = realize(self._card.encoder.vocabulary.decode(ids), table)
-            if ids[-1:] != [EOS] or not report.text:
-                flag = Flag("unfinished", "The model did not bring the report to an end.")
-                report = report.flagged(flag)
-            checked.append(self._card.guard.check(report, table))
-            if not checked[-1].flags:
-                break
-        return min(checked, key=_harm)
-
-    def _with_caveats(self, report: Report, table: Table, source: Source) -> Report:
-        if source.hidden_rows:
-            message = (
-                f"The table is too long: the model did not read {source.hidden_rows} middle rows."
-            )
-            report = report.flagged(Flag("too_long", message))
-        if lacking := self._card.guard.coverage.lacking(table):
-            message = f"The model has seen no table of this type without {', '.join(lacking)}."
-            report = report.flagged(Flag("unusual_table", message))
-        if source.unknown_fields:
-            note = f"The model has not learned these fields: {', '.join(source.unknown_fields)}."
-            report = replace(report, notes=(note,))
-        return report
-
-    def _empty_slots(self, table: Table) -> tuple[int, ...]:
-        vocabulary = self._card.encoder.vocabulary
-        empty = (slot for slot in vocabulary.slots if slot.reference.value(table) is None)
-        return tuple(vocabulary.ids[slot] for slot in empty)
-
-
-def _harm(report: Report) -> tuple[int, int]:
-    """A false value is worse than a missing one."""
-    return sum(flag.kind != "omission" for flag in report.flags), len(report.flags)
+def _as_read(report: Report, source: Source) -> Report:
+    """The network's text, with what it did not read of the table."""
+    if source.hidden_rows:
+        message = f"The table is too long: the model did not read {source.hidden_rows} middle rows."
+        report = report.flagged(Flag("too_long", message))
+    note = f"The model has not learned these fields: {', '.join(source.unknown_fields)}."
+    return replace(report, notes=(note,) * bool(source.unknown_fields), written_by="model")

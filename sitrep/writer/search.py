@@ -1,0 +1,85 @@
+"""Finds the network's best text that the table bears out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sitrep.checker.checker import Checker
+from sitrep.facts.report import DOUBTED, Flag, Report
+from sitrep.facts.sheet import Sheet
+from sitrep.writer.card import Card
+from sitrep.writer.counters import Counters
+from sitrep.writer.decoder import Decode
+from sitrep.writer.slots import Slot, fill, realize
+from sitrep.writer.vocabulary import EOS
+
+_WIDER = 3  # where no beam is sound, one more search is this many times as wide
+
+
+def is_sound(report: Report) -> bool:
+    """Whether it is whole, omits nothing, and has no statement in doubt."""
+    return not report.flags
+
+
+def replaces(later: Report, first: Report) -> bool:
+    """A later text wins only by being true, never by saying less of what can be checked."""
+
+    def omissions(report: Report) -> int:
+        return sum(flag.kind == "omission" for flag in report.flags)
+
+    def fields(report: Report) -> int:
+        return len({value.field for value in report.values} - {None})
+
+    is_true = all(flag.kind == "omission" for flag in later.flags)
+    is_as_open = later.count("unchecked") <= first.count("unchecked", *DOUBTED)
+    if not (is_true and is_as_open) or omissions(later) > omissions(first):
+        return False
+    if all(flag.kind == "omission" for flag in first.flags):
+        return omissions(later) < omissions(first)
+    return fields(later) >= fields(first) - first.count(*DOUBTED) or is_sound(later) and not first.count(*DOUBTED)
+
+
+class Search:
+    """Tables are decoded together, with no limits, and beams that break one are dropped. Only a
+    table that this leaves with no sound text is decoded again, with its failing slots banned."""
+
+    def __init__(self, card: Card, decode: Decode, checker: Checker) -> None:
+        self._card, self._decode, self._checker = card, decode, checker
+        self._vocabulary = card.encoder.vocabulary
+
+    def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
+        beams = self._decode(sources, self._card.beam, ())
+        reports = [self._best(found, sheet, None) for found, sheet in zip(beams, sheets, strict=True)]
+        again = defaultdict(list)
+        for index, report in enumerate(reports):
+            if report is None or not is_sound(report):
+                slots = (self._vocabulary.ids[slot] for slot in self._vocabulary.slots)
+                again[tuple(own for own in slots if self._is_banned(own, sheets[index]))].append(index)
+        for banned, indices in again.items():
+            wider = self._decode([sources[i] for i in indices], _WIDER * self._card.beam, banned)
+            for index, found in zip(indices, wider, strict=True):
+                reports[index] = self._best(found, sheets[index], reports[index])
+        return [report or self._checked([], sheet) for report, sheet in zip(reports, sheets, strict=True)]
+
+    def _counters(self, sheet: Sheet) -> Counters:
+        return self._card.style.counters(sheet.table.report_type)
+
+    def _is_banned(self, token: int, sheet: Sheet) -> bool:
+        if not isinstance(slot := self._vocabulary.tokens[token], Slot):
+            return False
+        known = self._card.slots.get(sheet.table.report_type)
+        return (known is not None and token not in known) or fill(slot, sheet, self._counters(sheet)) is None
+
+    def _best(self, beams: Sequence[list[int]], sheet: Sheet, best: Report | None) -> Report | None:
+        for ids in beams:
+            if best and is_sound(best):
+                break
+            if not any(self._is_banned(token, sheet) for token in set(ids)):
+                report = self._checked(ids, sheet)
+                best = report if best is None or replaces(report, best) else best
+        return best
+
+    def _checked(self, ids: list[int], sheet: Sheet) -> Report:
+        report = realize(self._vocabulary.decode(ids), sheet, self._counters(sheet))
+        if ids[-1:] != [EOS] or not report.text:
+            report = report.flagged(Flag("unfinished", "The model did not bring the report to an end."))
+        return self._checker.checked(report, sheet)
