@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from cli.main import main
 from sitrep.simulator.logs import simulate
+from tests import sharing
 from tests.workspaces import Home
 
 # Tests run in two processes, and threads that wait for a busy core are slower than none.
@@ -23,15 +25,50 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# What `make test-quick` leaves out. These start first, and in this order, so that no process
+# is left alone with a long file at the end.
+SLOW = (
+    "flows/",
+    "sitrep/writer/test_pretrained.py",
+    "sitrep/writer/test_writing.py",
+    "warehouse/test_splits.py",
+    "warehouse/test_intake.py",
+    "sitrep/editor/test_editing.py",
+    "warehouse/test_briefings.py",
+    "sitrep/briefing/test_page.py",
+    "sitrep/verifier/test_verifying.py",
+    "warehouse/test_reports.py",
+    "warehouse/test_history_page.py",
+    "warehouse/test_corrections.py",
+    "sitrep/parser/test_parsing.py",
+    "sitrep/summarizer/test_training.py",
+)
+
+
 def pytest_addoption(parser):
     parser.addoption("--shared", type=Path, help="folder with the public data/ and logs/")
 
 
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        stack.enter_context(sharing.opened())
+        config.add_cleanup(stack.close)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m reads the marks
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--shared") is None:
-        for item in items:
-            if "real_data" in item.keywords:
-                item.add_marker(pytest.mark.skip(reason="needs --shared FOLDER"))
+    items.sort(key=_turn)
+    for item in items:
+        if _turn(item) < len(SLOW) or {"first_night", "writer_folder"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+        if "real_data" in item.keywords and config.getoption("--shared") is None:
+            item.add_marker(pytest.mark.skip(reason="needs --shared FOLDER"))
+
+
+def _turn(item):
+    name = item.nodeid.removeprefix("tests/")
+    return next((turn for turn, slow in enumerate(SLOW) if name.startswith(slow)), len(SLOW))
 
 
 @pytest.fixture(scope="session")
@@ -45,12 +82,15 @@ def home(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def first_night(tmp_path_factory):
+def first_night():
     """A workspace after one real nightly run on a log with three exercises. Tests copy it."""
-    home = Home.new(tmp_path_factory.mktemp("first night"))
-    simulate(home.path / "inbox", reports=300, exercises=3)
-    home.command("run")
-    return home
+
+    def fill(folder):
+        home = Home.new(folder)
+        simulate(home.path / "inbox", reports=300, exercises=3)
+        home.command("run")
+
+    return Home(sharing.once("first night", fill))
 
 
 @pytest.fixture
@@ -59,22 +99,24 @@ def trained(first_night, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def writer_folder(tmp_path_factory):
+def writer_folder():
     """A tiny real writer, trained on synthetic tables."""
     from benchmarks.stand_ins import simulated_examples
     from sitrep.training.job import Job
     from sitrep.writer.fit import fit
     from sitrep.writer.settings import WriterSettings
 
-    folder = tmp_path_factory.mktemp("writer")
     chosen = WriterSettings(
         max_source_tokens=260,
         shape={"width": 64, "layers": 1},
         schedule={"steps": 350, "batch_size": 16, "checks": 2},
     )
-    examples = simulated_examples(900)
-    fit(examples[::2], examples[1::20], folder, chosen, Job())
-    return folder
+
+    def fill(folder):
+        examples = simulated_examples(900)
+        fit(examples[::2], examples[1::20], folder, chosen, Job())
+
+    return sharing.once("writer", fill)
 
 
 @pytest.fixture

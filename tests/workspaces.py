@@ -1,13 +1,18 @@
 """Small workspaces and the commands over them, for tests."""
 
 import csv
+import io
 import json
+import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
+from cli.main import main
 from cli.setup import create
 from sitrep.assembly import TableKey
+from tests.sharing import on_shared_server, prefect_address
 from warehouse.catalogue import Catalogue
 from warehouse.database import open_published, publish
 from warehouse.engine import rows
@@ -34,7 +39,7 @@ HEADER = ["exercise_id", "report_id", "report_type", "부대", "수량", "report
 
 
 class Home:
-    """A workspace, driven without Prefect except by `command`."""
+    """A workspace, driven without Prefect except by its commands."""
 
     def __init__(self, path: Path):
         self.path = path
@@ -90,15 +95,27 @@ class Home:
         examples = (one.example for one in held)
         return {(one.input.exercise_id, one.example_id): one.references for one in examples}
 
-    def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "cli.main", "--home", self.path, *map(str, arguments)]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen(command, **pipes | options)
+    def command(self, *arguments, code=0):
+        """Runs in this process, on the shared Prefect server. Returns `(output, errors)`."""
+        out, err = io.StringIO(), io.StringIO()
+        with on_shared_server(), redirect_stdout(out), redirect_stderr(err):
+            ended = main(["--home", str(self.path), *map(str, arguments)])
+        assert ended == code, err.getvalue()
+        assert "Traceback" not in err.getvalue()
+        return out.getvalue(), err.getvalue()
 
-    def command(self, *arguments, code=0, **options):
-        process = self.start(*arguments, **options)
+    def start(self, *arguments, own_server=False, **options):
+        """Starts a child process, which takes seconds longer than `command`."""
+        command = [sys.executable, "-m", "cli.main", "--home", self.path, *map(str, arguments)]
+        env = os.environ | ({} if own_server else {"PREFECT_API_URL": prefect_address()})
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, env=env, **pipes | options)
+
+    def command_apart(self, *arguments):
+        """As `command`, in a child process: it has its own locks, caches and hash seed."""
+        process = self.start(*arguments)
         out, err = process.communicate(timeout=600)
-        assert process.returncode == code, err
+        assert process.returncode == 0, err
         assert "Traceback" not in err
         return out, err
 

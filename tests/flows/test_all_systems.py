@@ -57,7 +57,7 @@ def test_a_repeated_correction_is_applied_to_new_reports_which_are_then_checked(
 
 def test_a_second_night_trains_nothing_and_gives_the_same_page(morning):
     page = (morning.path / "out/briefing.html").read_bytes()
-    morning.command("run")
+    morning.command_apart("run")
     last = "SELECT arg_max(run_id, started_at) FROM runs"
     ran = morning.sql(f"SELECT step, system FROM steps WHERE run_id = ({last}) AND outcome = 'ran'")
     assert ran == [("drift", None)]

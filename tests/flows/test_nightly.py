@@ -67,7 +67,7 @@ def test_a_moved_workspace_runs_again_and_trains_nothing_while_a_reader_holds_th
     counts = "SELECT (SELECT count(*) FROM metric_history), (SELECT count(*) FROM releases)"
     before = trained.sql(counts)
     with duckdb.connect(trained.workspace.database, read_only=True) as reader:
-        trained.command("run")
+        trained.command_apart("run")
         assert reader.sql("SELECT count(*) FROM runs").fetchall() == [(1,)]
     steps = trained.last_steps()
     assert {name for name, (outcome, _) in steps.items() if outcome != "skipped"} == {"drift"}
@@ -119,7 +119,7 @@ def test_after_a_kill_training_resumes_on_its_snapshot_and_ends_as_if_uninterrup
 def test_two_runs_at_once_train_one_model_even_if_its_process_is_killed_once(trained):
     ((champion,),) = trained.sql(CHAMPION)
     simulate(trained.path / "inbox", reports=60, seed=1)
-    runs = [trained.start("run") for _ in range(2)]
+    runs = [trained.start("run", own_server=True) for _ in range(2)]
     wait_for_checkpoint(trained, runs[0])
     children = (child for run in runs for child in psutil.Process(run.pid).children())
     next(child for child in children if "tasks.trainer" in child.cmdline()).kill()
@@ -163,7 +163,7 @@ def test_an_experiment_is_stored_printed_and_not_repeated(trained):
     for said in (" ± ", "are the same model", "An example of recon_video"):
         assert said in out
     assert trained.sql("SELECT count(*) FROM steps WHERE step = 'trial'") == [(2,)]
-    results = json_lines(trained.command(*command, "--format", "jsonl")[0])
+    results = json_lines(trained.command_apart(*command, "--format", "jsonl")[0])
     assert trained.last_steps()["trial"][0] == "skipped"
     assert {row["seeds"] for row in results} == {2}
     assert trained.sql("SELECT count(*) FROM experiment_results") == [(len(results),)]

@@ -11,7 +11,7 @@ CHALLENGERS = "SELECT DISTINCT model_id FROM metric_history WHERE role = 'challe
 
 @pytest.mark.skipif(not find_spec("prefect_ray"), reason="needs the ray extra")
 def test_a_local_ray_trains_and_records_every_seed(tmp_path):
-    site = Site.make(tmp_path, 'runner = "ray"\nworkers = 2\nseeds = [0, 1]\n')
+    site = Site.make(tmp_path, 'runner = "ray"\nworkers = 2\nseeds = [0, 1]\n').on_shared_server()
     site.shadow("flows")
     with site.start("sitrep", "run") as run:
         eventually(lambda: run.poll() is not None or site.processes("raylet"))
@@ -23,7 +23,7 @@ def test_a_local_ray_trains_and_records_every_seed(tmp_path):
 
 
 def test_two_processes_train_one_model_together(tmp_path):
-    site = Site.make(tmp_path, "processes = 2\n")
+    site = Site.make(tmp_path, "processes = 2\n").on_shared_server()
     with site.start("sitrep", "run") as run:
         # Trainers that had not joined each other would have no connection between them.
         eventually(lambda: run.poll() is not None or _are_joined(site.processes("tasks.trainer")))

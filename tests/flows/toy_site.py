@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -10,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+from tests.sharing import once, prefect_address
 
 SETTINGS = """\
 preset = "tiny"
@@ -40,14 +43,21 @@ class Site:
         env |= {"PREFECT_HOME": str(folder / "prefect"), "OMP_NUM_THREADS": "1"}
         env |= {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}
         env |= {"PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false", "TOY_SITE": str(folder)}
+        env["RAY_worker_niceness"] = "0"  # or the other tests starve Ray's trainings
         site = cls(folder / "작업 공간", env)
-        site.home.mkdir()
-        for name in ("tasks", "schemas", "warehouse"):
-            site.shadow(name)
-        site.run("sitrep", "init", "--preset", "tiny")
+        shutil.copytree(once("toy site", lambda home: cls(home, env)._fill()), site.home)
         (site.home / "sitrep.toml").write_text(SETTINGS + training)
-        site.run("sitrep", "simulate", "--out", "inbox", "--reports", "150", "--kinds", "logs")
         return site
+
+    def _fill(self):
+        for name in ("tasks", "schemas", "warehouse"):
+            self.shadow(name)
+        self.run("sitrep", "init", "--preset", "tiny")
+        self.run("sitrep", "simulate", "--out", "inbox", "--reports", "150", "--kinds", "logs")
+
+    def on_shared_server(self):
+        self.env["PREFECT_API_URL"] = prefect_address()
+        return self
 
     def shadow(self, name):
         (self.home / f"{name}.py").write_text(f"raise SystemExit('the wrong {name}.py')\n")

@@ -10,6 +10,7 @@ from sitrep.retriever.settings import RetrieverSettings
 from sitrep.retriever.system import RetrieverSystem
 from sitrep.simulator.documents import simulate_documents
 from sitrep.training.job import Job
+from tests.sharing import once
 
 
 @pytest.fixture(scope="package")
@@ -34,9 +35,11 @@ def data(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def model(data, tmp_path_factory):
+def model(data):
     """A tiny real retriever, with its index."""
-    folder = tmp_path_factory.mktemp("검색 [1]")
-    data.fit(folder, steps=30, dense_weight=0.3)
-    build_index(data.documents, folder / "index", folder)
-    return folder
+
+    def fill(folder):
+        data.fit(folder, steps=30, dense_weight=0.3)
+        build_index(data.documents, folder / "index", folder)
+
+    return once("검색 [1]", fill)

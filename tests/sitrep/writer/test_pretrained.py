@@ -91,6 +91,7 @@ def test_t5_small_writes_english_after_a_few_steps(shared, tmp_path):
     examples = e2e_data.load(shared, "dev")
     schedule = {
         "steps": 12,
+        "checks": 1,
         "batch_size": 8,
         "warmup_steps": 0,
         "optimizer": "adamw",
