@@ -1,13 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PROJECT := --constraint constraints.txt --editable ".[dev,ray]"
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: install demo test lint bundle
+# uv compiles nothing, so Python must keep what it compiles, or each process would do it again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo test test-quick lint bundle
 
 install: .venv/installed
 
+# WITH_UV=1 installs several times as fast. Torch still comes from pip, which may be set to a CPU build.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev,ray]"
+ifdef WITH_UV
+	$(BIN)/pip install --quiet --constraint constraints.txt --no-deps --no-compile uv torch
+	$(BIN)/uv pip install --quiet --python $(BIN)/python $(PROJECT)
+else
+	$(BIN)/pip install --quiet $(PROJECT)
+endif
 	touch $@
 
 demo: install
@@ -19,9 +30,12 @@ bundle: install
 	$(BIN)/python bundle/gather.py dist/bundle --preset $(PRESET) --extras "$(EXTRAS)" \
 		$(if $(filter undefined,$(origin MODELS)),,--models $(MODELS)) --extra-models $(EXTRA_MODELS)
 
-# SHARED=FOLDER adds the tests that read public data. Files keep their order, which has the slow ones early.
+# SHARED=FOLDER adds the tests that read public data.
 test: install
-	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder $(if $(SHARED),--shared=$(SHARED))
+	$(PYTEST) --durations=20 $(if $(SHARED),--shared=$(SHARED))
+
+test-quick: install
+	$(PYTEST) -m "not slow"
 
 lint: install
 	$(BIN)/ruff check .
