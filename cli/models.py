@@ -5,7 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from sitrep.errors import InputError
+from sitrep.writer.writer import Writer
 from warehouse.indexes import INDEX, current_corpus, index_of, serving_retriever
+from warehouse.models.serving import ServingWriter
 from warehouse.records import Records
 from warehouse.releases import Releases, find_model, whole_model
 from warehouse.workspace import Workspace
@@ -24,6 +26,15 @@ def model_folder(arguments: Namespace, system: str) -> Path | None:
     if owner != system:
         raise InputError(f"{model_id} is a model of the {owner}, not of the {system}.")
     return whole_model(records.workspace, model_id).folder
+
+
+def serving_writer(arguments: Namespace) -> tuple[Writer, str | None]:
+    """With the workspace's own templates and words, where there is one; and its model's id."""
+    folder = model_folder(arguments, "writer") if arguments.model else None
+    if not Workspace.find(arguments.home):
+        return (Writer.load(folder), folder.name) if folder else (Writer(), None)
+    serving = ServingWriter.of(Records(Workspace.open(arguments.home)), folder)
+    return serving.load(), serving.model_id
 
 
 def champion_folder(arguments: Namespace, system: str) -> Path | None:

@@ -16,7 +16,7 @@ from sitrep.spreadsheet import write_csv
 
 _OURS = ("cli", "flows", "tasks", "warehouse", "schemas", "sitrep")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_MOST_TABLE_ROWS = 2000
+_MOST_TABLE_ROWS, _MOST_WARNINGS = 2000, 20
 
 
 def printable(text: str) -> str:
@@ -35,6 +35,14 @@ def log_to_stderr() -> None:
         logger = logging.getLogger(name)
         logger.handlers, logger.propagate = [_AboveProgressBars()], False
         logger.setLevel(logging.INFO)
+
+
+def warn_of(problems: Sequence[str], what: str) -> None:
+    log = logging.getLogger(__name__)
+    for problem in problems[:_MOST_WARNINGS]:
+        log.warning("%s: %s", what, problem)
+    if len(problems) > _MOST_WARNINGS:
+        log.warning("%s: %d in all.", what, len(problems))
 
 
 def print_records(

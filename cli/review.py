@@ -1,4 +1,4 @@
-"""`review`: a person decides the corrections that have a value which is in no cell."""
+"""`review`: a person decides the corrections that their tables do not bear out."""
 
 import logging
 from argparse import Namespace

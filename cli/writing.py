@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from cli.models import model_folder
+from cli.models import model_folder, serving_writer
 from cli.output import print_records
 from cli.setup import settings_or_defaults
 from sitrep.errors import InputError
@@ -37,14 +37,13 @@ def linearize(arguments: Namespace) -> None:
 
 def write(arguments: Namespace) -> int:
     logs = load_logs(arguments)
-    folder = model_folder(arguments, "writer")
-    writer = Writer.load(folder) if folder else Writer()
-    records = list(_written(writer, logs, folder.name if folder else None))
+    writer, model_id = serving_writer(arguments)
+    records = list(_written(writer, logs, model_id))
     for note in dict.fromkeys(note for record in records for note in record["notes"]):
         log.info("%s", note)
     if arguments.format == "table":
         rows = (r | {"flags": "\n".join(flag["message"] for flag in r["flags"])} for r in records)
-        print_records("table", ("exercise_id", "report_id", "report", "flags"), rows)
+        print_records("table", ("exercise_id", "report_id", "report", "written_by", "flags"), rows)
     else:
         print_records(arguments.format, list(records[0]), records)
     if flagged := sum(bool(record["flags"]) for record in records):

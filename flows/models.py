@@ -10,7 +10,7 @@ from flows.runners import task_runner
 from flows.session import Failures, running
 from sitrep.systems import named
 from tasks.data import linearize_examples
-from tasks.models import evaluate_models, gate_challenger, train_model
+from tasks.models import evaluate_models, gate_challenger, learn_baseline, train_model
 from warehouse.releases import find_model, latest_models
 from warehouse.runs import Run
 
@@ -37,6 +37,7 @@ def train(
             for system in chosen(run, only):
                 with failures.noting("linearize", system):
                     own = {"system": system, "snapshot_id": linearize_examples(run, system)}
+                    learn_baseline(run, **own)
                     for seed in settings.seeds:
                         future = runner.submit(train_model, shared | own | {"seed": seed})
                         trainings[system].append(future)

@@ -10,6 +10,7 @@ from flows.runners import can_use_work_pool, train_in_work_pool
 from flows.session import Failures, running
 from sitrep.systems import in_waves, named
 from tasks.data import watch_drift
+from tasks.reports import check_reports
 
 
 @flow(persist_result=False)
@@ -19,7 +20,7 @@ def nightly(
     force: bool = False,
     home: str | None = None,
 ) -> None:
-    """Ingest the inbox, split, train, evaluate, gate, write the missing reports, and brief."""
+    """Ingest the inbox, split, train, evaluate, gate, check, write the missing reports, and brief."""
     named(only)
     with running(home) as run, Failures(run) as failures:
         with failures.noting("ingest"):
@@ -43,6 +44,8 @@ def nightly(
                     train(wave, minutes, force)
             with failures.noting("evaluate"):
                 evaluate(wave, again=False)
+        with failures.noting("check", "checker"):
+            check_reports(run)
         with failures.noting("index"):
             index()
         with failures.noting("brief"):

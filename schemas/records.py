@@ -12,6 +12,12 @@ _CLAIM = pa.struct(
     dict.fromkeys(("claim_id", "question", "text", "label", "doc_id", "generator"), _TEXT)
     | {"evidence": _TEXTS}
 )
+_STATEMENTS = pa.list_(
+    pa.struct(
+        {"text": _TEXT, "start": _COUNT, "end": _COUNT}
+        | dict.fromkeys(("verdict", "expression", "expected"), _TEXT)
+    )
+)
 _KEY = {"source": _TEXT, "exercise_id": _TEXT, "report_id": _TEXT}
 
 
@@ -82,6 +88,12 @@ RECORDS: dict[str, pa.Schema] = {
     "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
     "drafts": _record(
         **_KEY, report_type=_TEXT, model_id=_TEXT, files=_TEXTS, input=_TEXT, report=_TEXT,
-        values=_TEXT, flags=_TEXT, notes=_TEXTS,
+        values=_TEXT, flags=_TEXT, notes=_TEXTS, statements=_STATEMENTS, written_by=_TEXT,
+        basis=_TEXT,
     ),
+    "checks": _record(
+        check_id=_TEXT, **_KEY, author=_TEXT, report=_TEXT, statements=_STATEMENTS, digest=_TEXT,
+        files=_TEXTS,
+    ),
+    "baselines": _record(system=_TEXT, baseline_id=_TEXT),
 }  # fmt: skip

@@ -1,5 +1,6 @@
 """A model's card: all that it knows apart from its weights, as `SYSTEM.json` in its folder."""
 
+import os
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -18,7 +19,10 @@ class SystemCard:
         return folder / f"{cls.system}.json"
 
     def save(self, folder: Path) -> None:
-        self.path(folder).write_bytes(TypeAdapter(type(self)).dump_json(self))
+        # By rename, since each process of a training may save it.
+        staged = folder / f".{os.getpid()}.json"
+        staged.write_bytes(TypeAdapter(type(self)).dump_json(self))
+        staged.replace(self.path(folder))
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -74,6 +74,15 @@ class Method:
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """The settings that make `fit` quick: `changes`, and of the user's only those in `keeps`."""
+
+    name: str
+    changes: Mapping[str, Any]
+    keeps: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Entry:
     """A system's package. Its `settings`, `system`, `problem` and `experiment` load when needed.
 
@@ -81,17 +90,18 @@ class Entry:
     given their `index` too, and finds one in its folder when it is loaded. Systems are trained and
     released by `wave`, so that tonight's parser and retriever serve those that follow.
 
-    With the changes in `baseline`, `fit` is quick, and gives what serves while there is no release.
-    A first model must match that, and `fit` is given its folder. `shares` are other systems whose
-    settings stand in this one's, under their names.
+    A `baseline` serves while there is no release. A first model must match it; `fit` is given its
+    folder, and so is the problem's `adopt`. `shares` are other systems whose
+    settings stand in this one's, under their names. A model that holds its baseline `may_tie` with it.
     """
 
     package: str
     upstream: tuple[str, ...] = ()
     reads_documents: bool = False
     wave: int = 0
-    baseline: Mapping[str, Any] | None = None
+    baseline: Baseline | None = None
     shares: tuple[str, ...] = ()
+    may_tie: bool = False
 
     @property
     def settings_type(self) -> "type[Options]":
@@ -118,8 +128,8 @@ class Entry:
 
 TEMPLATES = {"architecture": "templates", "templates": True, "pretrained": None}
 SYSTEMS = {
-    "writer": Entry("sitrep.writer", baseline=TEMPLATES, shares=("checker",)),
-    "checker": Entry("sitrep.checker"),
+    "writer": Entry("sitrep.writer", baseline=Baseline("templates", TEMPLATES, ("checker", "fullest_references")), shares=("checker",), may_tie=True),
+    "checker": Entry("sitrep.checker", may_tie=True),
     "parser": Entry("sitrep.parser"),
     "retriever": Entry("sitrep.retriever", reads_documents=True),
     "editor": Entry("sitrep.editor", ("parser",), wave=1),

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from sitrep.fingerprint import fingerprint
 from sitrep.metrics.gate import Gate
+from sitrep.systems import entry
 from tasks import notices
 from tasks.fitting import make_model
 from tasks.step import step
 from warehouse.artifacts import Artifact
 from warehouse.evaluations import BASELINE, Evaluation
+from warehouse.models.baselines import adopt_baseline
 from warehouse.releases import Releases, latest_models
 from warehouse.runs import Run
 from warehouse.snapshots import Snapshot
@@ -25,6 +27,12 @@ class Match:
     challenger_id: str
     champion_id: str | None
     rival_id: str
+
+
+@step
+def learn_baseline(run: Run, system: str, snapshot_id: str) -> None:
+    if new := adopt_baseline(run.records, Snapshot(run.workspace, system, snapshot_id)):
+        run.step("baseline", "ran", f"{new.id}: {'; '.join(new.facts['notes'])}.", system)
 
 
 @step
@@ -50,6 +58,8 @@ def _account(plan: Plan, model: Artifact) -> str:
     resumed = f"; resumed at step {facts['resumed_at']}" if facts["resumed_at"] else ""
     notes = "".join(f"; {note.rstrip('.')}" for note in facts["notes"])
     ended = {"steps": "its last step", "time": "its time budget", "patience": "no gain on dev"}
+    if not facts["steps"]:
+        return f"{plan.reason} {plan.model_id}: {facts['seconds']:.0f} s{notes}."
     return (
         f"{plan.reason} {plan.model_id}: {facts['steps']} steps in {facts['seconds']:.0f} s, "
         f"ended by {ended[facts['ended_by']]}{resumed}{notes}."
@@ -126,9 +136,13 @@ def gate_challenger(run: Run, match: Match) -> None:
         if earlier := [entry for entry in releases.log() if entry["basis"] == basis]:
             decided = f"It was decided before: {earlier[-1]['decision']}. {earlier[-1]['reason']}"
             return run.step("gate", "skipped", decided, system)
-        gate = Gate(snapshot.problem.gate_metric, snapshot.problem.safety_metric, settings)
-        judge = gate.against_baseline if match.rival_id == BASELINE else gate.against_champion
-        verdict = judge(challenger.scores(split), rival.scores(split))
+        problem, scores = snapshot.problem, (challenger.scores(split), rival.scores(split))
+        faults = [metric for metric in problem.metrics if metric.counts_faults]
+        gate = Gate(problem.gate_metric, problem.safety_metric, settings, faults)
+        if match.rival_id == BASELINE:
+            verdict = gate.against_baseline(*scores, may_tie=entry(system).may_tie)
+        else:
+            verdict = gate.against_champion(*scores)
         verdict = releases.decide(match.challenger_id, match.champion_id, verdict, basis)
     notices.show_verdict(system, match.challenger_id, verdict)
     if verdict.decision == "reject":

@@ -1,13 +1,17 @@
-"""The step that writes a report for each table that has none."""
+"""The steps that write a report for each table that has none, and check those that people wrote."""
+
+from collections import Counter
 
 from sitrep.progress import in_chunks
-from sitrep.writer.writer import Writer
 from tasks.step import step
 from warehouse.drafts import due_tables, store_drafts, write_out
-from warehouse.releases import Releases
+from warehouse.models.serving import ServingWriter
+from warehouse.outputs.checks import check_given_reports
 from warehouse.runs import Run
 from warehouse.screening import INCOMPLETE
 from warehouse.settling import settle
+
+_MOST_NAMED = 10
 
 
 @step
@@ -15,22 +19,42 @@ def write_reports(run: Run) -> None:
     workspace = run.workspace
     with workspace.lock("lake"):
         settle(run.records)
-        champion = Releases(run.records, "writer").champion()
-        model_id = champion.id if champion else None
-        due, more = due_tables(workspace, model_id, workspace.settings.output.max_reports)
-        writer = Writer.load(champion.folder) if champion and due else Writer()
+        serving = ServingWriter.of(run.records)
+        model_id, basis = serving.model_id, serving.basis
+        due, more = due_tables(workspace, basis, workspace.settings.output.max_reports)
         written = []
-        for chunk in in_chunks(due, "Writing reports"):
-            for one, report in zip(chunk, writer.write([one.table for one in chunk]), strict=True):
-                written.append((one, report.flagged(INCOMPLETE) if one.incomplete else report))
-        store_drafts(run.records, model_id, written)
+        if due:
+            writer = serving.load()
+            for chunk in in_chunks(due, "Writing reports"):
+                for one, own in zip(chunk, writer.write([one.table for one in chunk]), strict=True):
+                    written.append((one, own.flagged(INCOMPLETE) if one.incomplete else own))
+        store_drafts(run.records, model_id, written, basis)
         write_out(workspace)
     if not written:
         return run.step(
             "write", "skipped", "Every table has a report or a current draft.", "writer"
         )
     flagged = sum(bool(report.flags) for _, report in written)
-    author = f"by {model_id}" if model_id else "read out field by field, as no model is released"
+    ways = Counter(report.written_by.replace("_", " ") for _, report in written)
+    author = f"by {model_id or 'your templates'} ({', '.join(f'{n} {way}' for way, n in ways.items())})"
+    if not basis:
+        author = "read out field by field, as no model is released"
     waiting = f" {more} more wait for the next run (output.max_reports)." if more else ""
     reason = f"{len(written)} reports in out/reports.jsonl, {author}; {flagged} flagged.{waiting}"
     return run.step("write", "ran", reason, "writer")
+
+
+@step
+def check_reports(run: Run) -> None:
+    with run.workspace.lock("lake"):
+        settle(run.records)
+        checked = check_given_reports(run.records)
+    if not checked:
+        return run.step("check", "skipped", "The reports and the checker are unchanged.", "checker")
+    false = list(dict.fromkeys(checked.contradicted))
+    named = f" ({', '.join(false[:_MOST_NAMED])}{', …' * (len(false) > _MOST_NAMED)})" * bool(false)
+    reason = (
+        f"{checked.reports} reports by people; their tables contradict {len(checked.contradicted)}"
+        f"{named}. The view `statements` has each verdict."
+    )
+    return run.step("check", "ran" if checked.reports else "skipped", reason, "checker")

@@ -16,6 +16,7 @@ from sitrep.systems import entry
 from sitrep.training.job import Job, Outcome, Progress
 from warehouse.faults import is_lasting
 from warehouse.indexes import INDEX, index_of, serving_retriever
+from warehouse.models.baselines import BASELINE, baseline_of
 from warehouse.records import Records
 from warehouse.releases import whole_model
 from warehouse.snapshots import Snapshot
@@ -38,6 +39,8 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
     if corpus := snapshot.corpus:
         retriever_id = None if plan.system == "retriever" else serving_retriever(Records(workspace))
         upstream[INDEX] = index_of(corpus, retriever_id)[0].folder
+    if baseline := baseline_of(snapshot):
+        upstream[BASELINE] = baseline.folder
     parent = whole_model(workspace, plan.parent_id).folder if plan.parent_id else None
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
     with bar(f"Training {plan.model_id}", 1.0, bar_format=layout) as shown:

@@ -13,7 +13,7 @@ from warehouse.workspace import Workspace, place
 
 log = logging.getLogger(__name__)
 
-ArtifactKind = Literal["snapshots", "models", "evaluations", "indexes", "briefings"]
+ArtifactKind = Literal["snapshots", "models", "evaluations", "indexes", "briefings", "baselines"]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
+from sitrep.assembly import TableKey
 from sitrep.briefing.contents import SYSTEMS, Briefing, Contents
 from sitrep.briefing.desk import Desk, Locate, Read
 from sitrep.briefing.formats import as_html, as_json_lines, as_markdown
@@ -20,7 +21,9 @@ from sitrep.fingerprint import code_fingerprint, fingerprint
 from warehouse.artifacts import Artifact
 from warehouse.corpus import Corpus, take_corpus
 from warehouse.indexes import INDEX, index_of
+from warehouse.models.serving import ServingChecker
 from warehouse.news import News, gather_news
+from warehouse.outputs.checks import check_row, record_checks
 from warehouse.records import Records
 from warehouse.releases import Releases, whole_model
 from warehouse.settling import settle
@@ -54,11 +57,12 @@ def make_briefing(records: Records, date: str, file_ids: Sequence[str] = ()) -> 
             news = gather_news(records, days[-1]["until"] if days else 0, file_ids)
             corpus = take_corpus(workspace) if "verifier" in models and news.drafts else None
         said = _said_before(days, {item.table.exercise_id for item in news.drafts})
-        contents, files, is_new = _contents(workspace, news, said, models, corpus)
+        contents, files, is_new = _contents(records, news, said, models, corpus)
         briefing = Briefing(date, contents, news.notices, workspace.settings.synthetic)
         name = f"{date}-{fingerprint(sorted(file_ids))[:6]}" if file_ids else date
         # Recorded first, so that `retract` knows of every page that there is.
         records.append("briefings", [_record(briefing, name, news.until, files)])
+        record_checks(records, _edited(contents, news.files))
         return Delivered(briefing, _write(workspace, briefing, name), is_new)
 
 
@@ -83,12 +87,13 @@ def _said_before(days: list[dict[str, Any]], exercises: set[str]) -> Read:
 
 
 def _contents(
-    workspace: Workspace, news: News, said: Read, models: dict[str, str], corpus: Corpus | None
+    records: Records, news: News, said: Read, models: dict[str, str], corpus: Corpus | None
 ) -> tuple[Contents, list[str], bool]:
     """With the files that it quotes, and whether it had to be made."""
+    workspace, checkers = records.workspace, _checkers(records)
     adapter, most = TypeAdapter(Contents), workspace.settings.briefing.summary_reports
     drafts = adapter.dump_json(Contents(tuple(news.drafts))).decode()
-    basis = drafts, said, models, most, corpus and corpus.facts["content"]
+    basis = drafts, said, models, most, corpus and corpus.facts["content"], checkers["analyst"].id
     name = fingerprint(basis, code_fingerprint("sitrep.briefing.desk"))
     if (stored := Artifact(workspace, "briefings", name)).is_reusable():
         contents = adapter.validate_json((stored.folder / _FILE).read_bytes())
@@ -98,7 +103,7 @@ def _contents(
     }
     if corpus:
         releases[INDEX] = lambda: index_of(corpus, models.get("retriever"))[0].folder
-    contents = replace(Desk(releases).compose(news.drafts, said, most), models=models)
+    contents = replace(Desk(releases, lambda author: checkers[author].load()).compose(news.drafts, said, most), models=models)
     quoted = {one.doc_id for i in contents.items for check in i.checks for one in check.evidence}
     files = sorted({*news.files, *(corpus.files_of(quoted) if corpus else ())})
     if not contents.failures:
@@ -106,6 +111,19 @@ def _contents(
             (folder / _FILE).write_bytes(adapter.dump_json(contents))
             facts.update(made_from=files)
     return contents, files, True
+
+
+def _checkers(records: Records) -> dict[str, ServingChecker]:
+    return {"analyst": ServingChecker.of(records), "writer": ServingChecker.of(records, "writer")}
+
+
+def _edited(contents: Contents, files: list[str]) -> list[dict[str, Any]]:
+    """The verdicts on the texts that the editor has changed. The drafts hold the others."""
+    items = (item for item in contents.items if item.author == "writer" and item.draft)
+    return [
+        check_row(TableKey(i.source, i.table.exercise_id, i.table.report_id), "editor", i.report, files)
+        for i in items
+    ]
 
 
 def _folder(workspace: Workspace, model_id: str) -> Path:

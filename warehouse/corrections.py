@@ -9,15 +9,13 @@ import pyarrow as pa
 
 from schemas.records import RECORDS
 from sitrep.assembly import TableKey
-from sitrep.errors import DamagedError, InputError
+from sitrep.checker.checker import Checker
+from sitrep.errors import InputError
 from sitrep.fingerprint import fingerprint
-from sitrep.writer.card import Card
-from sitrep.writer.guard import Guard
-from sitrep.writer.report import Report
 from warehouse.catalogue import Catalogue
 from warehouse.engine import over_records, rows, sql
+from warehouse.models.serving import ServingChecker
 from warehouse.records import Records
-from warehouse.releases import Releases
 from warehouse.reports import match_reports
 from warehouse.tables import Located, keys_table, load_tables
 
@@ -48,15 +46,15 @@ def _judged(records: Records, catalogue: Catalogue, file_ids: list[str]) -> Iter
         for draft in rows(connection, sql("drafts_of_labelled")):
             drafts[TableKey(*(draft[field] for field in TableKey._fields))].append(draft)
     tables = load_tables(workspace, catalogue, (at for at in located.values() if at.key in drafts))
-    guard = _guard(records) if tables else Guard()
+    checker = ServingChecker.of(records).load() if tables else Checker()
     for key, own in new:
         earlier = [draft for draft in drafts.get(key, ()) if draft["seq"] < own.since]
         for text in own.texts if earlier and key in tables else ():
             name = fingerprint(key, text)[:10]
             # A new champion drafts again, maybe while the analyst is at work on the old draft.
             draft = max(earlier[::-1], key=lambda d: SequenceMatcher(a=d["report"], b=text).ratio())
-            flags = guard.check(Report(text), tables[key]).flags
-            reason = " ".join(flag.message for flag in flags if flag.kind.startswith("unsupported"))
+            flags = checker.check(text, tables[key]).flags
+            reason = " ".join(flag.message for flag in flags if flag.doubts_a_statement)
             verdict = {"status": "held" if reason else "taken", "reason": reason}
             yield {
                 **key._asdict(),
@@ -68,14 +66,6 @@ def _judged(records: Records, catalogue: Catalogue, file_ids: list[str]) -> Iter
                 "correction": text,
                 **{column: seen.get(name, verdict)[column] for column in verdict},
             }
-
-
-def _guard(records: Records) -> Guard:
-    try:
-        champion = Releases(records, "writer").champion()
-    except DamagedError:
-        champion = None  # the steps that need the champion report this
-    return Card.load(champion.folder).guard if champion else Guard()
 
 
 def standing_corrections(records: Records) -> dict[str, Row]:

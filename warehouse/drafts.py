@@ -9,7 +9,7 @@ from typing import Any
 from sitrep.spreadsheet import write_csv
 from sitrep.table import Table
 from sitrep.writer.linearize import linearize
-from sitrep.writer.report import Report
+from sitrep.facts.report import Report
 from warehouse.catalogue import Catalogue
 from warehouse.engine import Connection, over_records, rows, sql
 from warehouse.records import Records
@@ -31,20 +31,20 @@ class Awaiting:
 
 @contextmanager
 def _awaiting(
-    workspace: Workspace, catalogue: Catalogue, model_id: str | None
+    workspace: Workspace, catalogue: Catalogue, basis: str | None
 ) -> Iterator[Connection]:
     with over_records(workspace) as connection:
         labelled = match_reports(workspace, catalogue, connection).references
         connection.register("labelled", keys_table(labelled))
-        connection.execute("SET VARIABLE model_id = ?::VARCHAR", [model_id])
+        connection.execute("SET VARIABLE basis = ?::VARCHAR", [basis])
         connection.execute(sql("awaiting_tables"))
         yield connection
 
 
-def due_tables(workspace: Workspace, model_id: str | None, most: int) -> tuple[list[Awaiting], int]:
-    """Up to `most` tables that this model has not written up, and about how many more there are."""
+def due_tables(workspace: Workspace, basis: str | None, most: int) -> tuple[list[Awaiting], int]:
+    """Up to `most` tables with no draft on this basis, and about how many more there are."""
     catalogue = Catalogue(Records(workspace))
-    with _awaiting(workspace, catalogue, model_id) as connection:
+    with _awaiting(workspace, catalogue, basis) as connection:
         found = rows(connection, sql("tables_to_draft"), most=most)
         due = rows(connection, "SELECT count(*) AS n FROM due")[0]["n"]
     located = list(map(Located.of, found))
@@ -58,7 +58,7 @@ def due_tables(workspace: Workspace, model_id: str | None, most: int) -> tuple[l
 
 
 def store_drafts(
-    records: Records, model_id: str | None, written: Sequence[tuple[Awaiting, Report]]
+    records: Records, model_id: str | None, written: Sequence[tuple[Awaiting, Report]], basis: str | None = None
 ) -> None:
     drafts = [
         {
@@ -71,6 +71,9 @@ def store_drafts(
             "values": json.dumps(list(map(asdict, report.values)), ensure_ascii=False),
             "flags": json.dumps(list(map(asdict, report.flags)), ensure_ascii=False),
             "notes": report.notes,
+            "statements": list(map(asdict, report.statements)),
+            "written_by": report.written_by,
+            "basis": basis,
         }
         for awaiting, report in written
     ]

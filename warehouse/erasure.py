@@ -17,6 +17,7 @@ from warehouse.claims import reply_cache
 from warehouse.database import publish
 from warehouse.drafts import write_out
 from warehouse.indexes import indexes_by, serving_retriever
+from warehouse.models.baselines import serving_baseline
 from warehouse.records import Records
 from warehouse.releases import Releases
 from warehouse.training_plans import Plan
@@ -31,6 +32,7 @@ _PROVENANCE = {
     "briefings": "files",
     "predictions": "files",
     "drafts": "files",
+    "checks": "files",
     "trial_outputs": "files",
 }
 
@@ -63,6 +65,7 @@ def _unneeded(workspace: Workspace, keep: int) -> Iterator[Artifact]:
     for system in SYSTEMS:
         standing = Releases(records, system).standing()
         needed |= {standing.champion_id, *standing.earlier[::-1][:keep]}
+        needed |= {baseline.id for baseline in [serving_baseline(records, system)] if baseline}
     # Without the latest challengers, the next run would train them again.
     needed |= set(
         {(m["system"], m["seed"]): m["model_id"] for m in records.read("models")}.values()

@@ -17,11 +17,11 @@ from sitrep.progress import in_chunks
 from sitrep.systems import entry
 from warehouse.artifacts import Artifact
 from warehouse.indexes import index_artifact, retriever_for, with_index
+from warehouse.models.baselines import BASELINE, baseline_of
 from warehouse.records import Records
 from warehouse.releases import whole_model
 from warehouse.snapshots import Snapshot
 
-BASELINE = "baseline"
 SPLITS = {"dev": ("dev",), "test": ("gate", "audit"), "gate": ("gate",), "audit": ("audit",)}
 _HELD_OUT = ("dev", "gate", "audit")
 _FILE = "answers.parquet"
@@ -50,6 +50,7 @@ class Evaluation:
         if (corpus := self.snapshot.corpus) and self.model_id != BASELINE:
             retriever_id = retriever_for(workspace, self.snapshot.system, self.model_id)
             code.append(index_artifact(corpus, retriever_id).id)
+        code += [baseline.id for baseline in [baseline_of(self.snapshot)] if baseline]
         name = fingerprint(self.model_id, content, signatures, code)
         return Artifact(workspace, "evaluations", name)
 
@@ -66,6 +67,8 @@ class Evaluation:
     def _answer(self) -> pa.Table:
         """The served model answers, just as it does for users."""
         snapshot, problem = self.snapshot, self.snapshot.problem
+        if baseline := baseline_of(snapshot):
+            problem.adopt(baseline.folder)  # type: ignore[attr-defined]
         held = snapshot.held(*_HELD_OUT)
         examples = [one.example for one in held]
         inputs = [example.input for example in examples]

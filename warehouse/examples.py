@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from sitrep.checker.problem import examples_of
 from sitrep.documents import PEOPLE, Claim
 from sitrep.editor.request import EditRequest
 from sitrep.example import Example
@@ -20,6 +21,7 @@ from warehouse.records import Records
 from warehouse.reported import Reported, reported_tables
 from warehouse.texts import Text, live_texts
 
+_MOST_ALTERNATIVES = 2
 _ALL = "all"  # the slice of a problem that has only one
 _OTHERS = 200
 
@@ -81,6 +83,11 @@ class Lake:
 def _tables(lake: Lake) -> Iterator[Held]:
     for one, place in lake.reported():
         yield place(Example(one.table, one.reports, slice=one.table.report_type))
+
+
+def _written(lake: Lake) -> Iterator[Held]:
+    for one, place in lake.reported():
+        yield from map(place, examples_of(one.table, one.reports[:_MOST_ALTERNATIVES], one.part != "train"))
 
 
 def _trees(lake: Lake) -> Iterator[Held]:
@@ -153,6 +160,7 @@ class Loader:
 
 LOADERS = {
     "logs": Loader(("logs", "reports"), _tables),
+    "reports": Loader(("logs", "reports"), _written),
     "treebank": Loader(("treebank",), _trees),
     "edits": Loader(("edits", "logs", "reports"), _edits),
     "summaries": Loader(("summaries", "documents"), _summaries),

@@ -1,14 +1,15 @@
 """Reads logs into tables without storing them, by the same rules as ingest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from schemas.settings import Settings
 from sitrep.assembly import Assembly, Row, TableKey
 from sitrep.errors import InputError
 from sitrep.reading.files import find_files
-from sitrep.reading.kinds import LOGS
+from sitrep.reading.kinds import LOGS, REPORTS
 from sitrep.reading.limits import MAX_TABLE_ROWS
 from sitrep.reading.reader import read
 from sitrep.table import Table
@@ -25,13 +26,17 @@ class LooseLogs:
     tables: dict[TableKey, Table]
     incomplete: set[TableKey]
     problems: list[str]
+    reports: dict[TableKey, list[str]] = field(default_factory=dict)
 
 
 def read_logs(
-    paths: Sequence[Path], settings: Settings, source_name: str | None = None
+    paths: Sequence[Path], settings: Settings, source_name: str | None = None, go_on: bool = False
 ) -> LooseLogs:
+    """With `go_on`, a table that cannot be formed is one of the problems, and no error."""
     assembly, incomplete, problems = Assembly(), set(), []
     types: dict[TableKey, str] = {}
+    reports: dict[TableKey, list[str]] = {}
+    refused: dict[TableKey, str] = {}
     count = 0
     if not (files := find_files(paths)):
         raise InputError(f"There is no file in {', '.join(map(str, paths))}.")
@@ -49,17 +54,53 @@ def read_logs(
                 incomplete.add(TableKey(name, bad.exercise_id or "", bad.report_id or ""))
         for row in rows:
             if types.setdefault(row.key, row.report_type) != row.report_type:
-                raise InputError(
+                refused.setdefault(
+                    row.key,
                     f"{path}, line {row.place[1]}: {row.key.report_id} is both {types[row.key]} "
-                    f"and {row.report_type}. Ids may restart only with an exercise_id."
+                    f"and {row.report_type}. Ids may restart only with an exercise_id.",
                 )
+        reports |= _by_table((row.key, row.report) for row in rows)
         assembly.add_file(rows)
     tables = assembly.tables()
+    for key, table in tables.items():
+        if len(table.rows) > MAX_TABLE_ROWS:
+            refused[key] = f"The table {key.report_id} has more than {MAX_TABLE_ROWS:,} rows."
+    if refused and not go_on:
+        raise InputError(next(iter(refused.values())))
+    problems += refused.values()
+    problems += [f"The report {key.report_id} has no table." for key in reports if go_on and key not in tables]
+    tables = {key: table for key, table in tables.items() if key not in refused}
     if not tables:
         raise InputError(
             f"No row could be used. {problems[0] if problems else 'None has a field'}."
         )
-    for key, table in tables.items():
-        if len(table.rows) > MAX_TABLE_ROWS:
-            raise InputError(f"The table {key.report_id} has more than {MAX_TABLE_ROWS:,} rows.")
-    return LooseLogs(tables, incomplete, problems)
+    return LooseLogs(tables, incomplete, problems, reports)
+
+
+def _by_table(texts: Iterable[tuple[TableKey, str]]) -> dict[TableKey, list[str]]:
+    found: dict[TableKey, dict[str, None]] = defaultdict(dict)
+    for key, text in texts:
+        if text:
+            found[key][text] = None
+    return {key: list(own) for key, own in found.items()}
+
+
+def read_reports(
+    path: Path, logs: LooseLogs, settings: Settings, source_name: str | None = None
+) -> tuple[dict[TableKey, list[str]], list[str]]:
+    """A file's reports for these tables, and why each of the others is left out."""
+    keys = defaultdict(list)
+    for key in logs.tables:
+        keys[key.report_id].append(key)
+    texts, problems = [], []
+    for part in screen(read(path, REPORTS, settings.source_for(path, source_name)[1])):
+        problems += [f"{path}, line {bad.line}: {bad.reason}" for bad in part.bad]
+        for line, row in zip(part.lines.tolist(), part.rows.to_pylist(), strict=True):
+            own = keys[row["report_id"]]
+            own = [key for key in own if row.get("exercise_id") in (key.exercise_id, "", None)]
+            if len(own) == 1:
+                texts.append((own[0], row["report"]))
+            else:
+                why = "fits several tables, and needs an exercise_id" if own else "has no table"
+                problems.append(f"{path}, line {line}: {row['report_id']} {why}.")
+    return _by_table(texts), problems

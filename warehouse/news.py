@@ -9,7 +9,7 @@ from sitrep.briefing.contents import Item, Notice
 from sitrep.table import Table
 from sitrep.writer.linearize import linearize
 from sitrep.writer.readout import read_out
-from sitrep.writer.report import Flag, Report, Value
+from sitrep.facts.report import Flag, Report, Statement, Value
 from warehouse.catalogue import Catalogue
 from warehouse.engine import over_records, rows, sql
 from warehouse.records import Records
@@ -65,7 +65,7 @@ def gather_news(records: Records, since: int, file_ids: Sequence[str] = ()) -> N
 
 
 def _item(row: dict[str, Any], table: Table, written: References | None) -> Item:
-    is_current = row["model_id"] and row["input"] == linearize(table)
+    is_current = (row["model_id"] or row["written_by"] == "template") and row["input"] == linearize(table)
     if written:
         changed = is_current and row["report"] != written.texts[0]
         item = Item(row["source"], table, Report(written.texts[0]), "analyst")
@@ -73,7 +73,9 @@ def _item(row: dict[str, Any], table: Table, written: References | None) -> Item
     elif is_current:
         values = tuple(Value(**value) for value in json.loads(row["values"]))
         flags = tuple(Flag(**flag) for flag in json.loads(row["flags"]))
-        report = Report(row["report"], values, flags, tuple(row["notes"]))
+        statements = tuple(Statement(**one) for one in row["statements"] or ())
+        notes, written_by = tuple(row["notes"]), row["written_by"] or "model"
+        report = Report(row["report"], values, flags, notes, statements, written_by)
         is_read_out = report.text == read_out(table).text
         item = Item(row["source"], table, report, "read_out" if is_read_out else "writer")
     else:

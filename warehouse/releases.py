@@ -5,6 +5,7 @@ from typing import Any
 
 from sitrep.errors import DamagedError, InputError
 from sitrep.metrics.gate import Verdict
+from sitrep.systems import entry
 from warehouse.artifacts import Artifact
 from warehouse.catalogue import Catalogue
 from warehouse.records import Records
@@ -31,11 +32,13 @@ class Releases:
     def standing(self) -> Standing:
         line: list[str] = []
         pinned = False
-        for entry in self.log():
-            pinned, model_id = entry["pinned"], entry["model_id"]
-            if entry["decision"] == "rollback" and model_id in line:
+        for row in self.log():
+            pinned, model_id = row["pinned"], row["model_id"]
+            if row["decision"] == "rollback" and not row["champion_id"]:
+                line = []  # back to the baseline
+            elif row["decision"] == "rollback" and model_id in line:
                 del line[line.index(model_id) + 1 :]
-            elif entry["decision"] in ("promote", "rollback"):
+            elif row["decision"] in ("promote", "rollback"):
                 line = [*(earlier for earlier in line if earlier != model_id), model_id]
         return Standing(line[-1] if line else None, pinned, tuple(line[:-1]))
 
@@ -69,6 +72,9 @@ class Releases:
         with self.records.workspace.lock("releases"):
             standing = self.standing()
             if not to and not standing.earlier:
+                if standing.champion_id and (baseline := entry(self.system).baseline):
+                    self._add(baseline.name, "rollback", reason, None, pin)
+                    return baseline.name
                 raise InputError(f"The {self.system} has no earlier release to go back to.")
             model_id = whole_model(self.records.workspace, to or standing.earlier[-1]).id
             self._add(model_id, "rollback", reason, model_id, pin)
@@ -76,10 +82,12 @@ class Releases:
 
     def set_pin(self, pinned: bool, reason: str) -> str:
         with self.records.workspace.lock("releases"):
-            if not (champion_id := self.standing().champion_id):
+            standing, baseline = self.standing(), entry(self.system).baseline
+            serving = standing.champion_id or (baseline.name if baseline and self.log() else None)
+            if not serving:
                 raise InputError(f"The {self.system} has no release yet.")
-            self._add(champion_id, "pin" if pinned else "unpin", reason, champion_id, pinned)
-        return champion_id
+            self._add(serving, "pin" if pinned else "unpin", reason, standing.champion_id, pinned)
+        return serving
 
     def _add(
         self,

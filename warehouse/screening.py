@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from schemas.expectations import Suite
 from sitrep.reading.reader import Batch, Reading
-from sitrep.writer.report import Flag
+from sitrep.facts.report import Flag
 
 Check = Callable[[pa.Table], dict[int, str]]
 

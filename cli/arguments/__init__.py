@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from importlib.metadata import version
 
+from cli import check, wordings
 from cli.arguments import (
     editor,
     operating,
@@ -16,7 +17,7 @@ from cli.arguments import (
 )
 from cli.arguments.commands import HOME, Commands
 
-_GROUPS = (pipeline, writer, editor, retriever, verifier, summarizer, parser, scoring, operating)
+_GROUPS = (pipeline, writer, check, wordings, editor, retriever, verifier, summarizer, parser, scoring, operating)
 
 
 def make_parser() -> ArgumentParser:

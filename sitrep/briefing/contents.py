@@ -5,10 +5,10 @@ from typing import Literal
 
 from sitrep.table import Table
 from sitrep.verifier.verdict import Check
-from sitrep.writer.report import Report
+from sitrep.facts.report import Report
 
 Author = Literal["writer", "read_out", "analyst"]
-SYSTEMS = ("writer", "editor", "verifier", "retriever", "summarizer")
+SYSTEMS = ("writer", "editor", "checker", "verifier", "retriever", "summarizer")
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,17 @@
-"""Takes drafts through the editor, the guard, the verifier and the summarizer."""
+"""Takes drafts through the checker, the editor, the verifier and the summarizer."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from sitrep.briefing.contents import Contents, Item, Notice, Summary
-from sitrep.briefing.edits import edited
+from sitrep.briefing.edits import edited, is_less_true
 from sitrep.briefing.summaries import summarize_by_exercise
+from sitrep.checker.checker import Checker
 from sitrep.progress import in_chunks
-from sitrep.writer.card import Card
-from sitrep.writer.guard import Guard
 
 T = TypeVar("T")
 Locate = Callable[[], Path]
@@ -21,11 +21,13 @@ Read = Mapping[str, Sequence[str]]  # the reports that earlier briefings gave, b
 @dataclass
 class Desk:
     """`releases` finds the folder of each released system, and the verifier's `index`.
+    `checker_for` gives the checker of an author's text.
 
     A stage that fails is left out and noted, so that a bad night still gives a briefing.
     """
 
     releases: dict[str, Locate]
+    checker_for: Callable[[str], Checker] = lambda author: Checker()
     failures: list[Notice] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
 
@@ -33,9 +35,8 @@ class Desk:
         items = list(drafts)
         if not items:
             return Contents()
-        guard = self._stage("writer", Guard(), lambda: Card.load(self._folder("writer")).guard)
+        items = self._stage("checker", items, lambda: self._check(items), needed=False)
         items = self._stage("editor", items, lambda: self._edit(items))
-        items = self._timed("guard", lambda: [_guarded(item, guard) for item in items])
         items = self._stage("verifier", items, lambda: self._verify(items))
         summaries = self._summarize(items, read_before, most)
         return Contents(tuple(items), summaries, {}, tuple(self.failures), self.seconds)
@@ -58,18 +59,35 @@ class Desk:
             self.failures.append(Notice("left_out", system, str(error) or type(error).__name__))
             return otherwise
 
+    def _check(self, items: list[Item]) -> list[Item]:
+        """The writer has checked its own text, unless that is a draft from workspace format 1."""
+        checkers = cache(self.checker_for)
+
+        def checked(item: Item) -> Item:
+            if item.report.statements or item.author == "read_out":
+                return item
+            checker = checkers(item.author)
+            return replace(item, report=checker.checked(item.report, checker.sheet(item.table)))
+
+        return [checked(item) for chunk in in_chunks(items, "Checking") for item in chunk]
+
     def _edit(self, items: list[Item]) -> list[Item]:
-        """A read-out is no sentence, and an analyst has the last word."""
+        """A read-out is no sentence, and an analyst has the last word. An edited text is checked
+        again, and is dropped if it is less true than the draft."""
         from sitrep.editor.editor import Editor
 
         editor, done = Editor.load(self._folder("editor")), list(items)
+        checker = self.checker_for("writer")
         places = [place for place, item in enumerate(items) if item.author == "writer"]
         for chunk in in_chunks(places, "Editing"):
             results = editor.edit([items[place].report.text for place in chunk], "correction")
             for place, result in zip(chunk, results, strict=True):
                 if result.text != result.source:
-                    report = edited(items[place].report, result.text, result.edits)
-                    done[place] = replace(items[place], report=report, draft=result.source)
+                    item = items[place]
+                    report = edited(item.report, result.text, result.edits)
+                    report = checker.checked(report, checker.sheet(item.table))
+                    if not is_less_true(report, item.report):
+                        done[place] = replace(item, report=report, draft=result.source)
         return done
 
     def _verify(self, items: list[Item]) -> list[Item]:
@@ -79,7 +97,7 @@ class Desk:
         places = [place for place, item in enumerate(items) if item.author != "read_out"]
         for chunk in in_chunks(places, "Verifying"):
             own = [items[place] for place in chunk]
-            found = verifier.check_reports([i.table for i in own], [i.report.text for i in own])
+            found = verifier.weigh([item.table for item in own], [item.report for item in own])
             for place, checks in zip(chunk, found, strict=True):
                 done[place] = replace(items[place], checks=tuple(checks))
         return done
@@ -90,10 +108,3 @@ class Desk:
             return summarize_by_exercise(items, read_before, folder, most)
 
         return self._stage("summarizer", (), work, needed=False)
-
-
-def _guarded(item: Item, guard: Guard) -> Item:
-    """The writer has checked its own text already."""
-    if item.author == "read_out" or (item.author == "writer" and not item.draft):
-        return item
-    return replace(item, report=guard.check(item.report, item.table))

@@ -1,12 +1,13 @@
 """The briefing's own words, in Korean or English."""
 
 import tomllib
+from collections.abc import Iterator
 from importlib.resources import files
 
 from sitrep.briefing.contents import Notice
 from sitrep.briefing.settings import Language
+from sitrep.facts.report import DOUBTED, Report, Statement
 from sitrep.verifier.verdict import Check
-from sitrep.writer.report import Flag
 
 
 class Labels:
@@ -22,8 +23,22 @@ class Labels:
     def notice(self, notice: Notice) -> str:
         return self(notice.kind, self(notice.subject, group="system"), group="notice")
 
-    def flag(self, flag: Flag) -> str:
-        return f"{self(flag.kind, group='concern')}: {flag.subject or flag.message}"
+    def concerns(self, report: Report) -> Iterator[str]:
+        """A line for each statement in doubt, with what the table gives, and for each other flag."""
+        flagged = {flag.subject for flag in report.flags if flag.doubts_a_statement}
+        doubted = [one for one in report.statements if one.verdict in DOUBTED and one.text in flagged]
+        for one in doubted:
+            given = self("gives", one.expected) if one.expected else ""
+            basis = f"({one.expression})" if one.expression else ""
+            said = f"{self(one.verdict, group='ruling')}: {one.text}"
+            yield " ".join(filter(None, (said, given, basis)))
+        for flag in report.flags:
+            if not (flag.doubts_a_statement and doubted):
+                yield f"{self(flag.kind, group='concern')}: {flag.subject or flag.message}"
+
+    def ruling(self, statement: Statement) -> str:
+        verdict = self(statement.verdict, group="ruling")
+        return f"{verdict}: {statement.expression}" if statement.expression else verdict
 
     def verdict(self, check: Check) -> str:
         if not check.confidence:

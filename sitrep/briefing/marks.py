@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from sitrep.briefing.contents import Item
+from sitrep.facts.report import DOUBTED, Statement, Value
 from sitrep.table import Table
-from sitrep.writer.mentions import Text
-from sitrep.writer.report import Value
 
 
 @dataclass(frozen=True)
@@ -19,36 +18,26 @@ class Run:
     value: Value | None = None
     cells: str = ""
     doubted: bool = False
+    statement: Statement | None = None
 
 
 def runs(item: Item) -> Iterator[Run]:
     report = item.report
-    doubts = [check.doubted for check in item.checks if check.doubted and check.label == "refuted"]
-    doubts += _unsupported(item)
-    spans = [(value.start, value.end) for value in report.values]
+    doubts = [(one.start, one.end) for one in report.statements if one.verdict in DOUBTED]
+    doubts += [check.doubted for check in item.checks if check.doubted and check.label == "refuted"]
+    spans = [(one.start, one.end) for own in (report.values, report.statements) for one in own]
     cuts = sorted({0, len(report.text), *(at for span in spans + doubts for at in span)})
     for start, end in pairwise(cuts):
         value = next((v for v in report.values if v.start <= start and end <= v.end), None)
+        statement = next((s for s in report.statements if s.start <= start and end <= s.end), None)
         doubted = any(first <= start and end <= last for first, last in doubts)
         cells = cells_of(item.table, value.field, value.row) if value else ""
-        yield Run(report.text[start:end], value, cells, doubted)
+        yield Run(report.text[start:end], value, cells, doubted, statement)
 
 
 def cells_of(table: Table, field: str | None, row: int | None) -> str:
     column = table.fields.index(field) if field in table.fields else ""
     return f"{'' if row is None else row}:{column}"
-
-
-def _unsupported(item: Item) -> Iterator[tuple[int, int]]:
-    report = item.report
-    for flag in report.flags:
-        if flag.kind.startswith("unsupported") and flag.subject:
-            text, start = Text(report.text), -1
-            while (start := report.text.find(flag.subject, start + 1)) >= 0:
-                end = start + len(flag.subject)
-                traced = any(v.start < end and start < v.end for v in report.values)
-                if text.is_whole(start, end) and not traced:
-                    yield start, end
 
 
 def changes(item: Item) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sitrep.briefing.contents import Item, Summary
 from sitrep.documents import Document
 
-# The guard's other flags say that a report is incomplete or unusual, not that it is false.
+# The other flags say that a report is incomplete or unusual, not that it is false.
 _UNTRUE = ("unsupported", "refuted", "missing_cell", "unfinished")
 
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from os import PathLike
 from pathlib import Path
 from unicodedata import is_normalized, normalize
@@ -23,6 +26,7 @@ from sitrep.facts.sheet import Sheet
 from sitrep.table import Table
 
 MAX_REPORT_CHARACTERS = 100_000
+_FEWEST_FOR_A_CORE = 200
 
 
 class Checker:
@@ -64,6 +68,15 @@ class Checker:
             raise InputError("Give a report's text, then its Table.")
         text = text if is_normalized("NFC", text) else normalize("NFC", text)
         return self.checked(Report(text), self.sheet(table))
+
+    def check_all(self, pairs: Sequence[tuple[str, Table]]) -> list[Report]:
+        """`check` for each text and table. Many are shared among the cores."""
+        workers = min(os.cpu_count() or 1, len(pairs) // _FEWEST_FOR_A_CORE)
+        if workers < 2:
+            return [self.check(*pair) for pair in pairs]
+        with ProcessPoolExecutor(workers, get_context("fork")) as pool:
+            size = -(-len(pairs) // (4 * workers))
+            return list(pool.map(self.check, *zip(*pairs, strict=True), chunksize=size))
 
     def checked(self, report: Report, sheet: Sheet) -> Report:
         """The report with its statements judged anew. The values that it lists are kept."""

@@ -9,13 +9,15 @@ from sitrep.checker.measures import beside, best_of, is_numeric
 from sitrep.checker.operations import EXTREMES, amount, compared, is_amount, rate
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import Selector
-from sitrep.facts.evaluation import evaluate, rows_of, select, series
+from sitrep.facts.evaluation import evaluate, holds, rows_of, select, series
 from sitrep.facts.expressions import ROWS, Call, Expression, Field, call, names_in, then, within
 from sitrep.facts.forms import plain
 from sitrep.facts.language import is_hangul
 from sitrep.facts.roles import read_header
 from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
+
+GRADES = ("high_", "low_")
 
 _DUSK, _DAWN = "18:00", "06:00"
 _MOST_LISTED = 6
@@ -78,7 +80,7 @@ class Claims:
                 yield from self._hour(clause, cue)
             elif cue.name == "full":
                 yield self._in_full(clause, cue)
-            elif cue.name in ("cause", "only"):
+            elif cue.name in ("cause", "only") or cue.name.startswith(GRADES):
                 yield _unchecked(cue)
 
     def _claim(self, clause: Clause, cue: Cue, rule: str, condition: Expression) -> Finding:
@@ -102,7 +104,12 @@ class Claims:
         own = within(condition, picks)
         if evaluate(own, self._sheet) is None and len(select(picks, self._sheet)) > 1:
             own = call("all", own)
-        yield self._claim(clause, cue, "condition", own)
+        finding = self._claim(clause, cue, "condition", own)
+        leeway = self._passage.usage.leeway.get(str(condition))
+        is_open = leeway and holds(within(parse(leeway), picks), self._sheet)
+        if finding.verdict == "contradicted" and is_open:
+            finding.verdict = "unchecked"
+        yield finding
 
     def measure(self, clause: Clause) -> Expression | None:
         """The one measure that a clause's words, or else its numbers, speak of."""

@@ -218,12 +218,8 @@ class Passage:
         for word in labelled("cues", languages_in(self.text)).finditer(self.text):
             start, end, name = *word.span(), label(word)
             is_suffix = name in ("share", "each", "than")
-            if (
-                is_suffix
-                or (self.taken[start] != 1 and start not in headers)
-                or name in ("earliest",)
-                and start not in headers
-            ):
+            is_ordinal = name == "earliest"  # the scanner reads "first" as a number
+            if is_suffix or (start not in headers and (self.taken[start] != 1 or is_ordinal)):
                 self.taken[start:end] = bytes(mark or 2 for mark in self.taken[start:end])
                 yield Cue(start, end, name)
 

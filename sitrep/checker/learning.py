@@ -46,10 +46,14 @@ def _usage(pairs: Sequence[Pair], names: dict[str, tuple[str, ...]], given: Lexi
 
     judged = read(Usage(names=names))
     usage = Usage(names=_without_common_words(names, judged), roles=_roles(judged))
-    judged = read(usage)
+    judged = read(usage) if usage.roles or usage.names != names else judged
     usage = replace(usage, senses=learn_senses(judged), superlatives=learn_superlatives(judged))
-    usage = replace(usage, words=learn_conditions(read(usage)))
-    judged = read(usage)
+    judged = read(usage) if usage.senses or usage.superlatives else judged
+    conditions = learn_conditions(judged)
+    words = {word: str(one.condition) for word, one in conditions.items()}
+    leeway = {str(one.condition): str(one.leeway) for one in conditions.values() if one.leeway}
+    usage = replace(usage, words=words, leeway=leeway)
+    judged = read(usage) if words else judged
     verbs = (verb.stem for one in judged for c in one.passage.clauses for verb in one.verbs(c))
     coverage = Coverage.learn([one.account for one in judged])
     return replace(

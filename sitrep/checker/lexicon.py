@@ -29,10 +29,12 @@ class Usage:
     `words` gives a word's measure or condition, `senses` the measure of a number's context, and
     `superlatives` the measure by which a word's subject has most or least. Where reports speak
     `beyond` the table, the share of their statements that it does not bear out. `names` are each
-    field's known cells, and `verbs` the usual ones.
+    field's known cells, and `verbs` the usual ones. A condition that fails within its `leeway`
+    proves nothing either way.
     """
 
     words: dict[str, str] = field(default_factory=dict)
+    leeway: dict[str, str] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
     senses: dict[str, Sense] = field(default_factory=dict)
     superlatives: dict[str, str] = field(default_factory=dict)

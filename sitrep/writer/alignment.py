@@ -212,7 +212,9 @@ def _counters(reports: Sequence[Aligned]) -> dict[str, dict[str, str]]:
             own, chosen = place.mention, place.chosen
             if own and chosen and own.kind == "number" and (word := _suffix(report.text, own)):
                 rows = rows_of(chosen, sheet)
-                cells = {c.name: c.cells[rows[0]] for c in sheet.texts if rows and len({c.cells[r] for r in rows}) == 1 and c.cells[rows[0]]}
+                named = [name for name in report.judgement.passage.names if name.start < own.start]
+                columns = [sheet.columns[f] for name in named[-1:] for f in name.cells if not name.foreign]
+                cells = {c.name: c.cells[rows[0]] for c in columns if len({c.cells[r] for r in rows}) == 1}
                 uses[_first_field(chosen)].append((report, place, chosen, word, cells))
     deciding = {name: deciding_field([(w[2], cells) for *_, w, cells in own]) for name, own in uses.items()}
     counters: dict[str, dict[str, str]] = defaultdict(dict)
@@ -246,7 +248,7 @@ def _words(report: Aligned) -> Iterator[Span]:
 
 def _is_loose(finding: Finding) -> bool:
     """A claim that no table will be asked to bear out, such as a cause or a superlative."""
-    return finding.verdict != "proved" and finding.rule in ("cause", "only", "most", "least", "more", "less", "rise", "fall", "foreign", "extreme", "ordinal", "together")
+    return finding.verdict != "proved" and finding.rule.startswith(("high_", "low_")) or finding.verdict != "proved" and finding.rule in ("cause", "only", "most", "least", "more", "less", "rise", "fall", "foreign", "extreme", "ordinal", "together")
 
 
 def _apart(spans: Iterable[Span]) -> list[Span]:

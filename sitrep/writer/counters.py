@@ -29,7 +29,7 @@ def counter_for(cell: str, known: Mapping[str, str]) -> str:
 
 def deciding_field(uses: Sequence[tuple[str, Mapping[str, str]]]) -> str | None:
     """The text field whose cell tells each use's counter, where there are several counters.
-    A use is a counter, with the cells of the row that it counts."""
+    A use is a counter, with the cell that is named before its number."""
     if len({counter for counter, _ in uses}) < 2:
         return None
     scores = {}

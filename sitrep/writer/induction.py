@@ -185,7 +185,7 @@ class _Traits:
     def conditions(self, wording: _Wording) -> tuple[list[Expression], list[Expression]]:
         """Those that its words claim or its silence implies, and those on the table's shape."""
         sheets, expressions = wording.sheets, wording.expressions
-        given = {name for one in expressions for name in names_in(one)}
+        given = sorted({name for one in expressions for name in names_in(one)})
 
         def shared(traits: Iterator[Expression] | list[Expression]) -> list[Expression]:
             return [one for one in traits if all(holds(one, sheet) for sheet in sheets)]

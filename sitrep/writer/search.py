@@ -1,23 +1,33 @@
 """Finds the network's best text that the table bears out."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sitrep.checker.checker import Checker
+from sitrep.checker.claims import GRADES
+from sitrep.facts.language import label, labelled
 from sitrep.facts.report import DOUBTED, Flag, Report
 from sitrep.facts.sheet import Sheet
-from sitrep.writer.card import Card
 from sitrep.writer.counters import Counters
-from sitrep.writer.decoder import Decode
 from sitrep.writer.slots import Slot, fill, realize
 from sitrep.writer.vocabulary import EOS
+
+if TYPE_CHECKING:
+    from sitrep.writer.card import Card
+    from sitrep.writer.decoder import Decode
 
 _WIDER = 3  # where no beam is sound, one more search is this many times as wide
 
 
 def is_sound(report: Report) -> bool:
-    """Whether it is whole, omits nothing, and has no statement in doubt."""
-    return not report.flags
+    """Whether it is whole, omits nothing, and has no statement in doubt. A word such as 없음 or
+    고속 rests on the table, so it has to be proved."""
+    unchecked = (one.text for one in report.statements if one.verdict == "unchecked")
+    cues = (label(labelled("cues").match(text)) for text in unchecked)
+    return not report.flags and not any(cue.startswith(("none", "unknown", "full", *GRADES)) for cue in cues)
 
 
 def replaces(later: Report, first: Report) -> bool:
@@ -34,8 +44,8 @@ def replaces(later: Report, first: Report) -> bool:
     if not (is_true and is_as_open) or omissions(later) > omissions(first):
         return False
     if all(flag.kind == "omission" for flag in first.flags):
-        return omissions(later) < omissions(first)
-    return fields(later) >= fields(first) - first.count(*DOUBTED) or is_sound(later) and not first.count(*DOUBTED)
+        return omissions(later) < omissions(first) or (is_sound(later) and fields(later) >= fields(first))
+    return fields(later) >= fields(first)
 
 
 class Search:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import permutations
 
 from sitrep.checker.checker import Checker
 from sitrep.checker.judging import Judgement
@@ -61,12 +62,16 @@ def study(examples: Sequence[Example[Table]], settings: WriterSettings, earlier:
         contradicting += [table.report_id] * any(text not in (j.passage.text for j in own) for text in example.references if text.strip())
         if own:
             by_type[table.report_type].append(_fullest(own) if settings.fullest_references else own)
-    reports, templates, habits = [], {}, {}
+    reports, books, habits = [], {}, {}
     for name, tables in by_type.items():
         found, counters = align([one for own in tables for one in own])
         reports += _by_table(tables, found)
-        book = Book(learn_templates(found) if settings.templates else [], counters)
-        templates[name], habits[name] = as_text(name, book), Habits.learn(found)
+        books[name] = Book(learn_templates(found) if settings.templates else [], counters)
+        habits[name] = Habits.learn(found)
+    for book, other in permutations(books.values(), 2):
+        for name in book.counters.keys() & other.counters.keys():
+            book.counters[name] = other.counters[name] | book.counters[name]
+    templates = {name: as_text(name, book) for name, book in books.items()}
     return Study(Style(lexicon, templates, habits), reports, tuple(_listed(contradicting)))
 
 

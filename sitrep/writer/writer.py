@@ -19,6 +19,7 @@ from sitrep.facts.report import DOUBTED, Flag, Report
 from sitrep.facts.sheet import Sheet
 from sitrep.table import Table
 from sitrep.writer.readout import read_out
+from sitrep.writer.search import Search, is_sound
 from sitrep.writer.slots import realize
 from sitrep.writer.templates import Book, fitting, read_templates
 
@@ -138,8 +139,6 @@ class Writer:
 
     def _by_model(self, sheets: Sequence[Sheet]) -> list[Report | Flag]:
         """The network's text for each table, or why it has none."""
-        from sitrep.writer.search import Search
-
         card = self.card
         found: dict[int, Report | Flag] = {}
         pending: dict[str, dict[int, Source]] = defaultdict(dict)
@@ -164,7 +163,7 @@ class Writer:
 
     def _settled(self, draft: Report | Flag, sheet: Sheet) -> Report:
         """A learned template stands in for a text that is not sound."""
-        if isinstance(draft, Report) and not self._with_caveats(draft, sheet).flags:
+        if isinstance(draft, Report) and is_sound(self._with_caveats(draft, sheet)):
             return draft
         if by_template := self._by_template(sheet):
             return by_template

@@ -45,7 +45,7 @@ facts AS (
     FROM quarantine WHERE NOT file_refused GROUP BY file
     UNION ALL
     SELECT 5, NULL, 'review', 'corrections', 'held',
-        printf('%d have a value that is in no cell. `sitrep review` lists them.', count(*))
+        printf('%d say what their tables do not bear out. `sitrep review` lists them.', count(*))
     FROM corrections WHERE status = 'held' HAVING count(*) > 0
 )
 SELECT section, subject, state, detail FROM facts ORDER BY place, time, subject

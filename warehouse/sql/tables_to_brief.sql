@@ -23,6 +23,7 @@ located AS (
 )
 SELECT
     source, exercise_id, report_id, located.files, model_id, input, report, "values", flags, notes,
+    statements, written_by,
     (source, exercise_id, report_id) IN (
         SELECT (source, exercise_id, report_id)
         FROM quarantine

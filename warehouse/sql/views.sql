@@ -135,9 +135,32 @@ SELECT run_id, recorded_at, kind, subject, value, message FROM record.drift WHER
 CREATE VIEW drafts AS
 SELECT
     run_id, recorded_at, source, exercise_id, report_id, report_type, model_id, input, report,
-    "values"::JSON AS "values", flags::JSON AS flags, notes
+    "values"::JSON AS "values", flags::JSON AS flags, notes, written_by
 FROM record.drafts
 QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1;
+
+-- Each verdict on the reports that people gave, on the latest drafts, and on edited drafts.
+CREATE VIEW statements AS
+SELECT
+    run_id, recorded_at, source, exercise_id, report_id, author, report,
+    one.text, one.start, one."end", one.verdict, one.expression, one.expected
+FROM (
+    SELECT * EXCLUDE (statements), unnest(statements) AS one
+    FROM (
+        (
+            SELECT run_id, recorded_at, source, exercise_id, report_id, author, report, statements
+            FROM record.checks
+            WHERE list_has_all((SELECT list(file_id) FROM record.live_files), files)
+            QUALIFY row_number() OVER (PARTITION BY check_id ORDER BY seq DESC) = 1
+        )
+        UNION ALL
+        (
+            SELECT run_id, recorded_at, source, exercise_id, report_id, written_by, report, statements
+            FROM record.drafts
+            QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1
+        )
+    )
+);
 
 CREATE VIEW briefings AS
 SELECT

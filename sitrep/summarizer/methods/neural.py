@@ -70,8 +70,9 @@ def train(
 
     job = replace(job, parent=network_in(job.parent))
     folder.mkdir(parents=True, exist_ok=True)
+    network_only = settings.neural.model_copy(update={"templates": False})
     try:
-        outcome = fit(tables(examples), tables(dev), folder, settings.neural, job)
+        outcome = fit(tables(examples), tables(dev), folder, network_only, job)
     except InputError as error:
         if set(settings.methods) == {"neural"}:
             raise

@@ -1,0 +1,48 @@
+"""A system's learned baseline: what serves while it has no release, and what a first model must
+match. The writer's is its templates."""
+
+from sitrep.fingerprint import code_fingerprint, fingerprint
+from sitrep.options import overlaid
+from sitrep.systems import entry
+from sitrep.training.job import Job
+from warehouse.artifacts import Artifact
+from warehouse.records import Records
+from warehouse.snapshots import Snapshot
+
+BASELINE = "baseline"
+
+
+def baseline_of(snapshot: Snapshot) -> Artifact | None:
+    """Learned from the snapshot's train, the first time that it is asked for."""
+    own, workspace = entry(snapshot.system), snapshot.workspace
+    if not own.baseline or not snapshot.facts["size"]["train"]:
+        return None
+    given = workspace.settings.systems[snapshot.system].model_dump(mode="json")
+    settings = {name: given[name] for name in own.baseline.keeps}
+    basis = snapshot.content("train"), settings, code_fingerprint(f"{own.package}.system")
+    artifact = Artifact(workspace, "baselines", f"{own.baseline.name}-{fingerprint(basis)[:12]}")
+    with workspace.lock(f"baseline of {snapshot.system}"):
+        if not artifact.is_reusable():
+            system = own.system(own.settings_type(**overlaid(settings, own.baseline.changes)))
+            with artifact.create() as (folder, facts):
+                outcome = system.fit(snapshot.examples("train"), [], {}, folder, Job())
+                facts.update(made_from=snapshot.facts["learned_from"], notes=outcome.notes)
+    return artifact
+
+
+def adopt_baseline(records: Records, snapshot: Snapshot) -> Artifact | None:
+    """Make the snapshot's baseline the one that serves. Gives it only if it is new."""
+    artifact, serving = baseline_of(snapshot), serving_baseline(records, snapshot.system)
+    if artifact == serving:
+        return None
+    row = {"system": snapshot.system, "baseline_id": artifact and artifact.id}
+    records.append("baselines", [row])
+    return artifact
+
+
+def serving_baseline(records: Records, system: str) -> Artifact | None:
+    for row in records.read("baselines", system=system)[-1:]:
+        if row["baseline_id"]:
+            artifact = Artifact(records.workspace, "baselines", row["baseline_id"])
+            return None if artifact.damage() else artifact
+    return None
