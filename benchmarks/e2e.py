@@ -1,4 +1,4 @@
-"""E2E through `sitrep ingest` and `sitrep run`, then a second run on the same data."""
+"""E2E through `sitrep ingest` and `sitrep run --minutes 40`, with the `cpu` preset."""
 
 import tempfile
 from pathlib import Path
@@ -14,30 +14,24 @@ systems = ["writer"]
 [metrics]
 tokenizer = "13a"
 lowercase = true
-[writer.shape]
-width = 128
-layers = 2
-[writer.schedule]
-batch_size = 64
-steps = 2400
-checks = 6
-[writer]
 """
 
 
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--fullest", action="store_true", help="learn only the fullest references")
+    parser.add_argument("--minutes", type=float, default=40)
+    parser.add_argument("--home", type=Path, help="keep the workspace here")
     arguments = parser.parse_args()
     train, test = (e2e_data.load(arguments.shared, split) for split in ("train", "test"))
     with tempfile.TemporaryDirectory() as folder:
-        home, log = Path(folder, "workspace"), Path(folder, "e2e.csv")
-        new_workspace(home, SETTINGS + f"fullest_references = {str(arguments.fullest).lower()}")
+        home, log = arguments.home or Path(folder, "workspace"), Path(folder, "e2e.csv")
+        new_workspace(home, SETTINGS)
         e2e_data.write_log(arguments.shared, log)
         sitrep(home, "ingest", log)
-        first, second = sitrep(home, "run", "--minutes", 40), sitrep(home, "run", "--minutes", 40)
-        print(f"Run {first.seconds:.0f} s, {first.megabytes:.0f} MB; next {second.seconds:.0f} s")
+        cost = sitrep(home, "run", "--minutes", arguments.minutes)
+        print(f"Run {cost.seconds:.0f} s, {cost.megabytes:.0f} MB")
         print(*query(home, "SELECT steps, seconds, ended_by FROM models"))
+        print(*query(home, "SELECT decision, reason FROM releases"))
         recorded = "SELECT role, split, metric, value, n FROM metric_history WHERE slice = 'all'"
         print(*query(home, f"{recorded} AND split IN ('dev', 'test')"), sep="\n")
         rows = query(home, "SELECT example_id, prediction FROM predictions")

@@ -40,11 +40,11 @@ def check(arguments: Namespace) -> int:
     from cli.output import print_records, warn_of
     from cli.setup import settings_or_defaults
     from sitrep.errors import InputError
-    from warehouse.loose_logs import read_logs, read_reports
+    from warehouse.loose_logs import read_logs, read_reports, with_listed_rows
     from warehouse.screening import INCOMPLETE
 
     settings = settings_or_defaults(arguments.home)
-    logs = read_logs(arguments.logs, settings, arguments.source, go_on=True)
+    logs = with_listed_rows(read_logs(arguments.logs, settings, arguments.source, go_on=True))
     texts, problems = logs.reports, list(logs.problems)
     if arguments.reports:
         texts, more = read_reports(arguments.reports, logs, settings, arguments.source)
@@ -67,16 +67,17 @@ def check(arguments: Namespace) -> int:
 
 
 def _checker(arguments: Namespace) -> Checker:
-    from cli.models import model_folder
     from sitrep.checker.checker import Checker
+    from warehouse.workspace import Workspace
+
+    if not (arguments.model or Workspace.find(arguments.home)):
+        return Checker()
+    from cli.models import model_folder
     from warehouse.models.serving import ServingChecker
     from warehouse.records import Records
-    from warehouse.workspace import Workspace
 
     if arguments.model and (folder := model_folder(arguments, "checker")):
         return Checker.load(folder)
-    if not Workspace.find(arguments.home):
-        return Checker()
     return ServingChecker.of(Records(Workspace.open(arguments.home))).load()
 
 

@@ -15,7 +15,6 @@ from schemas.settings import SETTINGS_FILE, Settings
 from sitrep.errors import InputError
 from sitrep.options import Options
 from sitrep.reading.kinds import KINDS
-from warehouse.database import publish
 from warehouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -46,6 +45,8 @@ def default_preset() -> str:
 
 def create(workspace: Workspace, preset: str, synthetic: bool = False) -> None:
     """Add whatever the workspace lacks. Nothing that it has is changed."""
+    from warehouse.database import publish  # slow to import, and few commands need it
+
     for folder in (workspace.out, *(workspace.inbox / kind for kind in KINDS)):
         folder.mkdir(parents=True, exist_ok=True)
     templates = files("cli") / "templates"

@@ -6,30 +6,53 @@
 """
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from sitrep.checker.checker import Checker
-from sitrep.documents import Claim, Document
-from sitrep.editor.difference import Edit
-from sitrep.editor.editor import Edited, Editor
-from sitrep.errors import DamagedError, InputError, SitrepError
-from sitrep.facts.report import Flag, Report, Statement, Value
-from sitrep.metrics.scoring import Score, score
-from sitrep.parser.parser import Parser
-from sitrep.retriever.index import Hit, Index, build_index
-from sitrep.summarizer.profile import Profile
-from sitrep.summarizer.summarizer import Summarizer
-from sitrep.summarizer.summary import Summary
-from sitrep.table import Table
-from sitrep.verifier.verdict import Check, Evidence, Verdict
-from sitrep.verifier.verifier import Verifier
-from sitrep.writer.linearize import linearize
-from sitrep.writer.writer import Writer
+if TYPE_CHECKING:
+    from sitrep.checker.checker import Checker
+    from sitrep.documents import Claim, Document
+    from sitrep.editor.difference import Edit
+    from sitrep.editor.editor import Edited, Editor
+    from sitrep.errors import DamagedError, InputError, SitrepError
+    from sitrep.facts.report import Flag, Report, Statement, Value
+    from sitrep.metrics.scoring import Score, score
+    from sitrep.parser.parser import Parser
+    from sitrep.retriever.index import Hit, Index, build_index
+    from sitrep.summarizer.profile import Profile
+    from sitrep.summarizer.summarizer import Summarizer
+    from sitrep.summarizer.summary import Summary
+    from sitrep.table import Table
+    from sitrep.verifier.verdict import Check, Evidence, Verdict
+    from sitrep.verifier.verifier import Verifier
+    from sitrep.writer.linearize import linearize
+    from sitrep.writer.writer import Writer
 
-# The Hugging Face libraries read these when they are imported, which nothing above does.
+# The Hugging Face libraries read these when they are imported.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_UPDATE_CHECK", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
+# A name's module is imported when it is first used, so that one system does not wait for all.
+_HOMES = {
+    "checker.checker": "Checker",
+    "documents": "Claim Document",
+    "editor.difference": "Edit",
+    "editor.editor": "Edited Editor",
+    "errors": "DamagedError InputError SitrepError",
+    "facts.report": "Flag Report Statement Value",
+    "metrics.scoring": "Score score",
+    "parser.parser": "Parser",
+    "retriever.index": "Hit Index build_index",
+    "summarizer.profile": "Profile",
+    "summarizer.summarizer": "Summarizer",
+    "summarizer.summary": "Summary",
+    "table": "Table",
+    "verifier.verdict": "Check Evidence Verdict",
+    "verifier.verifier": "Verifier",
+    "writer.linearize": "linearize",
+    "writer.writer": "Writer",
+}
 __all__ = [
     "Check",
     "Checker",
@@ -61,3 +84,14 @@ __all__ = [
     "linearize",
     "score",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"sitrep.{module}"), name)
+    raise AttributeError(f"module 'sitrep' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,11 +1,14 @@
 """Gathers the rows of log files into tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitrep.table import Table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class TableKey(NamedTuple):
@@ -29,6 +32,14 @@ class Row:
     @property
     def filled(self) -> frozenset[tuple[str, str]]:
         return frozenset(item for item in self.cells.items() if item[1])
+
+
+def as_rows(
+    batch: "pa.Table", source: str, fields: Sequence[str], places: Iterable[tuple[int, int]]
+) -> Iterator[Row]:
+    for cells, place in zip(batch.to_pylist(), places, strict=True):
+        key = TableKey(source, cells["exercise_id"], cells["report_id"])
+        yield Row(key, cells["report_type"], {f: cells[f] for f in fields}, cells["report"], place)
 
 
 class Assembly:

@@ -17,7 +17,7 @@ from warehouse.claims import reply_cache
 from warehouse.database import publish
 from warehouse.drafts import write_out
 from warehouse.indexes import indexes_by, serving_retriever
-from warehouse.models.baselines import serving_baseline
+from warehouse.models.serving import serving_baseline
 from warehouse.records import Records
 from warehouse.releases import Releases
 from warehouse.training_plans import Plan

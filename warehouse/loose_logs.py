@@ -1,12 +1,14 @@
 """Reads logs into tables without storing them, by the same rules as ingest."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from schemas.settings import Settings
-from sitrep.assembly import Assembly, Row, TableKey
+from sitrep.assembly import Assembly, Row, TableKey, as_rows
 from sitrep.errors import InputError
 from sitrep.reading.files import find_files
 from sitrep.reading.kinds import LOGS, REPORTS
@@ -14,7 +16,6 @@ from sitrep.reading.limits import MAX_TABLE_ROWS
 from sitrep.reading.reader import read
 from sitrep.table import Table
 from warehouse.screening import screen
-from warehouse.tables import as_rows
 
 MAX_ROWS = 1_000_000  # the tables are held in memory; `ingest` streams and has no such limit
 
@@ -75,6 +76,18 @@ def read_logs(
             f"No row could be used. {problems[0] if problems else 'None has a field'}."
         )
     return LooseLogs(tables, incomplete, problems, reports)
+
+
+def with_listed_rows(logs: LooseLogs) -> LooseLogs:
+    """A JSON record with a list of objects under `rows`, as the briefing's has, is that table."""
+    tables = dict(logs.tables)
+    for key, table in logs.tables.items():
+        with suppress(ValueError):
+            (listed,) = table.column("rows")
+            rows = json.loads(listed, parse_float=str, parse_int=str)
+            if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows):
+                tables[key] = Table.from_rows(rows, table.report_type, key.report_id, key.exercise_id)
+    return replace(logs, tables=tables)
 
 
 def _by_table(texts: Iterable[tuple[TableKey, str]]) -> dict[TableKey, list[str]]:

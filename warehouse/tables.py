@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from schemas import lake
-from sitrep.assembly import Assembly, Row, TableKey
+from sitrep.assembly import Assembly, Row, TableKey, as_rows
 from sitrep.reading.kinds import LOGS
 from sitrep.table import Table
 from warehouse.catalogue import SHEET, Catalogue, FileVersion, folder_of
@@ -34,14 +34,6 @@ class Located:
 def keys_table(keys: Iterable[TableKey]) -> pa.Table:
     schema = pa.schema([(name, pa.string()) for name in TableKey._fields])
     return pa.Table.from_pylist([key._asdict() for key in keys], schema)
-
-
-def as_rows(
-    batch: pa.Table, source: str, fields: Sequence[str], places: Iterable[tuple[int, int]]
-) -> Iterator[Row]:
-    for cells, place in zip(batch.to_pylist(), places, strict=True):
-        key = TableKey(source, cells["exercise_id"], cells["report_id"])
-        yield Row(key, cells["report_type"], {f: cells[f] for f in fields}, cells["report"], place)
 
 
 def load_tables(

@@ -12,7 +12,7 @@ from sitrep.checker.selectors import Selector
 from sitrep.facts.evaluation import evaluate, holds, rows_of, select, series
 from sitrep.facts.expressions import ROWS, Call, Expression, Field, call, names_in, then, within
 from sitrep.facts.forms import plain
-from sitrep.facts.language import is_hangul
+from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.roles import read_header
 from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
@@ -65,6 +65,7 @@ class Claims:
 
     def judge(self, clause: Clause) -> Iterator[Finding]:
         learned = [cue for cue in clause.cues if cue.condition]
+        yield from self._switches(clause)
         for cue in clause.cues:
             if cue.condition:
                 yield from self._learned(clause, cue, cue.condition)
@@ -336,6 +337,22 @@ class Claims:
             own = within(found[0], scope.picks)
             total = own if len(rows_of(own, sheet)) == 1 else call("total", own)
             yield self._claim(clause, cue, "absence", call("=", total, 0))
+
+    def _switches(self, clause: Clause) -> Iterator[Finding]:
+        """The header of a column of yes and no claims a yes, or with a negation a no."""
+        terms = {m.name: t for t in clause.terms for m in t.matches if isinstance(m, Field)}
+        for name, term in terms.items():
+            column, picks = self._sheet.columns[name], self._scopes.at(clause, term.start).picks
+            if picks is None or not column.is_text or not pattern("flag").fullmatch(column.cells[0]):
+                continue
+            cell, text = evaluate(Field(name, picks), self._sheet), self._passage.text
+            denials = [c for c in clause.cues if c.name in ("not", "none") and (c.start < term.start or is_hangul(text[c.start]))]
+            is_denied = any(text[min(c.end, term.end) : max(c.start, term.start)].count(" ") <= 4 for c in denials)
+            finding = Finding(term.start, term.end, "unchecked", "word", "switch", call("=", Field(name, picks), str(cell)))
+            if isinstance(cell, str) and is_denied == bool(denials):
+                is_right = bool(pattern("yes").fullmatch(cell)) != is_denied
+                finding.verdict, finding.why = "proved" if is_right else "contradicted", f"{name} is {cell}"
+            yield finding
 
     def _in_full(self, clause: Clause, cue: Cue) -> Finding:
         """All of it: two columns with like headers, such as 요청량 and 불출량, are equal."""

@@ -72,13 +72,14 @@ def learn_conditions(judged: Sequence[Judgement]) -> dict[str, Learned]:
     words = _words(judged)
     background = _Background(judged, list({use: None for word in words for use in word.uses}))
     found: dict[str, Learned] = {}
+    bar = min(_CHANCE, log(0.01 / (len(words) + 1)))  # the more words are tried, the more will pass
     told: dict[Expression, set[int]] = defaultdict(set)
     for word in sorted(words, key=lambda own: -len(own.uses)):
         reports = {use.report for use in word.uses}
         if word.cue.startswith(GRADES):
             best = background.grade(word, words)
         elif 2 <= len(reports) < 0.9 * len(judged):
-            best = background.absence(word) if word.cue in ("none", "unknown") else background.any(word)
+            best = background.absence(word) if word.cue in ("none", "unknown") else background.any(word, bar)
             # A word that only goes with another one, as 완료 with 전량, says nothing of its own.
             if best and not word.cue and 2 * len(reports - told[best.condition]) < len(reports):
                 continue
@@ -170,13 +171,13 @@ class _Background:
         found = Learned(every, self._chance(word, sum(at.has(every) for at in self._places)))
         return found if found.chance < _CHANCE_OF_NONE else None
 
-    def any(self, word: _Word) -> Learned | None:
+    def any(self, word: _Word, bar: float) -> Learned | None:
         traits = (self._zeros | self._others).items()
         found = [Learned(one, self._chance(word, n)) for one, n in traits if _holds_in(one, word)]
-        found = [one for one in found if one.chance < _CHANCE]
+        found = [one for one in found if one.chance < bar]
         # A limit is fitted to the uses, so it has to be far less likely.
         limits = (self._limit(word, name, is_high) for name in self._numbers for is_high in (True, False))
-        found += [one for one in limits if one and one.chance < 2 * _CHANCE]
+        found += [one for one in limits if one and one.chance < bar + _CHANCE]
         return min(found, key=lambda one: (round(one.chance / 3), size(one.condition), one.chance), default=None)
 
     def grade(self, word: _Word, words: Sequence[_Word]) -> Learned | None:

@@ -55,15 +55,18 @@ class Coverage:
 
     @classmethod
     def learn(cls, accounts: Sequence[Account]) -> Coverage:
-        cued = cls(_learn_cues(accounts))
+        return cls(_learn_cues(accounts)).expecting(accounts)
+
+    def expecting(self, accounts: Sequence[Account]) -> Coverage:
+        """The same cues, with the fields that these reports give."""
         present = Counter(name for one in accounts for name in one.present)
-        spoken = Counter(name for one in accounts for name in cued.spoken_of(one))
+        spoken = Counter(name for one in accounts for name in self.spoken_of(one))
         expected = (
             name
             for name, count in present.items()
             if count >= _FEWEST_REPORTS and spoken[name] >= min(count, _EXPECTED_SHARE * count + 1)
         )
-        return cls(cued.cues, tuple(expected))
+        return Coverage(self.cues, tuple(expected))
 
     def spoken_of(self, one: Account) -> set[str]:
         cued = (self.cues[word] for word in one.words if word in self.cues)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from random import Random
 
 from sitrep.checker.conditions import learn_conditions
@@ -26,19 +27,34 @@ _BEYOND, _FEWEST_DOUBTS, _SHARE_OF_REPORTS = 0.5, 3, 0.02
 _SHARE_OF_UNIT = 0.95
 
 
-def learn(examples: Iterable[Example[Table]], given: Lexicon, most: int = 2000) -> Lexicon:
-    """`given` has the settings' words. `most` bounds the reports of a type that are read."""
-    by_type: dict[str, list[Pair]] = defaultdict(list)
+def learn(
+    examples: Iterable[Example[Table]], given: Lexicon, most: int = 2000, fullest: bool = True
+) -> Lexicon:
+    """`given` has the settings' words. `most` bounds the reports of a type that are read. With
+    `fullest`, only the fullest of a table's reports show which fields are expected."""
+    by_type: dict[str, dict[Table, list[str]]] = defaultdict(lambda: defaultdict(list))
     for example in examples:
-        by_type[example.input.report_type] += [(example.input, text) for text in example.references]
+        by_type[example.input.report_type][example.input] += example.references
     types = {}
-    for name, pairs in by_type.items():
-        sample = pairs if len(pairs) <= most else Random(0).sample(pairs, most)
-        types[name] = _usage(sample, _names(table for table, _ in pairs), given)
+    for name, reports in by_type.items():
+        tables = list(reports)
+        Random(0).shuffle(tables)
+        pairs = [(table, text) for table in tables for text in reports[table]][:most]
+        types[name] = _usage(pairs, _names(tables), given, fullest)
     return Lexicon(types, given.words, given.roles)
 
 
-def _usage(pairs: Sequence[Pair], names: dict[str, tuple[str, ...]], given: Lexicon) -> Usage:
+def fullest_of(alternatives: list[Judgement], coverage: Coverage) -> list[Judgement]:
+    """Those of a table's reports that speak of the most fields."""
+    if len(alternatives) == 1:
+        return alternatives
+    counts = [len(coverage.spoken_of(one.account)) for one in alternatives]
+    return [one for one, count in zip(alternatives, counts, strict=True) if count == max(counts)]
+
+
+def _usage(
+    pairs: Sequence[Pair], names: dict[str, tuple[str, ...]], given: Lexicon, fullest: bool
+) -> Usage:
     def read(usage: Usage) -> list[Judgement]:
         own = replace(given, types={"": usage}).of("")
         sheets = {table: Sheet(table, own.roles) for table in dict.fromkeys(t for t, _ in pairs)}
@@ -56,6 +72,10 @@ def _usage(pairs: Sequence[Pair], names: dict[str, tuple[str, ...]], given: Lexi
     judged = read(usage) if words else judged
     verbs = (verb.stem for one in judged for c in one.passage.clauses for verb in one.verbs(c))
     coverage = Coverage.learn([one.account for one in judged])
+    if fullest:
+        by_table = (list(own) for _, own in groupby(judged, lambda one: one.passage.sheet))
+        kept = (one for own in by_table for one in fullest_of(own, coverage))
+        coverage = coverage.expecting([one.account for one in kept])
     return replace(
         usage, beyond=_beyond(judged), verbs=tuple(sorted(set(verbs))), coverage=coverage
     )

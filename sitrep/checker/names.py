@@ -68,7 +68,9 @@ def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
         index = sheet.memory[_Index] = _Index(sheet)
     folded, names, reached = fold(text), [], 0
     for opening in _OPENING.finditer(text):
-        if (start := opening.start()) < reached or _is_inside(text, start):
+        start = opening.start()
+        is_possible = folded[start] in index.lengths or usage.names
+        if start < reached or not is_possible or _is_inside(text, start):
             continue
         name = _own(text, folded, start, index)
         for cell, field in usage.known_names.get(folded[start : start + 2], ()):

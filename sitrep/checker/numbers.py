@@ -226,6 +226,8 @@ class Numbers:
 
     def _is_described(self, clause: Clause, number: Mention) -> bool:
         """Whether English words that the table does not know follow, as in "5% from the east"."""
+        if not self._passage.text[number.reach : number.reach + 2].isascii():
+            return False
         end = min(
             (one.lead for one in clause.values if one.start > number.start), default=clause.end
         )

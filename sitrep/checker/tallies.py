@@ -49,6 +49,8 @@ def as_count(
     is_adjacent = column and noun and column is _counted(passage, clause, number, noun, False)
     if has_column and not (is_adjacent or (column and number.counter != "개")):
         return None
+    if len(sheet.rows) == 1 and not number.counter:
+        return None
     if not (column or is_events or (is_only_way and not number.weak and len(sheet.rows) > 1)):
         return None
     is_whole = (pair and pair.right is number) or any(
@@ -116,7 +118,7 @@ def _counted(
         nouns = []
     else:
         nouns = [noun[0]] if noun else []
-    if earlier_too and (
+    if earlier_too and number.counter and (
         pattern("kinds").fullmatch(number.counter)
         or not any(fits(number, Field(c.name), sheet) for c in sheet.numbers)
     ):

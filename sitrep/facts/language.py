@@ -76,7 +76,8 @@ def _at_end(key: str) -> re.Pattern[str]:
 
 
 def stands_before(key: str, text: str, position: int) -> bool:
-    return bool(_at_end(key).search(text, max(0, position - 24), position))
+    """Only English has such words."""
+    return text[max(0, position - 2) : position].isascii() and bool(_at_end(key).search(text, max(0, position - 24), position))
 
 
 @cache
@@ -87,7 +88,8 @@ def labelled(table: str, codes: tuple[str, ...] = LANGUAGES, suffix: str = "") -
         for code in (SYMBOLS, *codes)
         for key, entry in language(code).get(table, {}).items()
     ]
-    return re.compile(f"(?:{'|'.join(entries) or '(?!)'}){suffix}")
+    start = f"(?:{source('words', 'cue_start')})" if table == "cues" else ""
+    return re.compile(f"{start}(?:{'|'.join(entries) or '(?!)'}){suffix}")
 
 
 def label(match: re.Match[str] | None) -> str:

@@ -99,7 +99,7 @@ def _compiled(codes: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, tuple]
         own = re.sub(r"\(\?P<(\w+)>", rf"(?P<\1_{index}>", one)
         sources.append(f"{own}(?P<is_{index}>)")
         about[f"is_{index}"] = kind, code, names
-    opening = r"(?:(?<![A-Za-z\d])|(?<=\d)(?=T\d\d:))(?=[\w+−-])"
+    opening = r"(?:(?<![A-Za-z\d])|(?<=\d)(?=T\d\d:))(?:(?=[\dA-Za-z+−-])|(?<![가-힣])(?=[가-힣]))"
     return re.compile(f"{opening}(?:{'|'.join(sources)})"), about
 
 

@@ -1,4 +1,4 @@
-"""Korean particles that change with the last sound of the word before them."""
+"""Words that change with the sound beside them: Korean particles, and English "a" and "an"."""
 
 import re
 
@@ -31,6 +31,14 @@ def agree(word: str, particle: str) -> str:
     closed, open_ = particle.split("/")
     final = (ord(_last_syllable(word)) - ord("가")) % 28
     return open_ if final == 0 or (final == _RIEUL and open_ == "로") else closed
+
+
+def with_article(text: str, word: str) -> str:
+    """`text` with its closing "a" or "an", if it has one, as `word` wants it."""
+    if not (article := re.search(r"(?<![^\s(])[Aa]n? $", text[-4:])) or not word.isascii():
+        return text
+    is_open = re.match(r"(?i)(?!one|eu|uni|use)[aeiou]|8|1[18](?:,\d{3})*(?![\d,])", word)
+    return f"{text.removesuffix(article[0])}{article[0][0]}{'n' * bool(is_open)} "
 
 
 def _last_syllable(word: str) -> str:

@@ -57,7 +57,7 @@ def learn_templates(reports: Sequence[Aligned]) -> list[Template]:
         if any(isinstance(part, Slot) for part in parts):
             own = wordings.setdefault((parts, claims), _Wording(parts, claims))
             own.sheets.append(report.judgement.passage.sheet)
-    traits = _Traits(list(wordings.values()))
+    traits = _Traits(list(wordings.values()), reports[0].judgement.passage.usage.coverage.expected)
     ranked = []
     for wording in wordings.values():
         special, general = traits.conditions(wording)
@@ -136,7 +136,8 @@ def _is_plain(report: Aligned, start: int, end: int, spans: list[Span], seen: Co
 class _Traits:
     """What tables of one type may differ in, and which of it a wording may depend on."""
 
-    def __init__(self, wordings: Sequence[_Wording]) -> None:
+    def __init__(self, wordings: Sequence[_Wording], expected: Sequence[str]) -> None:
+        self._expected = expected
         self._sheets = sheets = [sheet for wording in wordings for sheet in wording.sheets]
         self._fields = list(dict.fromkeys(name for sheet in sheets for name in sheet.columns))
         numbers = list(dict.fromkeys(column.name for sheet in sheets for column in sheet.numbers))
@@ -195,6 +196,11 @@ class _Traits:
         special += shared([call(sign, *both) for both in self._twins for sign in "=><"])
         special += shared([*self._ties, *(call("missing", Field(name)) for name in given)])
         general = shared(self._shape(wording))
+        # A field that reports give, and that has no slot here, is given in words of its own.
+        for name in (own for own in self._expected if own not in given):
+            cells = {evaluate(Field(name), sheet) for sheet in sheets}
+            if all(isinstance(cell, str) for cell in cells):
+                general.append(one_of(name, tuple(sorted(map(str, cells)))))
         general += shared([call("=", call("count", Field(name)), 0) for name in self._fields if name not in given])
         general += shared([call(">", one, 0) for one in expressions if isinstance(one, Call) and one.name == "-"])
         amounts = (one for one in dict.fromkeys(expressions) if isinstance(evaluate(one, sheets[0]), Quantity) and re.match(r"count|total", str(one)))

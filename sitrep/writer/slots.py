@@ -12,7 +12,7 @@ from sitrep.facts.origins import traced
 from sitrep.facts.report import Flag, Report, Value
 from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
-from sitrep.text.particles import agree, leading_particle
+from sitrep.text.particles import agree, leading_particle, with_article
 from sitrep.writer.counters import Counters, counter_for
 from sitrep.writer.references import Reference
 
@@ -100,6 +100,8 @@ def realize(parts: Iterable[Part], sheet: Sheet, counters: Mapping[str, dict[str
         if isinstance(part, Slot):
             own, filled = part.reference, fill(part, sheet, counters)
             text += " " if part.spaced and text and filled != "" else ""
+            if filled and isinstance(own, Formula) and own.is_value:
+                text = with_article(text, filled)
             if filled is None:
                 message = f"{GAP} stands for a value of {own.field} that is not there."
                 flags.append(Flag("missing_cell", message))

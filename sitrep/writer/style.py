@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import permutations
+from random import Random
 
 from sitrep.checker.checker import Checker
 from sitrep.checker.judging import Judgement
-from sitrep.checker.learning import learn
+from sitrep.checker.learning import fullest_of, learn
 from sitrep.checker.lexicon import Lexicon
 from sitrep.example import Example
 from sitrep.table import Table
@@ -54,14 +55,16 @@ class Study:
 def study(examples: Sequence[Example[Table]], settings: WriterSettings, earlier: Style | None = None) -> Study:
     """`earlier`, learned from the same examples, saves learning the words again."""
     words = settings.checker
-    lexicon = earlier.lexicon if earlier else learn(examples, words.lexicon, words.most_reports)
+    lexicon = earlier.lexicon if earlier else learn(examples, words.lexicon, words.most_reports, settings.fullest_references)
+    if settings.architecture == "templates":
+        examples = _sample(examples, words.most_reports)
     checker, contradicting = Checker(lexicon), []
     by_type: dict[str, list[list[Judgement]]] = defaultdict(list)
     for example in examples:
         table, own = example.input, list(_true_reports(example, checker))
         contradicting += [table.report_id] * any(text not in (j.passage.text for j in own) for text in example.references if text.strip())
         if own:
-            by_type[table.report_type].append(_fullest(own) if settings.fullest_references else own)
+            by_type[table.report_type].append(fullest_of(own, own[0].passage.usage.coverage) if settings.fullest_references else own)
     reports, books, habits = [], {}, {}
     for name, tables in by_type.items():
         found, counters = align([one for own in tables for one in own])
@@ -91,6 +94,16 @@ def _by_table(tables: list[list[Judgement]], reports: list[Aligned]) -> list[lis
     return [[next(remaining) for _ in own] for own in tables]
 
 
+def _sample(examples: Sequence[Example[Table]], most: int) -> list[Example[Table]]:
+    """About `most` reports of each type, in their order."""
+    taken: Counter[str] = Counter()
+    kept = []
+    for at in Random(0).sample(range(len(examples)), len(examples)):
+        kept += [at] * (taken[examples[at].input.report_type] < most)
+        taken[examples[at].input.report_type] += len(examples[at].references)
+    return [examples[at] for at in sorted(kept)]
+
+
 def _true_reports(example: Example[Table], checker: Checker) -> Iterator[Judgement]:
     sheet = checker.sheet(example.input)
     for text in filter(str.strip, example.references):
@@ -100,14 +113,6 @@ def _true_reports(example: Example[Table], checker: Checker) -> Iterator[Judgeme
         elif len(sentences := sentence_spans(text)) > _MOST_SENTENCES:
             true = (text[a:b] for a, b in sentences if not any(a <= at < b for at in false))
             yield checker.judge(" ".join(true), sheet)
-
-
-def _fullest(alternatives: list[Judgement]) -> list[Judgement]:
-    """Those of a table's reports that speak of the most fields."""
-    if len(alternatives) == 1:
-        return alternatives
-    counts = [len(one.passage.usage.coverage.spoken_of(one.account)) for one in alternatives]
-    return [one for one, count in zip(alternatives, counts, strict=True) if count == max(counts)]
 
 
 def _listed(ids: list[str]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from sitrep.options import overlaid
 from sitrep.systems import entry
 from sitrep.training.job import Job
 from warehouse.artifacts import Artifact
+from warehouse.models.serving import serving_baseline
 from warehouse.records import Records
 from warehouse.snapshots import Snapshot
 
@@ -38,11 +39,3 @@ def adopt_baseline(records: Records, snapshot: Snapshot) -> Artifact | None:
     row = {"system": snapshot.system, "baseline_id": artifact and artifact.id}
     records.append("baselines", [row])
     return artifact
-
-
-def serving_baseline(records: Records, system: str) -> Artifact | None:
-    for row in records.read("baselines", system=system)[-1:]:
-        if row["baseline_id"]:
-            artifact = Artifact(records.workspace, "baselines", row["baseline_id"])
-            return None if artifact.damage() else artifact
-    return None

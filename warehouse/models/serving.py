@@ -10,12 +10,19 @@ from sitrep.fingerprint import code_fingerprint, fingerprint
 from sitrep.writer.card import Card
 from sitrep.writer.writer import Writer
 from warehouse.artifacts import Artifact
-from warehouse.models.baselines import serving_baseline
 from warehouse.records import Records
 from warehouse.releases import Releases
 from warehouse.workspace import Workspace
 
 TEMPLATES = "templates"  # the workspace's folder for its own
+
+
+def serving_baseline(records: Records, system: str) -> Artifact | None:
+    for row in records.read("baselines", system=system)[-1:]:
+        if row["baseline_id"]:
+            artifact = Artifact(records.workspace, "baselines", row["baseline_id"])
+            return None if artifact.damage() else artifact
+    return None
 
 
 def own_templates(workspace: Workspace) -> dict[str, str]:
