@@ -22,7 +22,7 @@ from sitrep.training.job import Job
 from sitrep.verifier.card import Card
 from sitrep.verifier.claim_only import ClaimOnly
 from sitrep.verifier.claims import ClaimChecker
-from sitrep.verifier.evidence import best
+from sitrep.verifier.evidence import Finder, best
 from sitrep.verifier.examples import of_claim
 from sitrep.verifier.fit import fit
 from sitrep.verifier.problem import FactVerification, counts
@@ -97,8 +97,9 @@ def report(title, claims, odds, evidence):
 
 def score(name, folder, index, claims):
     card = Card.load(folder)
-    checker = ClaimChecker(folder, card.claims, card.settings, Index.load(index))
-    judge, finder, tuning = checker.judge, checker.finder, card.claims.tuning
+    finder = Finder(Index.load(index), card.claims.tfidf, card.settings.evidence)
+    checker = ClaimChecker(folder, card.claims, card.settings, finder)
+    judge, tuning = checker.judge, card.claims.tuning
     asked = [Statement(claim.text) for claim in claims]
     guesses = ClaimOnly.load(folder).scores([claim.text for claim in claims])
     guesses = np.exp(guesses) / np.exp(guesses).sum(1, keepdims=True)

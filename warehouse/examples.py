@@ -1,6 +1,5 @@
 """How the lake's rows become each problem's examples."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,7 +20,6 @@ from warehouse.reported import Reported, reported_tables
 from warehouse.texts import Text, live_texts
 
 _ALL = "all"  # the slice of a problem that has only one
-_OTHERS = 200
 
 
 @dataclass(frozen=True)
@@ -127,20 +125,13 @@ def _questions(lake: Lake) -> Iterator[Held]:
 
 
 def _claims(lake: Lake) -> Iterator[Held]:
-    from sitrep.verifier.examples import of_claim, of_report
+    from sitrep.verifier.examples import of_claim
 
     given = [(claim_of(text.rows[-1]), place) for text, place in lake.texts("claims")]
     if unlabelled := sum(not claim.label for claim, _ in given):
         lake.notes.append(f"{unlabelled} claims have no label")
     for claim, place in (*given, *lake.generated()):
         yield from map(place, of_claim(claim) if claim.label else ())
-    alike = defaultdict(list)
-    for one, place in lake.reported():
-        alike[one.part, one.table.report_type].append((one, place))
-    for own in alike.values():
-        others = [one.table for one, _ in own[:_OTHERS]]
-        for one, place in own:
-            yield from map(place, of_report(one.table, one.reports, others))
 
 
 @dataclass(frozen=True)
@@ -157,5 +148,5 @@ LOADERS = {
     "edits": Loader(("edits", "logs", "reports"), _edits),
     "summaries": Loader(("summaries", "documents"), _summaries),
     "queries": Loader(("queries", "claims", "documents"), _questions),
-    "claims": Loader(("claims", "documents", "logs", "reports"), _claims),
+    "claims": Loader(("claims", "documents"), _claims),
 }

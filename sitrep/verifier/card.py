@@ -28,10 +28,9 @@ class ClaimsCard:
 
 @dataclass(frozen=True)
 class Card(SystemCard):
-    """`claims` is None, and `reports` False, for a job that it had no examples of."""
+    """`claims` is None for the claim-only baseline, and in an old folder that learned none."""
 
     system = "verifier"
 
     settings: VerifierSettings
     claims: ClaimsCard | None
-    reports: bool

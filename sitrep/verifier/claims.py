@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sitrep.documents import LABELS
-from sitrep.retriever.index import Index
 from sitrep.verifier.card import ClaimsCard
 from sitrep.verifier.evidence import Finder
 from sitrep.verifier.judge import Case, Judge, Opinion
@@ -18,9 +17,9 @@ _CUT = "Some evidence was too long, so only the stretch that is most like the cl
 
 class ClaimChecker:
     def __init__(
-        self, folder: Path, card: ClaimsCard, settings: VerifierSettings, index: Index | None
+        self, folder: Path, card: ClaimsCard, settings: VerifierSettings, finder: Finder
     ) -> None:
-        self.finder = Finder(index, card.tfidf, settings.evidence)
+        self.finder = finder
         self.judge, self._tuning = Judge.load(folder, settings), card.tuning
 
     def __call__(self, statements: Sequence[Statement], retrieve: bool = True) -> list[Verdict]:

@@ -8,13 +8,12 @@ from sitrep.example import Example
 from sitrep.metrics.metric import Counts, Metric
 from sitrep.metrics.settings import MetricSettings
 from sitrep.verifier.statement import Answer, Statement, overlap
-from sitrep.writer.linearize import linearize
 
 _FEVER_PIECES = 5
 
 
 def _share(counts: Counts) -> float:
-    """With nothing to count, as for the evidence of reports, it is 0."""
+    """With nothing to count, as where no deciding sentence is known, it is 0."""
     return float(100 * counts[0] / counts[1]) if counts[1] else 0.0
 
 
@@ -44,8 +43,7 @@ class FactVerification:
         self.safety_metric = None
 
     def describe(self, input: Statement) -> str:
-        given = [linearize(input.table)] if input.table else input.evidence
-        return "\n".join((input.query, *given))
+        return "\n".join((input.query, *input.evidence))
 
     def baseline(self, inputs: Sequence[Statement]) -> list[str]:
         return [Answer("supported", confidence=0.5, claim_only="supported").dumps()] * len(inputs)

@@ -57,19 +57,6 @@ class SelectorSettings(Options):
     )
 
 
-class ReportSettings(Options):
-    width: int = Field(64, gt=0, description="Hidden size of the report checker.")
-    false_per_true: int = Field(3, gt=0, description="False sentences made from each true one.")
-    most_sentences: int = Field(14_000, gt=0, description="Most true sentences that it learns.")
-    fewest_tables: int = Field(10, gt=0, description="Tables that a type needs to be checked.")
-    error_rate: float = Field(
-        0.15, gt=0, lt=1, description="Share of sentences expected to be wrong. More flags more."
-    )
-    schedule: Schedule = Schedule(
-        epochs=4, batch_size=64, optimizer="adamw", learning_rate=0.004, checks=4, precision="fp32"
-    )
-
-
 class VerifierSettings(Options):
     method: Literal["auto", MethodName] = Field(
         "auto", description="What judges claims. `auto` takes the best of the three on dev."
@@ -91,12 +78,13 @@ class VerifierSettings(Options):
         epochs=1, min_steps=200, batch_size=8, learning_rate=0.002, warmup_steps=10, checks=4
     )
     selector: SelectorSettings = SelectorSettings()
-    reports: ReportSettings = ReportSettings()
 
     @model_validator(mode="before")
     @classmethod
     def _over_defaults(cls, given: Any) -> Any:
         """A table that is given in part keeps these defaults, not those of its own class."""
+        if isinstance(given, dict):
+            given = {name: value for name, value in given.items() if name not in _IGNORED}
         defaults = {
             name: field.default.model_dump()
             for name, field in cls.model_fields.items()
@@ -107,6 +95,9 @@ class VerifierSettings(Options):
             defaults = overlaid(defaults, _FINE_TUNING)
         return overlaid(defaults, given)
 
+
+# Older settings files and cards hold this table.
+_IGNORED = ("reports",)
 
 # The rates that suit a new encoder would wipe out a pretrained one.
 _FINE_TUNING = {
@@ -128,18 +119,12 @@ PRESETS: dict[str, dict[str, Any]] = {
             "most_claims": 150,
             "schedule": {"steps": 150, "learning_rate": 0.003, "checks": 2},
         },
-        "reports": {
-            "width": 32,
-            "most_sentences": 4000,
-            "schedule": {"steps": 600, "learning_rate": 0.008, "checks": 2},
-        },
     },
     "cpu": {},
     "gpu": {
         "encoder": {"pretrained": "klue/roberta-large", "dropout": 0.1},
         "graph": {"max_tokens": 256},
         "most_dev_claims": 2000,
-        "reports": {"most_sentences": 100_000},
         "pairs": {"learning_rate": 2e-5, "warmup_steps": 100},
         "graphs": {"learning_rate": 1e-5, "epochs": 2},
         "selector": {"most_claims": 20_000, "exploration": 1000, "schedule": {"steps": 6000}},

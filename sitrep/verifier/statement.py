@@ -7,21 +7,16 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from sitrep.documents import Label
-from sitrep.table import Table
 
 
 @dataclass(frozen=True)
 class Statement:
-    """A claim, or with a `table` a sentence of its report.
-
-    `doc_id` and `evidence` are given: they join whatever is retrieved.
-    """
+    """A claim. `doc_id` and `evidence` are given: they join whatever is retrieved."""
 
     text: str
     question: str = ""
     doc_id: str = ""
     evidence: tuple[str, ...] = ()
-    table: Table | None = None
 
     @property
     def query(self) -> str:

@@ -33,22 +33,12 @@ class VerifierModel:
     def strangeness(self, inputs: Sequence[Statement]) -> Mapping[str, float]:
         if not inputs:
             return {}
-        return {"unlearned_statements": 1 - sum(map(self._is_learned, inputs)) / len(inputs)}
-
-    def _is_learned(self, statement: Statement) -> bool:
-        if statement.table:
-            return statement.table.report_type in self.verifier.report_types
-        return self.verifier.judges_claims
+        return {"unlearned_statements": float(not self.verifier.judges_claims)}
 
     def _answers(self, inputs: Sequence[Statement]) -> list[Answer]:
-        """Reports are scored against their tables alone, as their labels were made."""
-        verdicts = iter(self.verifier.judge([one for one in inputs if not one.table]))
-        sentences = [(one.table, one.text) for one in inputs if one.table]
-        checks = iter(self.verifier.check_sentences(sentences))
-        said = [next(checks) if one.table else next(verdicts) for one in inputs]
         return [
             Answer(one.label, tuple(e.text for e in one.evidence), confidence=one.confidence)
-            for one in said
+            for one in self.verifier.judge(inputs)
         ]
 
 

@@ -5,10 +5,10 @@ from sitrep.documents import Claim, Document
 from sitrep.retriever.index import Index, build_index
 from sitrep.table import Table
 from sitrep.verifier.calibration import Calibration
+from sitrep.verifier.documents import is_same_event
 from sitrep.verifier.evidence import Finder, best
 from sitrep.verifier.examples import of_claim
 from sitrep.verifier.problem import FactVerification
-from sitrep.verifier.reports.documents import is_same_event
 from sitrep.verifier.settings import PRESETS, EvidenceSettings, VerifierSettings
 from sitrep.verifier.statement import Answer, Statement
 from sitrep.verifier.tfidf import TfIdf

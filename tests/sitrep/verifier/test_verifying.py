@@ -1,9 +1,11 @@
 import json
 import shutil
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from sitrep.checker.checker import Checker
 from sitrep.documents import Claim, Document
 from sitrep.errors import DamagedError, InputError
 from sitrep.manifest import seal
@@ -11,12 +13,14 @@ from sitrep.options import overlaid
 from sitrep.retriever.index import build_index
 from sitrep.table import Table
 from sitrep.training.job import Job
-from sitrep.verifier.examples import of_claim, of_report
+from sitrep.verifier.claims import ClaimChecker
+from sitrep.verifier.evidence import Finder
+from sitrep.verifier.examples import of_claim
 from sitrep.verifier.experiment import METHODS
 from sitrep.verifier.problem import FactVerification
 from sitrep.verifier.settings import PRESETS, VerifierSettings
 from sitrep.verifier.system import VerifierSystem
-from sitrep.verifier.verdict import Evidence, Fact
+from sitrep.verifier.verdict import Evidence, Verdict
 from sitrep.verifier.verifier import Verifier
 
 UNITS = [a + b + "부대" for a in "솔달별늘샛은갈눈" for b in "내빛뫼울루람리슬"]
@@ -30,19 +34,17 @@ def report(unit, place, kind, count):
 
 
 def world():
-    """For each unit: a document, and the examples from claims about it and from its reports."""
+    """For each unit: a document, and the examples from claims about it."""
     random = Random(0)
     for unit in UNITS:
-        place, claims, reports, lines = random.choice(["강변", "고지", "숲속"]), [], [], []
+        place, claims, lines = random.choice(["강변", "고지", "숲속"]), [], []
         for kind in KINDS:
             count, other = random.sample(range(10, 99), 2)
             lines.append(report(unit, place, kind, count))
             for label, said in (("supported", count), ("refuted", other)):
                 claim = report(unit, place, kind, said)
                 claims += of_claim(Claim(claim, "", claim, label, unit, (lines[-1],)))
-            table = table_of(unit, place, kind, count)
-            reports += of_report(table, [lines[-1]], [])
-        yield Document(unit, " ".join(lines)), claims, reports
+        yield Document(unit, " ".join(lines)), claims
 
 
 def table_of(*cells):
@@ -51,7 +53,7 @@ def table_of(*cells):
     )
 
 
-DOCUMENTS, CLAIMS, REPORTS = zip(*world(), strict=True)
+DOCUMENTS, CLAIMS = zip(*world(), strict=True)
 TRUE, FALSE = (CLAIMS[-1][at].input.text for at in (0, 2))
 
 
@@ -70,12 +72,11 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("verifier")
     trained(
         folder,
-        flat(CLAIMS[:48], REPORTS[:48]),
-        flat(CLAIMS[48:56], REPORTS[48:56]),
+        flat(CLAIMS[:48]),
+        flat(CLAIMS[48:56]),
         pairs={"steps": 150},
         graphs={"steps": 30},
         selector={"schedule": {"steps": 40}, "most_claims": 40},
-        reports={"schedule": {"steps": 100}},
     )
     return folder
 
@@ -126,64 +127,89 @@ def test_given_evidence_replaces_the_documents(verifier):
     assert verifier.verify([claim], given=True)[0].label == "supported"
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("7대", "8대"),
-        ("대항군", "아군"),
-        ("관측함", "관측하지 못함"),
-        ("대를", "척을"),
-        ("전차", "고개"),
-    ],
-)
-def test_a_wrong_sentence_is_refuted_with_its_place_and_cells(verifier, old, new):
-    cells = "새봄여단대", "고개", "전차", "7"
-    true = report(*cells)
-    text = f"{true} {true.replace(old, new)}"
-    ((first, second),) = verifier.check_reports([table_of(*cells)], [text])
-    assert (first.label, second.label) == ("supported", "refuted")
-    assert text[first.start : first.end] == true and second.end == len(text)
-    assert second.start <= second.doubted[0] < second.doubted[1] <= second.end
-    assert Fact("수량", 0, "7") in first.facts and Fact("수량", 0, "7") in second.facts
+def cells_of(sentence):
+    unit, place, _, kind, count, _ = sentence.split()
+    return unit[:-1], place[:-2], kind, count[:-2]
+
+
+SAME, OTHER = cells_of(TRUE), cells_of(FALSE)
+ELSEWHERE = (OTHER[0], "고개", *OTHER[2:])
 
 
 def test_a_document_refutes_only_a_report_of_the_same_event(verifier):
-    unit, place, kind, count = REPORTS[-1][0].input.table.rows[0]
-    other = FALSE.split()[-2].removesuffix("대를")
-    rows = [(unit, place, kind, count), (unit, place, kind, other), (unit, "고개", kind, other)]
+    rows = [SAME, OTHER, ELSEWHERE]
     checks = verifier.check_reports([table_of(*r) for r in rows], [report(*r) for r in rows])
     assert [(own[0].label, [one.text for one in own[0].evidence][:1]) for own in checks] == [
-        ("supported", [TRUE]),
+        ("not_enough_info", [TRUE]),
         ("refuted", [TRUE]),
-        ("supported", []),
+        ("not_enough_info", []),
     ]
 
 
-def test_an_unlearned_type_is_not_guessed_at(verifier):
-    table = Table.from_rows([{"a": "1"}], "기상")
-    (check,), empty = verifier.check_reports([table, table], ["맑음.", " "])
-    assert (check.label, check.confidence, empty) == ("not_enough_info", 0, [])
-    assert "기상" in check.note
+def weighed(verifier, *pairs):
+    tables = [table for table, _ in pairs]
+    return verifier.weigh(tables, [Checker().check(text, table) for table, text in pairs])
 
 
-def test_with_only_logs_it_says_that_it_knows_no_claims(tmp_path, cli):
-    trained(tmp_path, flat(REPORTS[:8]), documents=[], reports={"schedule": BRIEF})
-    verifier = Verifier.load(tmp_path)
-    assert verifier.report_types == ("관측",)
-    assert "no claims" in verifier.verify([TRUE])[0].note
-    (tmp_path / "claims.csv").write_text(f"claim_id,claim\n1,{TRUE}\n", "utf-8")
-    code, _, errors = cli("verify", "claims.csv", "--model", tmp_path)
-    assert code and "no claims" in errors
+def test_documents_are_weighed_only_where_they_bear_on_an_open_sentence(verifier):
+    opening = "날씨는 맑음. "
+    (true,), (false,), elsewhere, doubted = weighed(
+        verifier,
+        (table_of(*SAME), opening + TRUE),
+        (table_of(*OTHER), FALSE),
+        (table_of(*ELSEWHERE), report(*ELSEWHERE)),
+        (table_of(*OTHER), TRUE),
+    )
+    assert (true.label, false.label, elsewhere, doubted) == ("supported", "refuted", (), ())
+    assert (opening + TRUE)[true.start : true.end] == TRUE
+    assert true.evidence == false.evidence == (Evidence(UNITS[-1], TRUE),)
+
+
+@pytest.mark.parametrize("label", ["supported", "refuted"])
+def test_a_judge_that_is_not_sure_settles_nothing(verifier, monkeypatch, label):
+    monkeypatch.setattr(ClaimChecker, "verdicts", lambda *_: [Verdict(label, 0.79)])
+    ((check,),) = weighed(verifier, (table_of(*SAME), TRUE))
+    assert (check.label, check.evidence) == ("not_enough_info", (Evidence(UNITS[-1], TRUE),))
+
+
+def test_a_report_among_the_documents_does_not_vouch_for_itself(folder, tmp_path):
+    build_index([Document("report/E1/R1", TRUE)], tmp_path / "index")
+    verifier = Verifier.load(folder, tmp_path / "index")
+    own, other = (replace(table_of(*SAME), report_id=name) for name in ("R1", "R2"))
+    assert list(map(len, weighed(verifier, (own, TRUE), (other, TRUE)))) == [0, 1]
+
+
+def test_weighing_loads_no_model_until_a_document_bears_on_a_sentence(
+    folder, tmp_path, monkeypatch
+):
+    monkeypatch.delattr(ClaimChecker, "__init__")
+    table, verifier = table_of(*SAME), Verifier.load(folder)
+    assert weighed(verifier, (table_of(*ELSEWHERE), report(*ELSEWHERE))) == [()]
+    monkeypatch.delattr(Finder, "retrieve")
+    checked = Checker().check(TRUE, table)
+    proved = tuple(one for one in checked.statements if one.verdict == "proved")
+    assert verifier.weigh([table], [replace(checked, statements=proved)]) == [()]
+    build_index([], tmp_path / "index")
+    assert Verifier.load(folder, tmp_path / "index").weigh([table], [checked]) == [()]
+
+
+@pytest.mark.parametrize("reports", [[], [TRUE]])
+def test_weighing_needs_a_checked_report_for_each_table(verifier, reports):
+    with pytest.raises(InputError, match="checked Report for each"):
+        verifier.weigh([table_of(*SAME)], reports)
+
+
+def test_with_no_claim_there_is_nothing_to_train_on(tmp_path):
+    with pytest.raises(InputError, match="no labelled claim"):
+        trained(tmp_path, [])
 
 
 @pytest.mark.parametrize("method", ["dqn", "xh-dqn", "xh-1", "xh-ver2", "claim-only"])
 def test_each_method_trains_on_claims_alone_with_no_dev(tmp_path, method):
     changes = overlaid(UNTRAINED, METHODS[method].changes)
     system, _ = trained(tmp_path, flat(CLAIMS[:2]), **changes)
-    answers = system.load(tmp_path).predict([CLAIMS[0][0].input, REPORTS[0][0].input])
-    claim, sentence = map(json.loads, answers)
+    (claim,) = map(json.loads, system.load(tmp_path).predict([CLAIMS[0][0].input]))
     assert 0 < claim["confidence"] < 1 and ("evidence" in claim) == (method != "claim-only")
-    assert (sentence["confidence"] == 0) == (method != "claim-only")
 
 
 def test_training_goes_on_from_the_parent_and_keeps_to_its_time(tmp_path, folder):
