@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from sitrep.claims.topics import (
-    NUMBER,
     YEARS,
     Topic,
     closed_topics,
@@ -13,15 +12,16 @@ from sitrep.claims.topics import (
     near_years,
     others_in,
 )
+from sitrep.facts.figures import exact_numbers
+from sitrep.facts.language import language
 
-_MONTHS = "January February March April June July August September October November December"
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_MONTH = f"(?:May|{_MONTHS.replace(' ', '|')})"
+_WORDS = language("en")
+_MONTHS, _WEEKDAYS = _WORDS["names"]["MMMM"], _WORDS["names"]["WWWW"]
+_MONTH = f"(?:{'|'.join(_MONTHS)})"
 _SETS = (
-    _MONTHS,
-    _WEEKDAYS,
-    "north south east west",
-    "northern southern eastern western",
+    " ".join(month for month in _MONTHS if month != "May"),  # which may be the verb
+    " ".join(_WEEKDAYS),
+    *_WORDS["rivals"]["directions"],
     "morning evening",
     "higher lower",
     "largest smallest",
@@ -31,11 +31,6 @@ _SETS = (
     "rose fell",
 )
 _OPENER = re.compile(r"^(?:However|Moreover|Furthermore|Also|Thus|In addition|Meanwhile),? ")
-_HEDGE_BEFORE = re.compile(
-    r"(?i)(?:\b(?:about|around|over|under|than|least|most|to|nearly|almost|some|between|within|"
-    r"approximately|before|after|since|until)|[<>≤≥±]) ?$"
-)
-_HEDGE_AFTER = re.compile(r"(?:st|nd|rd|th|s)\b|%? (?:or|to|and \d)\b")
 _NAME = re.compile(r"(?<=[a-z] )(?>[A-Z][a-z]+(?: [A-Z][a-z]+)*)(?![\w'’-]| \d| of )")
 _PLACE_BEFORE = ("in", "at", "near", "from")
 
@@ -70,10 +65,8 @@ class English:
 
 
 def _numbers(clause: str) -> Iterator[Topic]:
-    for match in NUMBER.finditer(clause):
+    for match in exact_numbers(clause, "en"):
         text, before, after = match[0], clause[: match.start()], clause[match.end() :]
-        if _HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(after):
-            continue
         dated = re.search(f"{_MONTH} $", before) or re.match(f" {_MONTH}", after)
         is_whole, shape = text.isdigit(), re.sub(r"\d", "0", text)
         if (
@@ -90,7 +83,7 @@ def _numbers(clause: str) -> Iterator[Topic]:
 
 def _names(clause: str) -> Iterator[Topic]:
     for match in _NAME.finditer(clause):
-        if re.search(f"{_MONTH}|{_WEEKDAYS.replace(' ', '|')}", match[0]):
+        if re.search("|".join((*_MONTHS, *_WEEKDAYS)), match[0]):
             continue
         before = clause[: match.start()].split()[-1]
         if before in _PLACE_BEFORE:

@@ -7,7 +7,6 @@ from itertools import takewhile
 from random import Random
 
 from sitrep.claims.topics import (
-    NUMBER,
     YEARS,
     Topic,
     closed_topics,
@@ -15,21 +14,20 @@ from sitrep.claims.topics import (
     near_years,
     others_in,
 )
+from sitrep.facts.figures import exact_numbers
+from sitrep.facts.language import language
 from sitrep.text.analyser import Analyser, Word
 from sitrep.text.particles import agree, leading_particle
 
 _NIEUN, _RIEUL, _BIEUP, _BIEUP_SIOT, _SSANG_SIOT = 4, 8, 17, 18, 20  # among the 28 finals
 _OPENER = re.compile(r"^(?:그러나|하지만|그리고|또한|한편|그런데|따라서|그래서|또),? ")
 _JOINT = re.compile(r"(?<=[가-힣])(?:고|으?며|지만|으나),? (?!하|한다|했|있|싶)")
-_HEDGE_BEFORE = re.compile(r"(?:약|대략|적어도|거의) ?$")
-_HEDGE_AFTER = re.compile(r"여|\S* ?(?:이상|이하|미만|초과|이내|이전|이후|가량|정도|내외|넘)")
 _CALENDAR = {"월": range(1, 13), "일": range(1, 29), "시": range(1, 24), "분": range(1, 60)}
+_WORDS = language("ko")
 _SETS = (
-    "북쪽 남쪽 동쪽 서쪽",
-    "북동쪽 북서쪽 남동쪽 남서쪽",
-    "북방 남방 동방 서방",
-    "월요일 화요일 수요일 목요일 금요일 토요일 일요일",
-    "오전 오후",
+    *_WORDS["rivals"]["directions"],
+    " ".join(f"{day}요일" for day in _WORDS["names"]["W"]),
+    " ".join(_WORDS["names"]["A"]),
     "왼쪽 오른쪽",
     "좌측 우측",
     "증가 감소",
@@ -88,10 +86,8 @@ class Korean:
 
 
 def _numbers(clause: str) -> Iterator[Topic]:
-    for match in NUMBER.finditer(clause):
+    for match in exact_numbers(clause, "ko"):
         text, before, after = match[0], clause[: match.start()], clause[match.end() :]
-        if _HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(after):
-            continue
         counter = re.match(r"(?!이다|이었|였|입니|이며)(?:시간|[A-Za-z]+|[가-힣%℃㎞㎏㎜°])", after)
         unit = counter[0] if counter and not leading_particle(after) else ""
         if not unit and re.match(r" ?[A-Za-z\"”’》]", after):  # a part of a name

@@ -14,11 +14,11 @@ from random import Random
 
 from sitrep.claims.drafts import Draft, candidates, is_false
 from sitrep.claims.english import English
-from sitrep.claims.facts import is_negated
 from sitrep.claims.korean import Korean
 from sitrep.claims.settings import ClaimSettings
 from sitrep.claims.topics import Topic
 from sitrep.documents import Document
+from sitrep.facts.negation import is_negated
 from sitrep.text.analyser import Analyser
 
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])|^(?:[-*•·○]|\d\d?[.)]) ")

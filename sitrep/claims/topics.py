@@ -4,11 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-# It stands alone: no part of a name, a range, a time of day or a dotted date.
-NUMBER = re.compile(
-    r"(?<![\w.,:/~∼–·'’$#-])(?!0\d\d)(?>(?:\d{1,3}(?:,\d{3})+|\d{1,12})(?:\.\d{1,9})?)"
-    r"(?!\d|[.,:/]\s?\d|[~∼–·-])",
-)
 YEARS = range(1000, 2101)
 _LAST_PAST_YEAR = 2025  # a later one would stand out in a report of the past
 

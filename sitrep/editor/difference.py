@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sitrep.editor.alignment import common_subsequence
-from sitrep.editor.segmentation import TOKEN
+from sitrep.facts.tokens import TOKEN
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class TextEditing:
         self._tokenizer = settings.tokenizer
         signature = f"refs:all|{Tokenizer(settings.tokenizer, lowercase=True).signature}|delete:f1"
         self.gate_metric = self.example_metric = Metric("sari", signature, ratio)
-        self.safety_metric = Metric("values-kept", "protection:1", ratio)
+        self.safety_metric = Metric("values-kept", "protection:2", ratio)
         self.metrics = (
             Metric("exact", "refs:any|case:mixed|spaces:folded", ratio),
             self.gate_metric,

@@ -11,16 +11,14 @@ from functools import cached_property, lru_cache
 
 from sitrep.editor.conjugation import canonical, is_syllable
 from sitrep.editor.units import CONTEXT, END, TEXT, Kind, Unit, spell
+from sitrep.facts.tokens import PARTICLE_AFTER_VALUE, TOKEN
 from sitrep.text.analyser import Analyser, Word
 from sitrep.text.particles import PARTICLES
 from sitrep.text.sentences import sentence_spans
 
-# A value is one token with its unit: 12대, 36.481, BTR-80A, 10,500피트.
-TOKEN = re.compile(r"(?:[^\W_]|(?<=[A-Za-z0-9])[-./:](?=[A-Za-z0-9])|(?<=\d),(?=\d))+|(\S)\1*")
 _HANGUL = re.compile("[가-힣]")
 _PAIRS = (*PARTICLES, "이나/나", "이랑/랑", "이란/란", "이라도/라도")
 _PAIR_OF = {form: pair for pair in _PAIRS for form in pair.split("/")}
-_AFTER_VALUE = re.compile(r"\d[^\W_]{0,12}([은는이가을를과와])$")
 _BOUND_NOUNS = ("중", "수", "것", "등", "때문", "뿐")  # whose space writers often leave out
 
 Proposal = tuple[tuple[Unit, ...], ...]  # readings, the likeliest first
@@ -104,7 +102,7 @@ def _accepted(text: str, start: int, readings: Proposal) -> tuple[tuple[Unit, ..
 def _proposals(word: Word) -> Iterator[tuple[int, Proposal]]:
     morphemes = word.morphemes
     # Analysers miss a wrong particle, as in 2대을, and within a value it could never be corrected.
-    if match := _AFTER_VALUE.search(word.text):
+    if match := PARTICLE_AFTER_VALUE.search(word.text):
         morphemes = tuple(m for m in morphemes if m.category == "particle")
     for index, morpheme in enumerate(morphemes):
         form, category = morpheme.form, morpheme.category

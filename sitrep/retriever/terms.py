@@ -8,9 +8,8 @@ from unicodedata import normalize
 
 from Stemmer import Stemmer
 
-_SYLLABLES = "가-힣一-鿿ぁ-ヿ"
-_RUN = re.compile(rf"([{_SYLLABLES}]+)|(\d+(?:\.\d+)?)|([^\W\d_{_SYLLABLES}]+)")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+from sitrep.facts.tokens import TERM_RUN, THOUSANDS_MARK
+
 _STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -27,10 +26,10 @@ def terms(text: str) -> list[str]:
 
     A number also pairs with what touches it, so `3대대` and `K-21` are more than their parts.
     """
-    text = _THOUSANDS.sub("", normalize("NFKC", text).casefold())
+    text = THOUSANDS_MARK.sub("", normalize("NFKC", text).casefold())
     found: list[str] = []
     last, end, was_number = "", -2, False
-    for match in _RUN.finditer(text):
+    for match in TERM_RUN.finditer(text):
         syllables, number, letters = match.groups()
         if (number or was_number) and text[end : match.start()] in ("", "-") and last:
             found.append(last + (syllables[0] if syllables else match[0]))

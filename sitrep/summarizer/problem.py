@@ -7,12 +7,12 @@ import numpy as np
 
 from sitrep.documents import Document
 from sitrep.example import Example
+from sitrep.facts.forms import CODE
 from sitrep.metrics.metric import Counts, Metric, ratio
 from sitrep.metrics.rouge import rouge
 from sitrep.metrics.settings import MetricSettings
 from sitrep.text.sentences import split_sentences
 from sitrep.text.tokenizers import Tokenizer
-from sitrep.writer.forms import VALUE
 
 _ROUGES = ("rouge-1", "rouge-2", "rouge-l", "rouge-su4")
 _LEAD = 3
@@ -53,7 +53,7 @@ class Summarization:
 
 
 def _values(text: str) -> set[str]:
-    return {match[0].replace(",", "") for match in VALUE.finditer(text)}
+    return {match[0].replace(",", "") for match in CODE.finditer(text)}
 
 
 PROBLEM = Summarization

@@ -1,6 +1,7 @@
 """A sentence's polarity, from a small model-written lexicon of opinion words and from negation."""
 
-from sitrep.summarizer.wording import NEGATIONS, Wording, stem
+from sitrep.facts.tokens import NEGATIONS
+from sitrep.summarizer.wording import Wording, stem
 
 _GOOD = """
 good great excellent amazing awesome wonderful fantastic superb perfect nice best better love

@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 import Stemmer
 
+from sitrep.facts.tokens import COMPASS, ENGLISH_WORD, NEGATIONS
 from sitrep.progress import in_chunks
 from sitrep.text.analyser import KiwiAnalyser, Morpheme, Word
 
@@ -22,17 +23,12 @@ STOP_WORDS = frozenset(
     there these they this those though through thus to too under until up upon us very was we were
     what when where whether which while who whom whose why will with would yet you your""".split()  # noqa: SIM905
 )
-NEGATIONS = frozenset(
-    ("no", "not", "never", "none", "neither", "nor", "without", "cannot", "hardly", "nothing")
-) | {"안", "못", "않", "없", "아니", "못하", "아니하", "말"}
 NEGATED = "¬"
 PREDICATE = "-"  # ends the term of a Korean verb or adjective
 
 _HANGUL = re.compile("[가-힣]")
-_TOKEN = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*|[^\W\d_]+(?:'[a-z]+)?|[%$€£₩<>+±=°?]")
 _ARTICLES = frozenset(("a", "an", "the"))
 _BEFORE_PLACE = frozenset(("in", "at", "near", "to", "from", "toward", "towards", "into"))
-_COMPASS = re.compile("(?:north|south|east|west)")
 _LIGHT_VERBS = frozenset(("하", "되", "있", "없", "같", "대하", "위하", "통하", "의하", "따르"))
 _ROLES = {"은": "가", "는": "가", "ㄴ": "가", "이": "가", "께서": "가", "을": "를", "으로": "로"}
 _PLACE_ROLES = frozenset(("에", "에서", "로", "까지", "부터"))
@@ -80,7 +76,7 @@ def stem(word: str) -> str:
 
 
 def english_words(text: str) -> list[str]:
-    return _TOKEN.findall(text.replace("’", "'").replace("n't", " not"))
+    return ENGLISH_WORD.findall(text.replace("’", "'").replace("n't", " not"))
 
 
 def _english(text: str) -> Wording:
@@ -94,7 +90,7 @@ def _english(text: str) -> Wording:
             in_place = lower in _BEFORE_PLACE or (in_place and lower in _ARTICLES)
             continue
         terms.append(stem(lower))
-        if in_place or word != lower or word[-1].isdigit() or _COMPASS.match(lower):
+        if in_place or word != lower or word[-1].isdigit() or COMPASS.match(lower):
             facts.append(terms[-1])
         names += position > 0 and word != lower
     gist = " ".join(word for word in words if word not in ("a", "an", "the", "The", "An")).lower()

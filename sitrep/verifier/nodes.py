@@ -1,6 +1,5 @@
 """A node of the graph as tokens: `<s> question </s> answer </s> title </s> evidence </s>`."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from sitrep.facts.tokens import STEM
 from sitrep.text.subwords import Subwords
 from sitrep.verifier.evidence import Piece
 from sitrep.verifier.statement import Statement
@@ -17,8 +17,6 @@ from sitrep.verifier.statement import Statement
 _SIGNS = 5  # a side's own sign, and four kinds of match with the other side
 HINTS = 2 * _SIGNS + 1
 
-# A number, a Latin word, or the first two syllables of a Korean one.
-_STEM = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d가-힣]+|(?<![가-힣])[가-힣]{1,2}")
 _TEXTS_KEPT = 1 << 15
 _LEAST_ROOM = 0.25  # of a node, for its evidence
 
@@ -112,7 +110,7 @@ class NodeReader:
         side = _Side([], [], [])
         for text in filter(None, texts):
             (tokens,) = self._subwords.encode([text])
-            stem_at = {at: m[0].lower() for m in _STEM.finditer(text) for at in range(*m.span())}
+            stem_at = {at: m[0].lower() for m in STEM.finditer(text) for at in range(*m.span())}
             for start, end in tokens.offsets[1:-1]:
                 spelling = text[start:end].lstrip()
                 side.spellings.append(spelling.lower())

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sitrep.errors import InputError
 from sitrep.example import Example
+from sitrep.facts.forms import CODE
 from sitrep.summarizer.card import network_in
 from sitrep.summarizer.corpus import Corpus, scaled
 from sitrep.summarizer.methods import features
@@ -22,7 +23,6 @@ from sitrep.summarizer.wording import analyse
 from sitrep.table import Table
 from sitrep.text.sentences import split_sentences
 from sitrep.training.job import Job, Outcome
-from sitrep.writer.forms import VALUE
 
 _MARKS = "".join(map(chr, range(ord("ⓐ"), ord("ⓩ") + 1)))
 _HARMLESS = ("omission", "unusual_table")  # a summary leaves values out, and documents differ
@@ -107,8 +107,8 @@ def as_table(corpus: Corpus) -> Table:
             marks[value[0]] = _MARKS[len(marks)]
         return marks.get(value[0], value[0])
 
-    title = VALUE.sub(marked, corpus.passages[0].title if corpus else "")
-    text = VALUE.sub(marked, " ".join(word for p in corpus.passages for word in p.text.split()))
+    title = CODE.sub(marked, corpus.passages[0].title if corpus else "")
+    text = CODE.sub(marked, " ".join(word for p in corpus.passages for word in p.text.split()))
     row = {"title": title, "text": text} | {mark: value for value, mark in marks.items()}
     return Table.from_rows([row], "summary")
 

@@ -8,22 +8,21 @@ from heapq import nlargest
 from itertools import pairwise
 from math import log2
 
+from sitrep.facts.tokens import DENYING, NEGATIONS, WORD_OR_MARK
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.methods.context import Context, Draft, check_size
 from sitrep.summarizer.methods.phrasing import COPULAS, english_list
-from sitrep.summarizer.wording import NEGATIONS, STOP_WORDS, is_korean
+from sitrep.summarizer.wording import STOP_WORDS, is_korean
 
 _GAP = 3  # a sentence follows a path if each next word comes within this many
 _LEAST_REDUNDANCY = 2
 _BEAM, _LONGEST, _MOST_STITCHED = 300, 30, 3
-_WORD = re.compile(r"[^\s.,;:!?]+(?:[.,:]\d[^\s.,;:!?]*)*|[.,;:!?]")
 _BREAKS = frozenset((*".,;:!?", "and", "but", "yet"))
 _VERBS = COPULAS | {"has", "have", "had", "can", "will", "seems", "looks", "works", "gets", "feels"}
 _BEFORE_THE_POINT = _VERBS | {"a", "an"}  # "is easy on the eyes" must not lose its easy
 _DETERMINERS = frozenset(("the", "this", "our", "my", "its"))
 _PREPOSITIONS = _DETERMINERS | {"of", "in", "on", "at", "to", "for", "with", "from", "than", "by"}
 _HEDGES = NEGATIONS | {"if", "unless", "wish", "whether", "only", "less", "too"}
-_KOREAN_HEDGE = re.compile(r"^(?:안|못)$|않|없|못[하한함했]|아[니닌님]|면$")
 _NEW_PHRASE = re.compile(r"[은는이가에서] (?![것중수등때])")
 
 Place = tuple[int, int]  # a sentence, and a position in it
@@ -44,7 +43,9 @@ class _Path:
 
 class _Graph:
     def __init__(self, corpus: Corpus) -> None:
-        self.typed = [_WORD.findall(passage.text.rstrip(" .!")) for passage in corpus.passages]
+        self.typed = [
+            WORD_OR_MARK.findall(passage.text.rstrip(" .!")) for passage in corpus.passages
+        ]
         self.words = [[word.lower() for word in sentence] for sentence in self.typed]
         self.korean = [is_korean(passage.text) for passage in corpus.passages]
         self.edges = {pair for sentence in self.words for pair in pairwise(sentence)}
@@ -147,4 +148,4 @@ def _collapsed(found: Sequence[tuple[float, _Path]], graph: _Graph) -> Iterator[
 
 
 def _is_hedge(word: str) -> bool:
-    return word in _HEDGES or word.endswith(("n't", "n’t")) or bool(_KOREAN_HEDGE.search(word))
+    return word in _HEDGES or word.endswith("면") or bool(DENYING.search(word))

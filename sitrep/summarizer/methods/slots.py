@@ -1,17 +1,12 @@
 """Finds by rule who did what, when and where in a Korean sentence."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sitrep.facts.tokens import TIME_PHRASE
 from sitrep.summarizer.wording import is_negation
 from sitrep.text.analyser import Word
 
-_TIME = re.compile(
-    r"(?P<time>(?:\d{4}년 )?(?:\d\d?월 \d\d?일 )?(?:오[전후] )?"
-    r"(?:(?:[01]\d|2[0-3])[0-5]\d(?=에|경| 현재)|\d\d?시(?: ?\d\d?분)?(?: ?\d\d?초)?|\d\d?:\d\d))"
-    r"(?:경?에|경| 현재)?(?= |$)"
-)
 _SLOTS = {
     **dict.fromkeys(("은", "는"), "topic"),
     **dict.fromkeys(("이", "가"), "subject"),
@@ -74,7 +69,7 @@ def _slots(words: Sequence[Word]) -> dict[str, str] | None:
         phrase += [word] * (word.morphemes[0].tag != "MAJ")
         if particles := _particles(word):
             text, phrase = _text(phrase).rstrip(","), []
-            if time := _TIME.match(text):
+            if time := TIME_PHRASE.match(text):
                 slots["time"], text = time["time"], text[time.end() :].strip()
             name = _SLOTS.get(particles)
             if particles in ("만", "도") or (text and name in slots and name != "goal"):

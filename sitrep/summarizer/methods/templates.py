@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log2
 
+from sitrep.facts.tokens import CLOSING_COUNT
 from sitrep.progress import in_chunks
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.methods.context import Context, Draft, check_size
@@ -22,7 +23,6 @@ _OPINION = re.compile(
     r"(?= ?[.,;!]| but| and (?:the|it|i|we) |$)"
 )
 _UNASSERTED = re.compile(r"\b(?:if|unless|wish|whether)\b|\?")
-_COUNT = re.compile(r" \d[\d,]*[가-힣]{1,2}$")
 _MOST_QUALITIES = 3
 
 
@@ -38,7 +38,7 @@ def _events(texts: Sequence[str]) -> Iterator[Draft]:
     for rows in in_chunks([r for r, text in enumerate(texts) if is_korean(text)], "Filling slots"):
         for row, words in zip(rows, KiwiAnalyser().analyse([texts[r] for r in rows]), strict=True):
             if event := find_event(words):
-                theme = _COUNT.sub("", event.object or event.subject)
+                theme = CLOSING_COUNT.sub("", event.object or event.subject)
                 kinds[event.action, theme, event.goal].setdefault(event, row)
     for (action, _, goal), events in kinds.items():
         # A time or place is listed only if every report of the kind gives one.
@@ -60,7 +60,7 @@ def _events(texts: Sequence[str]) -> Iterator[Draft]:
 
 def _uncounted(phrases: list[str]) -> list[str]:
     """Counts that differ are dropped. A total would count twice what two units both saw."""
-    bare = [_COUNT.sub("", phrase) for phrase in phrases]
+    bare = [CLOSING_COUNT.sub("", phrase) for phrase in phrases]
     return bare if len(set(bare)) == 1 < len(set(phrases)) else phrases
 
 
