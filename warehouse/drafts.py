@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from sitrep.facts.report import Report
 from sitrep.spreadsheet import write_csv
 from sitrep.table import Table
 from sitrep.writer.linearize import linearize
-from sitrep.facts.report import Report
 from warehouse.catalogue import Catalogue
 from warehouse.engine import Connection, over_records, rows, sql
 from warehouse.records import Records

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sitrep.briefing.contents import Item, Notice
+from sitrep.facts.report import Flag, Report, Statement, Value
 from sitrep.table import Table
 from sitrep.writer.linearize import linearize
 from sitrep.writer.readout import read_out
-from sitrep.facts.report import Flag, Report, Statement, Value
 from warehouse.catalogue import Catalogue
 from warehouse.engine import over_records, rows, sql
 from warehouse.records import Records

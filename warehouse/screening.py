@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from schemas.expectations import Suite
-from sitrep.reading.reader import Batch, Reading
 from sitrep.facts.report import Flag
+from sitrep.reading.reader import Batch, Reading
 
 Check = Callable[[pa.Table], dict[int, str]]
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sitrep.facts.report import Report
 from sitrep.table import Table
 from sitrep.verifier.verdict import Check
-from sitrep.facts.report import Report
 
 Author = Literal["writer", "read_out", "analyst"]
 SYSTEMS = ("writer", "editor", "checker", "verifier", "retriever", "summarizer")

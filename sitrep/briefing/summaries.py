@@ -7,8 +7,8 @@ from pathlib import Path
 from sitrep.briefing.contents import Item, Summary
 from sitrep.documents import Document
 
-# The other flags say that a report is incomplete or unusual, not that it is false.
-_UNTRUE = ("unsupported", "refuted", "missing_cell", "unfinished")
+# The other flags say that a report is incomplete, not that it is false.
+_UNTRUE = ("unsupported", "refuted", "missing_cell", "unfinished", "unusual")
 
 
 def summarize_by_exercise(

@@ -318,9 +318,7 @@ class Operation:
         named = any(one.names and len(one.cells) == 1 for one in scope.selectors)
         is_predicate = bool(self.cues.keys() & {"most", "least"})
         selected: list[Expression] = [call(name, own)]
-        if not is_amount(measure, sheet, self._number.unit):
-            selected.append(call(name, then(own, "filled")))
-        elif named and is_predicate:
+        if named and is_predicate and is_amount(measure, sheet, self._number.unit):
             selected.insert(0, call("total", own))
             del selected[1 if sheet.clock is None or len(set(sheet.clock)) == 1 else 2 :]
         bound = [call("total", own)] * ("lowest" in self.cues)

@@ -44,6 +44,12 @@ def is_stop_word(word: str) -> bool:
     return bool(pattern("stop").fullmatch(word))
 
 
+def is_bare_noun(word: str) -> bool:
+    """Whether a Korean word has no ending, so that it describes the word after it."""
+    has_ending = stem(word) != word or (len(word) > 1 and pattern("inflection").search(word))
+    return not (has_ending or is_stop_word(word))
+
+
 def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """Those that carry meaning."""
     found = WORD.finditer(text, start, len(text) if end is None else end)

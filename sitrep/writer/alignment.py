@@ -11,7 +11,7 @@ from sitrep.checker.judging import Judgement
 from sitrep.checker.names import Name
 from sitrep.checker.scopes import Picks
 from sitrep.facts.evaluation import evaluate, holds, rows_of
-from sitrep.facts.expressions import Call, Expression, Field, fields_in, is_condition
+from sitrep.facts.expressions import Call, Expression, Field, call, fields_in, is_condition
 from sitrep.facts.forms import CODE, forms_like, spell
 from sitrep.facts.scanner import Mention
 from sitrep.writer.candidates import Pool, generalized
@@ -165,6 +165,8 @@ def _choose(found: Sequence[tuple[Aligned, _Place]]) -> None:
         seen.update(place.contexts)
         for context in place.contexts:
             held[context].update([*place.options, report.text[place.start : place.end]])
+    everywhere = Counter(report.text[place.start : place.end] for report, place in found)
+    options = Counter(one for _, place in found for one in place.options)
     for report, place in found:
         recurring = [context for context in place.contexts if seen[context] > 1]
         said, sheet = report.text[place.start : place.end], report.judgement.passage.sheet
@@ -174,6 +176,11 @@ def _choose(found: Sequence[tuple[Aligned, _Place]]) -> None:
         is_cell_name = not place.mention and isinstance(best, Field | None)
         is_wording = sum(seen[c] > 2 and held[c][said] == seen[c] for c in place.contexts) > 1
         is_word = is_wording and (best is None or rates[said] > rates[best])
+        # Words that go with one common cell alone, as 매복 중이던 does, may not suit another.
+        share = everywhere[said] / max(1, options[best]) if isinstance(best, Field) and not place.mention else 0
+        if is_wording and not is_word and best and share > 0.1 and share ** seen[place.contexts[-1]] < 0.02:
+            report.spans.append((place.start, place.end, Formula(str(call("=", best, str(evaluate(best, sheet)))), WORD + said)))
+            continue
         place.chosen = None if is_word else best
         always = best is not None and recurring and rates[best] > 0.95 * len(recurring)
         if not is_word and (best is None or not (place.sure or always)):

@@ -10,16 +10,16 @@ from transformers import T5ForConditionalGeneration
 
 from sitrep.errors import InputError
 from sitrep.example import Example
+from sitrep.facts.report import Report
+from sitrep.facts.sheet import Sheet
 from sitrep.table import Table
 from sitrep.writer.card import Card
 from sitrep.writer.corpus import with_slots
-from sitrep.writer.style import aligned
 from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import words
-from sitrep.facts.report import Report
-from sitrep.facts.sheet import Sheet
-from sitrep.writer.t5 import CHECKPOINT, load_t5
 from sitrep.writer.slots import Part, realize
+from sitrep.writer.style import aligned
+from sitrep.writer.t5 import CHECKPOINT, load_t5
 from sitrep.writer.vocabulary import PAD
 from sitrep.writer.writer import Writer
 

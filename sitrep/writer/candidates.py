@@ -62,8 +62,9 @@ class Pool:
                 ranked = [(*group, *filled, rank) for group in self._groups for rank in ranks[:_MOST_RANKED + 1]]
                 self._picks[field, numbers] = [(), *self._groups, *ranked]
             else:
+                blanks = [call("missing", Field(own)) for own in numbers]
                 tied = [(rank, place) for rank in ranks[:_MOST_RANKED] for place in (1, 2, 3)]
-                self._picks[field, numbers] = [(), ("filled",), *((own,) for own in (*places, *ranks)), *tied]
+                self._picks[field, numbers] = [(), ("filled",), *((own,) for own in (*places, *ranks, *blanks)), *tied]
         return self._picks[field, numbers]
 
     def cells(self, fields: Sequence[str], sheet: Sheet) -> Iterator[Expression]:

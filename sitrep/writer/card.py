@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from sitrep.cards import SystemCard
+from sitrep.table import Table
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.habits import Habits
 from sitrep.writer.references import StoredGuard
 from sitrep.writer.style import Style
-from sitrep.writer.vocabulary import Vocabulary
+from sitrep.writer.vocabulary import PAD, Vocabulary
 
 
 @dataclass(frozen=True)
 class Card(SystemCard):
-    """`served` names the folder of the network that has learned each report type, and `slots`
-    the tokens that it learned for it. Templates write the types in `templated`.
+    """`served` names the folder of the network that has learned each report type, but templates
+    write those in `templated`. With templates to fall back on, the network keeps to the `slots` of
+    its reports, and to their `pairs` of neighbouring tokens, each of which is one number.
 
     A writer of workspace format 1 has a `guard` in place of `learned`.
     """
@@ -32,7 +36,17 @@ class Card(SystemCard):
     learned: Style | None = None
     slots: dict[str, tuple[int, ...]] = field(default_factory=dict)
     templated: tuple[str, ...] = ()
+    pairs: dict[str, tuple[int, ...]] = field(default_factory=dict)
     guard: StoredGuard | None = None
+
+    @staticmethod
+    def shape(table: Table) -> str:
+        """What `slots` and `pairs` go by. A wording for several rows is not one for a single row."""
+        return f"{table.report_type}: {'several rows' if len(table.rows) > 1 else 'one row'}"
+
+    def pairs_in(self, ids: Sequence[int]) -> set[int]:
+        size = len(self.encoder.vocabulary.tokens)
+        return {size * one + other for one, other in pairwise((PAD, *ids))}
 
     @cached_property
     def style(self) -> Style:

@@ -1,6 +1,6 @@
 """Trains a writer and saves it as a self-contained folder."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -22,13 +22,14 @@ from sitrep.writer.assignment import assign_types
 from sitrep.writer.card import Card
 from sitrep.writer.conversion import convert
 from sitrep.writer.encoding import TableEncoder
-from sitrep.writer.style import Study, aligned, study
 from sitrep.writer.items import Collator, Item, make_items, mixed
 from sitrep.writer.objective import Objective
 from sitrep.writer.pieces import add_domain_words, learn_pieces, trim
 from sitrep.writer.seq2seq import StructureAwareSeq2Seq
 from sitrep.writer.settings import WriterSettings
+from sitrep.writer.slots import Slot
 from sitrep.writer.smoothing import smooth
+from sitrep.writer.style import Study, aligned, study
 from sitrep.writer.t5 import (
     CHECKPOINT,
     T5Network,
@@ -37,8 +38,7 @@ from sitrep.writer.t5 import (
     new_t5,
     pretrained_pieces,
 )
-from sitrep.writer.slots import Slot
-from sitrep.writer.vocabulary import Vocabulary
+from sitrep.writer.vocabulary import EOS, Vocabulary
 
 Network = T5Network | StructureAwareSeq2Seq
 
@@ -103,13 +103,9 @@ def prepare(
         vocabulary, fields, settings.max_source_tokens, settings.structure_tokens
     )
     decoding = settings.beam, settings.length_penalty, settings.max_report_tokens
-    of_type = {name: [one for one in corpus if one.table.report_type == name] for name in fields}
-    known = {
-        name: tuple(vocabulary.ids[slot] for slot in preparation.slots_in(own))
-        for name, own in of_type.items()
-    }
     served = dict.fromkeys(fields, "served")
-    card = Card(encoder, served, *decoding, settings.architecture, studied.style, known)
+    card = Card(encoder, served, *decoding, settings.architecture, studied.style)
+    card = _with_repertoire(card, corpus) if settings.templates else card
 
     items, misfits = make_items(corpus, encoder, settings)
     notes = (*studied.notes, *(f"{count} {what}" for what, count in misfits.items()))
@@ -125,6 +121,19 @@ def prepare(
     )
     sample = Collator(vocabulary, 0)(Random(0).sample(items, min(len(items), _SAMPLE)), None)
     return Prepared(network, card, loop, notes, sample)
+
+
+def _with_repertoire(card: Card, corpus: Sequence[preparation.Templated]) -> Card:
+    vocabulary = card.encoder.vocabulary
+    by_shape = defaultdict(list)
+    for entry in corpus:
+        by_shape[card.shape(entry.table)].append(entry)
+    slots, pairs = {}, {}
+    for shape, own in by_shape.items():
+        targets = ([*vocabulary.encode(parts), EOS] for entry in own for parts in entry.templates)
+        slots[shape] = tuple(vocabulary.ids[slot] for slot in preparation.slots_in(own))
+        pairs[shape] = tuple(sorted(set().union(*map(card.pairs_in, targets))))
+    return replace(card, slots=slots, pairs=pairs)
 
 
 def _starting_point(

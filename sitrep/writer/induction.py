@@ -10,11 +10,21 @@ from math import log
 from sitrep.checker.conditions import chance
 from sitrep.facts.data import Quantity
 from sitrep.facts.evaluation import evaluate, holds
-from sitrep.facts.expressions import COMPARISONS, ROWS, Call, Expression, Field, call, fields_in, names_in, one_of
-from sitrep.facts.language import is_hangul, pattern
+from sitrep.facts.expressions import (
+    COMPARISONS,
+    ROWS,
+    Call,
+    Expression,
+    Field,
+    call,
+    fields_in,
+    names_in,
+    one_of,
+)
+from sitrep.facts.language import is_hangul
 from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
-from sitrep.facts.wording import WORD, is_stop_word, stem
+from sitrep.facts.wording import WORD, is_bare_noun, is_stop_word, stem
 from sitrep.text.sentences import sentence_spans
 from sitrep.writer.alignment import Aligned
 from sitrep.writer.slots import Formula, Part, Slot, Span, make_parts
@@ -102,7 +112,7 @@ def _is_modifier(word: str) -> bool:
     """A bare word, such as 근거리, may hang on a value in a way that one report cannot show."""
     if not is_hangul(word[0]):
         return not is_stop_word(word)
-    return len(word) > 1 and stem(word) == word and not pattern("inflection").search(word)
+    return len(word) > 1 and is_bare_noun(word)
 
 
 def _vouched(report: Aligned, seen: Counter[str]) -> tuple[str, list[Span]]:

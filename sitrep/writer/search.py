@@ -55,6 +55,7 @@ class Search:
     def __init__(self, card: Card, decode: Decode, checker: Checker) -> None:
         self._card, self._decode, self._checker = card, decode, checker
         self._vocabulary = card.encoder.vocabulary
+        self._pairs = {name: set(own) for name, own in card.pairs.items()}
 
     def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
         beams = self._decode(sources, self._card.beam, ())
@@ -76,8 +77,8 @@ class Search:
     def _is_banned(self, token: int, sheet: Sheet) -> bool:
         if not isinstance(slot := self._vocabulary.tokens[token], Slot):
             return False
-        known = self._card.slots.get(sheet.table.report_type)
-        return (known is not None and token not in known) or fill(slot, sheet, self._counters(sheet)) is None
+        is_foreign = self._card.slots and token not in self._card.slots.get(self._card.shape(sheet.table), ())
+        return bool(is_foreign) or fill(slot, sheet, self._counters(sheet)) is None
 
     def _best(self, beams: Sequence[list[int]], sheet: Sheet, best: Report | None) -> Report | None:
         for ids in beams:
@@ -92,4 +93,7 @@ class Search:
         report = realize(self._vocabulary.decode(ids), sheet, self._counters(sheet))
         if ids[-1:] != [EOS] or not report.text:
             report = report.flagged(Flag("unfinished", "The model did not bring the report to an end."))
+        elif self._pairs and not self._card.pairs_in(ids) <= self._pairs.get(self._card.shape(sheet.table), set()):
+            why = "The model has put words together as no report of this type does."
+            report = report.flagged(Flag("unusual_wording", why))
         return self._checker.checked(report, sheet)

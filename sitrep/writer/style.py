@@ -18,7 +18,7 @@ from sitrep.table import Table
 from sitrep.text.sentences import sentence_spans
 from sitrep.writer.alignment import Aligned, align
 from sitrep.writer.counters import Counters
-from sitrep.writer.habits import Habits
+from sitrep.writer.habits import Habits, closed_fields
 from sitrep.writer.induction import learn_templates
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.templates import Book, as_text, read_templates
@@ -66,11 +66,12 @@ def study(examples: Sequence[Example[Table]], settings: WriterSettings, earlier:
         if own:
             by_type[table.report_type].append(fullest_of(own, own[0].passage.usage.coverage) if settings.fullest_references else own)
     reports, books, habits = [], {}, {}
+    closed = closed_fields([own[0].passage.sheet for tables in by_type.values() for own in tables])
     for name, tables in by_type.items():
         found, counters = align([one for own in tables for one in own])
         reports += _by_table(tables, found)
         books[name] = Book(learn_templates(found) if settings.templates else [], counters)
-        habits[name] = Habits.learn(found)
+        habits[name] = Habits.learn(found, closed)
     for book, other in permutations(books.values(), 2):
         for name in book.counters.keys() & other.counters.keys():
             book.counters[name] = other.counters[name] | book.counters[name]

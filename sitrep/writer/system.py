@@ -10,8 +10,8 @@ from sitrep.example import Example
 from sitrep.table import Table
 from sitrep.training.job import Job, Outcome
 from sitrep.writer.card import Card
-from sitrep.writer.style import study
 from sitrep.writer.settings import WriterSettings
+from sitrep.writer.style import study
 from sitrep.writer.vocabulary import BYTES
 from sitrep.writer.writer import Writer
 

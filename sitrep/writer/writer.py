@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from sitrep.writer.style import Style
 
 NO_MODEL = "No model has been released yet, so the table is read out field by field."
+_GARBLED = ("unusual_wording", "unfinished")
 _MOST_TRIED = 12  # templates that fit a table, and are then checked against it
 
 
@@ -162,13 +163,17 @@ class Writer:
         return [found[at] for at in range(len(sheets))]
 
     def _settled(self, draft: Report | Flag, sheet: Sheet) -> Report:
-        """A learned template stands in for a text that is not sound."""
+        """A learned template stands in for a text that is not sound, and a read-out for a false
+        one. A writer that has no templates gives its text as it is, with its flags."""
         if isinstance(draft, Report) and is_sound(self._with_caveats(draft, sheet)):
             return draft
         if by_template := self._by_template(sheet):
             return by_template
         if isinstance(draft, Report):
-            return draft
+            is_garbled = any(flag.kind in _GARBLED or flag.doubts_a_statement for flag in draft.flags)
+            if not (is_garbled and self.card and self.card.pairs):
+                return draft
+            draft = Flag("unusual_table", "Neither the model nor a template has a true text for this table")
         if not self._styles and draft.kind == "unknown_type":
             return replace(read_out(sheet.table), notes=(NO_MODEL,))
         return read_out(sheet.table).flagged(Flag(draft.kind, f"{draft.message}, so the table is read out."))
