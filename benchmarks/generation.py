@@ -12,11 +12,11 @@ import e2e_data
 import e2e_scores
 import torch
 from command_line import options
+from sitrep.writer.template import realize
 from torch.nn.utils.rnn import pad_sequence
 
 from sitrep import Writer
 from sitrep.writer.t5 import CHECKPOINT, load_t5
-from sitrep.writer.template import realize
 
 
 def main() -> None:

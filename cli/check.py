@@ -52,11 +52,16 @@ def check(arguments: Namespace) -> int:
     warn_of(problems, "Left out")
     keys = [key for key in logs.tables for _ in texts.get(key, ())]
     if not keys:
-        where = f"{arguments.reports} has none for them" if arguments.reports else "give --reports FILE"
+        where = (
+            f"{arguments.reports} has none for them" if arguments.reports else "give --reports FILE"
+        )
         raise InputError(f"No table has a report. Add a column named report, or {where}.")
     pairs = [(text, table) for key, table in logs.tables.items() for text in texts.get(key, ())]
     checked = _checker(arguments).check_all(pairs)
-    reports = [one.flagged(INCOMPLETE) if key in logs.incomplete else one for key, one in zip(keys, checked, strict=True)]
+    reports = [
+        one.flagged(INCOMPLETE) if key in logs.incomplete else one
+        for key, one in zip(keys, checked, strict=True)
+    ]
     tables = [table for _, table in pairs]
     if arguments.format == "table":
         _show(tables, reports)

@@ -57,7 +57,11 @@ def rollback(arguments: Namespace) -> None:
         model_id = releases.rollback(arguments.reason, to, pin=not arguments.no_pin)
     pinned = "" if arguments.no_pin else f", pinned until `sitrep unpin {arguments.system}`"
     is_model = Releases(Records(workspace), arguments.system).standing().champion_id
-    print(f"{model_id} is the champion again{pinned}." if is_model else f"The {model_id} serve again{pinned}.")
+    print(
+        f"{model_id} is the champion again{pinned}."
+        if is_model
+        else f"The {model_id} serve again{pinned}."
+    )
 
 
 def pin(arguments: Namespace) -> None:

@@ -24,7 +24,9 @@ def templates(arguments: Namespace) -> None:
     if not (learned := writer.templates):
         raise InputError("No templates have been learned yet. Add reports, and use `sitrep run`.")
     if arguments.type and arguments.type not in learned:
-        raise InputError(f"There is no report type {arguments.type}. Choose from: {', '.join(learned)}.")
+        raise InputError(
+            f"There is no report type {arguments.type}. Choose from: {', '.join(learned)}."
+        )
     chosen = (text for name, text in learned.items() if arguments.type in (None, name))
     print(printable("\n".join(chosen)), end="")
     log.info("Files named templates/*.txt in the workspace are tried before these and the model.")

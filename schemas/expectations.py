@@ -42,7 +42,9 @@ class Expectation:
         """The positions of the cells that do not meet the expectation."""
         seen = pc.binary_length(cells) if self.sees == "length" else cells
         fresh = [v for v in pc.unique(seen).to_pylist() if v != "" and v not in self.passed]
-        if self.sees == "length":  # Great Expectations takes seconds to import: spare it plain cases
+        if (
+            self.sees == "length"
+        ):  # Great Expectations takes seconds to import: spare it plain cases
             low, high = self.arguments.get("min_value", 0), self.arguments.get("max_value", inf)
             fresh = [length for length in fresh if not low <= length <= high]
         unexpected = self._unexpected(fresh) if fresh else []

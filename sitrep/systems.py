@@ -128,7 +128,12 @@ class Entry:
 
 TEMPLATES = {"architecture": "templates", "templates": True, "pretrained": None}
 SYSTEMS = {
-    "writer": Entry("sitrep.writer", baseline=Baseline("templates", TEMPLATES, ("checker", "fullest_references")), shares=("checker",), may_tie=True),
+    "writer": Entry(
+        "sitrep.writer",
+        baseline=Baseline("templates", TEMPLATES, ("checker", "fullest_references")),
+        shares=("checker",),
+        may_tie=True,
+    ),
     "checker": Entry("sitrep.checker", may_tie=True),
     "parser": Entry("sitrep.parser"),
     "retriever": Entry("sitrep.retriever", reads_documents=True),

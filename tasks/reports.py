@@ -36,7 +36,9 @@ def write_reports(run: Run) -> None:
         )
     flagged = sum(bool(report.flags) for _, report in written)
     ways = Counter(report.written_by.replace("_", " ") for _, report in written)
-    author = f"by {model_id or 'your templates'} ({', '.join(f'{n} {way}' for way, n in ways.items())})"
+    author = (
+        f"by {model_id or 'your templates'} ({', '.join(f'{n} {way}' for way, n in ways.items())})"
+    )
     if not basis:
         author = "read out field by field, as no model is released"
     waiting = f" {more} more wait for the next run (output.max_reports)." if more else ""

@@ -103,7 +103,10 @@ def _contents(
     }
     if corpus:
         releases[INDEX] = lambda: index_of(corpus, models.get("retriever"))[0].folder
-    contents = replace(Desk(releases, lambda author: checkers[author].load()).compose(news.drafts, said, most), models=models)
+    contents = replace(
+        Desk(releases, lambda author: checkers[author].load()).compose(news.drafts, said, most),
+        models=models,
+    )
     quoted = {one.doc_id for i in contents.items for check in i.checks for one in check.evidence}
     files = sorted({*news.files, *(corpus.files_of(quoted) if corpus else ())})
     if not contents.failures:
@@ -121,7 +124,9 @@ def _edited(contents: Contents, files: list[str]) -> list[dict[str, Any]]:
     """The verdicts on the texts that the editor has changed. The drafts hold the others."""
     items = (item for item in contents.items if item.author == "writer" and item.draft)
     return [
-        check_row(TableKey(i.source, i.table.exercise_id, i.table.report_id), "editor", i.report, files)
+        check_row(
+            TableKey(i.source, i.table.exercise_id, i.table.report_id), "editor", i.report, files
+        )
         for i in items
     ]
 

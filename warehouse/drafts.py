@@ -58,7 +58,10 @@ def due_tables(workspace: Workspace, basis: str | None, most: int) -> tuple[list
 
 
 def store_drafts(
-    records: Records, model_id: str | None, written: Sequence[tuple[Awaiting, Report]], basis: str | None = None
+    records: Records,
+    model_id: str | None,
+    written: Sequence[tuple[Awaiting, Report]],
+    basis: str | None = None,
 ) -> None:
     drafts = [
         {

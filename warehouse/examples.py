@@ -85,7 +85,9 @@ def _tables(lake: Lake) -> Iterator[Held]:
 
 def _written(lake: Lake) -> Iterator[Held]:
     for one, place in lake.reported():
-        yield from map(place, examples_of(one.table, one.reports[:_MOST_ALTERNATIVES], one.part != "train"))
+        yield from map(
+            place, examples_of(one.table, one.reports[:_MOST_ALTERNATIVES], one.part != "train")
+        )
 
 
 def _trees(lake: Lake) -> Iterator[Held]:

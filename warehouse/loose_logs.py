@@ -69,7 +69,11 @@ def read_logs(
     if refused and not go_on:
         raise InputError(next(iter(refused.values())))
     problems += refused.values()
-    problems += [f"The report {key.report_id} has no table." for key in reports if go_on and key not in tables]
+    problems += [
+        f"The report {key.report_id} has no table."
+        for key in reports
+        if go_on and key not in tables
+    ]
     tables = {key: table for key, table in tables.items() if key not in refused}
     if not tables:
         raise InputError(
@@ -86,7 +90,9 @@ def with_listed_rows(logs: LooseLogs) -> LooseLogs:
             (listed,) = table.column("rows")
             rows = json.loads(listed, parse_float=str, parse_int=str)
             if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows):
-                tables[key] = Table.from_rows(rows, table.report_type, key.report_id, key.exercise_id)
+                tables[key] = Table.from_rows(
+                    rows, table.report_type, key.report_id, key.exercise_id
+                )
     return replace(logs, tables=tables)
 
 

@@ -65,7 +65,9 @@ def gather_news(records: Records, since: int, file_ids: Sequence[str] = ()) -> N
 
 
 def _item(row: dict[str, Any], table: Table, written: References | None) -> Item:
-    is_current = (row["model_id"] or row["written_by"] == "template") and row["input"] == linearize(table)
+    is_current = (row["model_id"] or row["written_by"] == "template") and row["input"] == linearize(
+        table
+    )
     if written:
         changed = is_current and row["report"] != written.texts[0]
         item = Item(row["source"], table, Report(written.texts[0]), "analyst")

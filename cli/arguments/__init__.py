@@ -17,7 +17,19 @@ from cli.arguments import (
 )
 from cli.arguments.commands import HOME, Commands
 
-_GROUPS = (pipeline, writer, check, wordings, editor, retriever, verifier, summarizer, parser, scoring, operating)
+_GROUPS = (
+    pipeline,
+    writer,
+    check,
+    wordings,
+    editor,
+    retriever,
+    verifier,
+    summarizer,
+    parser,
+    scoring,
+    operating,
+)
 
 
 def make_parser() -> ArgumentParser:

@@ -26,7 +26,9 @@ class Labels:
     def concerns(self, report: Report) -> Iterator[str]:
         """A line for each statement in doubt, with what the table gives, and for each other flag."""
         flagged = {flag.subject for flag in report.flags if flag.doubts_a_statement}
-        doubted = [one for one in report.statements if one.verdict in DOUBTED and one.text in flagged]
+        doubted = [
+            one for one in report.statements if one.verdict in DOUBTED and one.text in flagged
+        ]
         for one in doubted:
             given = self("gives", one.expected) if one.expected else ""
             basis = f"({one.expression})" if one.expression else ""

@@ -183,7 +183,7 @@ class Claims:
         among: Picks = tuple(
             one.pick
             for one in others
-            if one.field != subject.field or one.start < subject.start and len(one.cells) > 1
+            if one.field != subject.field or (one.start < subject.start and len(one.cells) > 1)
         )
         yield from self._leader(
             clause,
@@ -303,7 +303,7 @@ class Claims:
             is_mixed
             and not is_flat
             and not clause.cue("steadily")
-            and (several or finding.verdict != "proved" and clause.values)
+            and (several or (finding.verdict != "proved" and clause.values))
         ):
             return _unchecked(cue)
         return finding
@@ -343,15 +343,36 @@ class Claims:
         terms = {m.name: t for t in clause.terms for m in t.matches if isinstance(m, Field)}
         for name, term in terms.items():
             column, picks = self._sheet.columns[name], self._scopes.at(clause, term.start).picks
-            if picks is None or not column.is_text or not pattern("flag").fullmatch(column.cells[0]):
+            if (
+                picks is None
+                or not column.is_text
+                or not pattern("flag").fullmatch(column.cells[0])
+            ):
                 continue
             cell, text = evaluate(Field(name, picks), self._sheet), self._passage.text
-            denials = [c for c in clause.cues if c.name in ("not", "none") and (c.start < term.start or is_hangul(text[c.start]))]
-            is_denied = any(text[min(c.end, term.end) : max(c.start, term.start)].count(" ") <= 4 for c in denials)
-            finding = Finding(term.start, term.end, "unchecked", "word", "switch", call("=", Field(name, picks), str(cell)))
+            denials = [
+                c
+                for c in clause.cues
+                if c.name in ("not", "none") and (c.start < term.start or is_hangul(text[c.start]))
+            ]
+            is_denied = any(
+                text[min(c.end, term.end) : max(c.start, term.start)].count(" ") <= 4
+                for c in denials
+            )
+            finding = Finding(
+                term.start,
+                term.end,
+                "unchecked",
+                "word",
+                "switch",
+                call("=", Field(name, picks), str(cell)),
+            )
             if isinstance(cell, str) and is_denied == bool(denials):
                 is_right = bool(pattern("yes").fullmatch(cell)) != is_denied
-                finding.verdict, finding.why = "proved" if is_right else "contradicted", f"{name} is {cell}"
+                finding.verdict, finding.why = (
+                    "proved" if is_right else "contradicted",
+                    f"{name} is {cell}",
+                )
             yield finding
 
     def _in_full(self, clause: Clause, cue: Cue) -> Finding:

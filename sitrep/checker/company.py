@@ -155,7 +155,9 @@ def _together(
     ):
         return
     if is_denied and clause.cue("none") and len(others) < 2:
-        yield from _none_of(passage, clause, Field("", (*(one.pick for one in others), selector.pick)))
+        yield from _none_of(
+            passage, clause, Field("", (*(one.pick for one in others), selector.pick))
+        )
         return
     subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
     if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:

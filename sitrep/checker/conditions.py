@@ -79,7 +79,11 @@ def learn_conditions(judged: Sequence[Judgement]) -> dict[str, Learned]:
         if word.cue.startswith(GRADES):
             best = background.grade(word, words)
         elif 2 <= len(reports) < 0.9 * len(judged):
-            best = background.absence(word) if word.cue in ("none", "unknown") else background.any(word, bar)
+            best = (
+                background.absence(word)
+                if word.cue in ("none", "unknown")
+                else background.any(word, bar)
+            )
             # A word that only goes with another one, as 완료 with 전량, says nothing of its own.
             if best and not word.cue and 2 * len(reports - told[best.condition]) < len(reports):
                 continue
@@ -96,7 +100,9 @@ def _words(judged: Sequence[Judgement]) -> list[_Word]:
     words: dict[tuple[str, ...], _Word] = {}
     for index, one in enumerate(judged):
         for clause in one.passage.clauses:
-            for start, spelling, cue in () if clause.cue("except", "elsewhere") else _open(one, clause):
+            for start, spelling, cue in (
+                () if clause.cue("except", "elsewhere") else _open(one, clause)
+            ):
                 if (picks := one.scopes.at(clause, start).picks) is not None:
                     key = tuple(word.stem for word in words_in(spelling))
                     own = words.setdefault(key, _Word(spelling, cue))
@@ -110,7 +116,9 @@ def _open(one: Judgement, clause: Clause) -> Iterator[tuple[int, str, str]]:
     cues: dict[int, Cue] = {cue.start: cue for cue in clause.cues if cue.start not in settled}
     words = passage.words[clause.index]
     for at, word in enumerate(words):
-        if word.stem[0] == "@" or is_negated(passage, clause, word.start, word.end) and word.start not in cues:
+        if word.stem[0] == "@" or (
+            is_negated(passage, clause, word.start, word.end) and word.start not in cues
+        ):
             continue
         is_korean, cue = is_hangul(word.stem[0]), cues.get(word.start)
         spelling = word.stem if is_korean else text[word.start : word.end].lower()
@@ -176,9 +184,15 @@ class _Background:
         found = [Learned(one, self._chance(word, n)) for one, n in traits if _holds_in(one, word)]
         found = [one for one in found if one.chance < bar]
         # A limit is fitted to the uses, so it has to be far less likely.
-        limits = (self._limit(word, name, is_high) for name in self._numbers for is_high in (True, False))
+        limits = (
+            self._limit(word, name, is_high) for name in self._numbers for is_high in (True, False)
+        )
         found += [one for one in limits if one and one.chance < bar + _CHANCE]
-        return min(found, key=lambda one: (round(one.chance / 3), size(one.condition), one.chance), default=None)
+        return min(
+            found,
+            key=lambda one: (round(one.chance / 3), size(one.condition), one.chance),
+            default=None,
+        )
 
     def grade(self, word: _Word, words: Sequence[_Word]) -> Learned | None:
         """A word such as 고속 is known to hang on a measure. It holds as far as reports show."""
@@ -191,10 +205,16 @@ class _Background:
         measure = best.condition.arguments[0]
         opposite = f"{'low' if end == 'high' else 'high'}_{dimension}"
         uses = (use for other in words if other.cue == opposite for use in other.uses)
-        taken = [own for use in uses if (own := use.number(getattr(measure, "name", ""))) is not None]
+        taken = [
+            own for use in uses if (own := use.number(getattr(measure, "name", ""))) is not None
+        ]
         if not taken:
             return best._replace(leeway=call("not", call("missing", measure)))
-        return best._replace(leeway=call(">", measure, max(taken)) if end == "high" else call("<", measure, min(taken)))
+        return best._replace(
+            leeway=call(">", measure, max(taken))
+            if end == "high"
+            else call("<", measure, min(taken))
+        )
 
     def _limit(self, word: _Word, name: str, is_high: bool, fewest: float = 0.15) -> Learned | None:
         """The limit that all uses are beyond, if `fewest` of the tables are not."""
@@ -227,7 +247,9 @@ def _unquoted(judged: Sequence[Judgement]) -> Iterator[Expression]:
         for column in one.passage.sheet.texts * (not one.passage.sheet.summaries):
             cells[column.name].update(column.rows_of.keys())
         names = one.passage.names
-        quoted.update({(f, cell) for name in names for f, own in name.cells.items() for cell in own})
+        quoted.update(
+            {(f, cell) for name in names for f, own in name.cells.items() for cell in own}
+        )
     for name, own in cells.items():
         unquoted = (cell for cell, count in own.items() if 2 * quoted[name, cell] < count)
         yield from (one_of(name, (cell,)) for cell in unquoted if len(own) <= _MOST_CATEGORIES)

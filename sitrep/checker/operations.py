@@ -308,8 +308,7 @@ class Operation:
         own = within(measure, scope.picks or ())
         possible = some_row(measure, scope.picks or (), self._number, self._sheet) * (
             len(peers) > 1
-            or clause.end < len(self._passage.text)
-            and self._passage.text[clause.end - 1] == ","
+            or (clause.end < len(self._passage.text) and self._passage.text[clause.end - 1] == ",")
         )
         return Readings("each", [own], possible)
 

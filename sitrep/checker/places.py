@@ -72,7 +72,7 @@ def _end(clause: Clause, value: Mention, peers: list[Mention]) -> str:
             nearest = min(
                 peers, key=lambda one: min(abs(one.start - cue.end), abs(cue.start - one.end))
             )
-            if nearest is value or len(peers) <= 2 and value.kind != nearest.kind:
+            if nearest is value or (len(peers) <= 2 and value.kind != nearest.kind):
                 return "first" if cue.name == "earliest" else "last"
     return ""
 

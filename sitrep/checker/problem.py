@@ -36,9 +36,15 @@ def examples_of(table: Table, reports: Sequence[str], changed: bool) -> Iterator
         yield Example(Written(table, text), ("[]",), slice=table.report_type)
         numbers, random = list(_DIGITS.finditer(text)), Random(text)
         for number in random.sample(numbers, min(len(numbers), _MOST_CHANGED)) if changed else ():
-            others = [own[0] for own in numbers if own[0] != number[0] and len(own[0]) == len(number[0])]
+            others = [
+                own[0] for own in numbers if own[0] != number[0] and len(own[0]) == len(number[0])
+            ]
             # Another of the report's numbers is the likeliest mistake, and the hardest to see.
-            new = random.choice(others) if others and random.random() < 0.5 else _nudged(number[0], random)
+            new = (
+                random.choice(others)
+                if others and random.random() < 0.5
+                else _nudged(number[0], random)
+            )
             false = text[: number.start()] + new + text[number.end() :]
             span = json.dumps([number.start(), number.end()])
             yield Example(Written(table, false), (span,), slice=table.report_type)

@@ -118,9 +118,13 @@ def _counted(
         nouns = []
     else:
         nouns = [noun[0]] if noun else []
-    if earlier_too and number.counter and (
-        pattern("kinds").fullmatch(number.counter)
-        or not any(fits(number, Field(c.name), sheet) for c in sheet.numbers)
+    if (
+        earlier_too
+        and number.counter
+        and (
+            pattern("kinds").fullmatch(number.counter)
+            or not any(fits(number, Field(c.name), sheet) for c in sheet.numbers)
+        )
     ):
         earlier = WORD.findall(passage.text, max(clause.start, number.lead - 16), number.lead)
         nouns += [

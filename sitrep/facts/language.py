@@ -77,7 +77,9 @@ def _at_end(key: str) -> re.Pattern[str]:
 
 def stands_before(key: str, text: str, position: int) -> bool:
     """Only English has such words."""
-    return text[max(0, position - 2) : position].isascii() and bool(_at_end(key).search(text, max(0, position - 24), position))
+    return text[max(0, position - 2) : position].isascii() and bool(
+        _at_end(key).search(text, max(0, position - 24), position)
+    )
 
 
 @cache

@@ -29,7 +29,9 @@ class Gate:
     settings: GateSettings
     faults: Sequence[Metric] = ()
 
-    def against_baseline(self, challenger: Scores, baseline: Scores, may_tie: bool = False) -> Verdict:
+    def against_baseline(
+        self, challenger: Scores, baseline: Scores, may_tie: bool = False
+    ) -> Verdict:
         """`may_tie` is for a model that holds its baseline, and may have chosen it throughout."""
         if not challenger:
             return Verdict("inconclusive", "There is no gate or dev example to judge it on.")

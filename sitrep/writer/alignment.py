@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sitrep.checker.findings import Finding
+from sitrep.checker.claims import GRADES
 from sitrep.checker.judging import Judgement
 from sitrep.checker.names import Name
 from sitrep.checker.scopes import Picks
@@ -18,6 +18,12 @@ from sitrep.writer.candidates import Pool, generalized
 from sitrep.writer.counters import deciding_field
 from sitrep.writer.slots import COUNTER, WORD, Formula, Span
 
+_ALWAYS = 0.95
+# Rules of words that claim something of the table. Unproved, they may be false of the next one.
+_CLAIMS = (
+    *("cause", "only", "most", "least", "more", "less", "rise", "fall", "foreign", "extreme"),
+    *("ordinal", "together", "switch", "condition", *GRADES),
+)
 _NAME_FORMS = ("", "lower case", "last word", "first word", "part 1", "part 2")
 _KINDS = {"time": ("time",), "position": ("latitude", "longitude"), "direction": ("heading",)}
 _KINDS |= dict.fromkeys(("date", "weekday"), ("date", "time"))
@@ -27,13 +33,16 @@ _KINDS |= dict.fromkeys(("number", "duration"), ("number", "heading", "latitude"
 @dataclass(eq=False)
 class _Place:
     """`options` are the expressions that give its text, each with the forms in which it does.
-    One that the checker has proved is `sure`."""
+    One that the checker has proved is `sure`. `repeats` counts the reports that have this very text
+    in these surroundings, where none has another."""
 
     start: int
     end: int
     mention: Mention | None = None
     options: dict[Expression, list[str]] = field(default_factory=dict)
     contexts: tuple[str, ...] = ()
+    text: str = ""
+    repeats: int = 0
     sure: bool = False
     chosen: Expression | None = None
 
@@ -65,8 +74,15 @@ def align(judged: Sequence[Judgement]) -> tuple[list[Aligned], dict[str, dict[st
             before, after = masks[report][: place.start], masks[report][place.end :]
             before, after = (re.sub(r"\0+", "\0", own) for own in (before[-40:], after[:40]))
             kind = place.mention.kind if place.mention else "name"
-            place.contexts = (f"{kind} {before[-4:]}<", f"{kind} >{after[:4]}", f"{kind} {before[-6:]}<>{after[:10]}")
+            kind += " among rows" * (len(report.judgement.passage.sheet.rows) > 1)
+            place.text = report.text[place.start : place.end]
+            place.contexts = (
+                f"{kind} {before[-4:]}<",
+                f"{kind} >{after[:4]}",
+                f"{kind} {before[-6:]}<>{after[:10]}",
+            )
         _choose(found)
+    _bind_categories(reports)
     _choose_forms(reports)
     counters = _counters(reports)
     for report in reports:
@@ -99,18 +115,28 @@ def _names(report: Aligned, pool: Pool) -> Iterator[_Place]:
     for name in (*passage.names, *passage.qualifiers):
         if not name.foreign:
             place = _Place(name.start, name.end, sure=True)
-            _offer(place, report, _ranked(report, name, pool) or pool.cells(list(name.cells), passage.sheet))
+            _offer(
+                place,
+                report,
+                _ranked(report, name, pool) or pool.cells(list(name.cells), passage.sheet),
+            )
             yield place
 
 
 def _ranked(report: Aligned, name: Name, pool: Pool) -> list[Expression]:
     """What the checker has proved of a name that is said to have most or least."""
     for one in report.judgement.findings:
-        if (one.rule, one.verdict, one.about) == ("extreme", "proved", "name") and one.start <= name.start < one.end:
+        if (one.rule, one.verdict, one.about) == (
+            "extreme",
+            "proved",
+            "name",
+        ) and one.start <= name.start < one.end:
             assert one.expression is not None
             leaders = next(fields_in(one.expression))
             if len(leaders.picks) == 1 and isinstance(rank := leaders.picks[0], Call):
-                rank = pool.ranking(rank.name, rank.arguments[0], leaders.name, report.judgement.passage.sheet)
+                rank = pool.ranking(
+                    rank.name, rank.arguments[0], leaders.name, report.judgement.passage.sheet
+                )
                 return [Field(leaders.name, (rank, *tied)) for tied in ((), (1,), (2,), (3,), (4,))]
     return []
 
@@ -126,22 +152,36 @@ def _numbers(report: Aligned, pool: Pool) -> Iterator[_Place]:
 def _values(report: Aligned, pool: Pool, kinds: tuple[str, ...]) -> Iterator[_Place]:
     passage = report.judgement.passage
     sheet, findings = passage.sheet, {one.start: one for one in report.judgement.findings}
-    for value in (value for clause in passage.clauses for value in clause.values if value.kind in kinds):
+    for value in (
+        value for clause in passage.clauses for value in clause.values if value.kind in kinds
+    ):
         place, finding = _Place(value.start, value.end, value), findings.get(value.start)
         if value.kind == "identifier":
             place.mention = None
             _offer(place, report, pool.cells([column.name for column in sheet.texts], sheet))
         elif finding and finding.verdict == "proved" and (proof := finding.expression):
             _offer(place, report, [generalized(proof, report.named, sheet)])
-            is_cell = isinstance(proof, Field) and not any(isinstance(p, Call) and p.name == "=" and place.options for p in proof.picks)
-            if isinstance(proof, Field) and is_cell:
+            # A cell that no name picks may be the first, the last, or that of the row with most.
+            if isinstance(proof, Field) and not (
+                place.options and any(isinstance(p, Call) for p in proof.picks)
+            ):
                 _offer(place, report, pool.cells([proof.name], sheet))
             place.sure = bool(place.options)
         if not place.options and not value.article:
             fields = [column.name for column in sheet.having(*_KINDS.get(value.kind, ()))]
             _offer(place, report, pool.cells(fields[:8], sheet))
-            _offer(place, report, pool.computed(sheet) if value.kind in ("number", "duration") and len(fields) <= 8 else ())
-        if place.options or value.kind == "number" or not (parts := list(_digit_runs(report, value))):
+            _offer(
+                place,
+                report,
+                pool.computed(sheet)
+                if value.kind in ("number", "duration") and len(fields) <= 8
+                else (),
+            )
+        if (
+            place.options
+            or value.kind == "number"
+            or not (parts := list(_digit_runs(report, value)))
+        ):
             yield place
         else:
             yield from parts
@@ -159,37 +199,57 @@ def _digit_runs(report: Aligned, value: Mention) -> Iterator[_Place]:
 def _choose(found: Sequence[tuple[Aligned, _Place]]) -> None:
     seen: Counter[str] = Counter()
     held: dict[str, Counter[Expression | str]] = defaultdict(Counter)
-    for report, place in found:
-        is_several = len(report.judgement.passage.sheet.rows) > 1
-        place.contexts = tuple(f"{is_several} {context}" for context in place.contexts)
+    for _, place in found:
         seen.update(place.contexts)
         for context in place.contexts:
-            held[context].update([*place.options, report.text[place.start : place.end]])
-    everywhere = Counter(report.text[place.start : place.end] for report, place in found)
-    options = Counter(one for _, place in found for one in place.options)
+            held[context].update([*place.options, place.text])
     for report, place in found:
         recurring = [context for context in place.contexts if seen[context] > 1]
-        said, sheet = report.text[place.start : place.end], report.judgement.passage.sheet
-        rates = {one: sum(held[c][one] / seen[c] for c in recurring) for one in (*place.options, said)}
+        rates = {
+            one: sum(held[context][one] / seen[context] for context in recurring)
+            for one in (*place.options, place.text)
+        }
         # max keeps the first of equals, and options come simplest first.
         best = max(place.options, key=rates.__getitem__, default=None)
-        is_cell_name = not place.mention and isinstance(best, Field | None)
-        is_wording = sum(seen[c] > 2 and held[c][said] == seen[c] for c in place.contexts) > 1
-        is_word = is_wording and (best is None or rates[said] > rates[best])
-        # Words that go with one common cell alone, as 매복 중이던 does, may not suit another.
-        share = everywhere[said] / max(1, options[best]) if isinstance(best, Field) and not place.mention else 0
-        if is_wording and not is_word and best and share > 0.1 and share ** seen[place.contexts[-1]] < 0.02:
-            report.spans.append((place.start, place.end, Formula(str(call("=", best, str(evaluate(best, sheet)))), WORD + said)))
-            continue
+        fixed = [seen[c] for c in place.contexts if seen[c] > 2 and held[c][place.text] == seen[c]]
+        place.repeats = max(fixed) if len(fixed) > 1 else 0
+        is_word = place.repeats and (best is None or rates[place.text] > rates[best])
         place.chosen = None if is_word else best
-        always = best is not None and recurring and rates[best] > 0.95 * len(recurring)
+        always = best is not None and recurring and rates[best] > _ALWAYS * len(recurring)
         if not is_word and (best is None or not (place.sure or always)):
             report.doubtful.append((place.start, place.end))
         report.places.append(place)
-        for name, column in sheet.columns.items() if is_word and is_cell_name else ():
-            report.named |= {(name, said): None} if said in column.rows_of else {}
-        if isinstance(own := place.chosen, Field) and own.name in sheet.columns and (rows := rows_of(own, sheet)):
-            report.named.setdefault((own.name, sheet.columns[own.name].cells[rows[0]]), own.picks)
+        _remember(report, place)
+
+
+def _remember(report: Aligned, place: _Place) -> None:
+    """Note what picks the place's row, for the values that its name selects."""
+    sheet, own = report.judgement.passage.sheet, place.chosen
+    if own is None and place.repeats and not place.mention:
+        fields = (name for name, column in sheet.columns.items() if place.text in column.rows_of)
+        report.named |= {(name, place.text): None for name in fields}
+    elif isinstance(own, Field) and own.name in sheet.columns and (rows := rows_of(own, sheet)):
+        report.named.setdefault((own.name, sheet.columns[own.name].cells[rows[0]]), own.picks)
+
+
+def _bind_categories(reports: Sequence[Aligned]) -> None:
+    """Words that go with one common cell alone, as in 매복 중이던, may not suit another. There the
+    cell stays a word, with its condition; and so it does everywhere, if that is the rule."""
+    uses = defaultdict(list)
+    for report in reports:
+        for place in report.places:
+            if not place.mention and isinstance(place.chosen, Field):
+                uses[place.chosen].append((report, place))
+    for chosen, own in uses.items():
+        counts = Counter(place.text for _, place in own)
+        shares = {text: count / len(own) for text, count in counts.items()}
+        bound = {p for _, p in own if shares[p.text] > 0.1 and shares[p.text] ** p.repeats < 0.02}
+        for report, place in own:
+            if place in bound or len(bound) > 0.6 * len(own):
+                cell = str(evaluate(chosen, report.judgement.passage.sheet))
+                formula = Formula(str(call("=", chosen, cell)), WORD + place.text)
+                report.spans.append((place.start, place.end, formula))
+                place.chosen = None
 
 
 def _choose_forms(reports: Sequence[Aligned]) -> None:
@@ -203,7 +263,9 @@ def _choose_forms(reports: Sequence[Aligned]) -> None:
         report.spans.append((place.start, place.end, Formula(str(chosen), form)))
         if (own := place.mention) and own.kind == "position" and own.lead < own.start:
             side = report.text[own.lead : own.start].rstrip()
-            report.spans.append((own.lead, own.lead + len(side), Formula(str(chosen), "hemisphere")))
+            report.spans.append(
+                (own.lead, own.lead + len(side), Formula(str(chosen), "hemisphere"))
+            )
 
 
 def _first_field(expression: Expression) -> str:
@@ -220,14 +282,26 @@ def _counters(reports: Sequence[Aligned]) -> dict[str, dict[str, str]]:
             if own and chosen and own.kind == "number" and (word := _suffix(report.text, own)):
                 rows = rows_of(chosen, sheet)
                 named = [name for name in report.judgement.passage.names if name.start < own.start]
-                columns = [sheet.columns[f] for name in named[-1:] for f in name.cells if not name.foreign]
-                cells = {c.name: c.cells[rows[0]] for c in columns if len({c.cells[r] for r in rows}) == 1}
+                columns = [
+                    sheet.columns[f] for name in named[-1:] for f in name.cells if not name.foreign
+                ]
+                cells = {
+                    c.name: c.cells[rows[0]]
+                    for c in columns
+                    if len({c.cells[r] for r in rows}) == 1
+                }
                 uses[_first_field(chosen)].append((report, place, chosen, word, cells))
-    deciding = {name: deciding_field([(w[2], cells) for *_, w, cells in own]) for name, own in uses.items()}
+    deciding = {
+        name: deciding_field([(w[2], cells) for *_, w, cells in own]) for name, own in uses.items()
+    }
     counters: dict[str, dict[str, str]] = defaultdict(dict)
     for name, own in uses.items():
         for report, _, chosen, (start, end, word), cells in own:
-            if (by := deciding[name]) in cells and by and counters[by].setdefault(cells[by], word) == word:
+            if (
+                (by := deciding[name]) in cells
+                and by
+                and counters[by].setdefault(cells[by], word) == word
+            ):
                 picks = tuple(p for p in next(fields_in(chosen)).picks if p != "filled")
                 report.spans.append((start, end, Formula(str(Field(by, picks)), COUNTER)))
     return dict(counters)
@@ -243,19 +317,23 @@ def _words(report: Aligned) -> Iterator[Span]:
     """The words that the checker has proved, each with its condition."""
     sheet = report.judgement.passage.sheet
     for one in report.judgement.findings:
-        if one.about == "word" and one.verdict == "proved" and one.expression and is_condition(one.expression):
+        if (
+            one.about == "word"
+            and one.verdict == "proved"
+            and one.expression
+            and is_condition(one.expression)
+        ):
             condition = generalized(one.expression, report.named, sheet)
             if condition is not None and holds(condition, sheet):
-                yield one.start, one.end, Formula(str(condition), WORD + report.text[one.start : one.end])
+                yield (
+                    one.start,
+                    one.end,
+                    Formula(str(condition), WORD + report.text[one.start : one.end]),
+                )
             else:
                 report.doubtful.append((one.start, one.end))
-        elif _is_loose(one):
+        elif one.verdict != "proved" and one.rule.startswith(_CLAIMS):
             report.doubtful.append((one.start, one.end))
-
-
-def _is_loose(finding: Finding) -> bool:
-    """A claim that no table will be asked to bear out, such as a cause or a superlative."""
-    return finding.verdict != "proved" and finding.rule.startswith(("high_", "low_")) or finding.verdict != "proved" and finding.rule in ("cause", "only", "most", "least", "more", "less", "rise", "fall", "foreign", "extreme", "ordinal", "together")
 
 
 def _apart(spans: Iterable[Span]) -> list[Span]:

@@ -41,7 +41,9 @@ def explain(folder: str | PathLike[str], tables: Sequence[Table]) -> list[Explan
     writer = Writer.load(folder)
     card = writer.card
     if not card or not card.served or card.architecture != "t5" or not card.encoder.structure:
-        raise InputError("Attention by field needs a T5 writer with structure tokens, not templates alone.")
+        raise InputError(
+            "Attention by field needs a T5 writer with structure tokens, not templates alone."
+        )
     t5 = load_t5(Path(folder, CHECKPOINT), attention="eager")
     return [_explain(t5, card, *pair) for pair in zip(tables, writer.write(tables), strict=True)]
 
@@ -60,7 +62,9 @@ def _explain(
         raise InputError(f"The model did not read the table {table.report_id}. {why}")
     sheet, counters = Sheet(table), card.style.counters(table.report_type)
     usable = {slot.reference for slot in vocabulary.slots}.__contains__
-    (template,) = with_slots(aligned([Example(table, (report.text,))], card.style), usable)[0].templates
+    (template,) = with_slots(aligned([Example(table, (report.text,))], card.style), usable)[
+        0
+    ].templates
     units = _by_word(template)
     encoded = [vocabulary.encode(unit) for unit in units]
     previous = [PAD, *(token for ids in encoded for token in ids)][:-1]

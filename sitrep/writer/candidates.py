@@ -52,19 +52,32 @@ class Pool:
             return [()]
         numbers = tuple(column.name for column in sheet.numbers[:_MOST_RANKED])
         if (field, numbers) not in self._picks:
-            ranks = [self.ranking(name, Field(own), field, sheet) for name in ("most", "least") for own in numbers]
+            ranks = [
+                self.ranking(name, Field(own), field, sheet)
+                for name in ("most", "least")
+                for own in numbers
+            ]
             places: list[Pick] = [1, "first", "last", *range(2, _MOST_PLACES + 1)]
             if field in sheet.columns and sheet.columns[field].is_text:
                 places.sort(key=lambda place: isinstance(place, str))  # names are listed by row
             if self._groups:
                 ranks = [call(rank.name, rank.arguments[0]) for rank in ranks]
                 filled = [call(">=", Field(own), 0) for own in numbers[:1]]
-                ranked = [(*group, *filled, rank) for group in self._groups for rank in ranks[:_MOST_RANKED + 1]]
+                ranked = [
+                    (*group, *filled, rank)
+                    for group in self._groups
+                    for rank in ranks[: _MOST_RANKED + 1]
+                ]
                 self._picks[field, numbers] = [(), *self._groups, *ranked]
             else:
                 blanks = [call("missing", Field(own)) for own in numbers]
                 tied = [(rank, place) for rank in ranks[:_MOST_RANKED] for place in (1, 2, 3)]
-                self._picks[field, numbers] = [(), ("filled",), *((own,) for own in (*places, *ranks, *blanks)), *tied]
+                self._picks[field, numbers] = [
+                    (),
+                    ("filled",),
+                    *((own,) for own in (*places, *ranks, *blanks)),
+                    *tied,
+                ]
         return self._picks[field, numbers]
 
     def cells(self, fields: Sequence[str], sheet: Sheet) -> Iterator[Expression]:
@@ -78,7 +91,9 @@ class Pool:
         else:
             yield call("count", ROWS)
             yield from (call("distinct", Field(column.name)) for column in sheet.texts)
-            yield from (call(name, one) for name in ("total", "most", "least", "mean") for one in measures)
+            yield from (
+                call(name, one) for name in ("total", "most", "least", "mean") for one in measures
+            )
             yield from (call("duration", time) for time in times)
             yield call("distance", ROWS)
         yield from (call("duration", *both) for both in combinations(times, 2))
@@ -92,11 +107,15 @@ def _groups(sheets: Sequence[Sheet]) -> list[Picks]:
     for sheet in sheets:
         for column in sheet.texts:
             seen[column.name].update(column.rows_of.keys())
-    always = [(field, cell) for field, own in seen.items() for cell, n in own.items() if n == len(sheets)]
+    always = [
+        (field, cell) for field, own in seen.items() for cell, n in own.items() if n == len(sheets)
+    ]
     return [(one_of(field, (cell,)),) for field, cell in always[:_MOST_GROUPS]]
 
 
-def generalized(expression: Expression, named: Named, sheet: Sheet, is_aggregated: bool = False) -> Expression | None:
+def generalized(
+    expression: Expression, named: Named, sheet: Sheet, is_aggregated: bool = False
+) -> Expression | None:
     """The checker's expression, with each of this table's names replaced by what picks it."""
     if isinstance(expression, Literal):
         return expression
@@ -108,7 +127,11 @@ def generalized(expression: Expression, named: Named, sheet: Sheet, is_aggregate
     for at, pick in enumerate(expression.picks):
         match pick:
             case Call("=", (Field(field, ()), Literal(str(cell)))):
-                if (field, cell) not in named and field in sheet.columns and cell in sheet.columns[field].rows_of:
+                if (
+                    (field, cell) not in named
+                    and field in sheet.columns
+                    and cell in sheet.columns[field].rows_of
+                ):
                     return None
                 stand_in = named.get((field, cell))
                 picks += [pick] if stand_in is None else stand_in
@@ -117,11 +140,17 @@ def generalized(expression: Expression, named: Named, sheet: Sheet, is_aggregate
                     return None
             case Call(_, (Field(), Literal(str()))) | int():
                 return None
-            case Call("=", (Field(field, ()), Literal())) if sheet.columns[field].role.kind != "number":
+            case Call("=", (Field(field, ()), Literal())) if (
+                sheet.columns[field].role.kind != "number"
+            ):
                 return None
             case _:
                 picks.append(pick)
     own_field = within(Field(expression.name), tuple(picks))
-    is_summed = any(isinstance(p, Call) and p.name in ("most", "least") and len(p.arguments) > 1 for p in picks)
-    is_number = expression.name in sheet.columns and sheet.columns[expression.name].role.kind == "number"
+    is_summed = any(
+        isinstance(p, Call) and p.name in ("most", "least") and len(p.arguments) > 1 for p in picks
+    )
+    is_number = (
+        expression.name in sheet.columns and sheet.columns[expression.name].role.kind == "number"
+    )
     return call("total", own_field) if is_summed and is_number and not is_aggregated else own_field

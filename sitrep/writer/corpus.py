@@ -27,7 +27,9 @@ def with_slots(
     def parts(report: Aligned) -> list[Part]:
         return make_parts(report.text, (span for span in report.spans if usable(span[2])))
 
-    return [Templated(own[0].judgement.passage.sheet.table, list(map(parts, own))) for own in reports]
+    return [
+        Templated(own[0].judgement.passage.sheet.table, list(map(parts, own))) for own in reports
+    ]
 
 
 def slots_in(corpus: Sequence[Templated]) -> tuple[Slot, ...]:

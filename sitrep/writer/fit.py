@@ -96,7 +96,9 @@ def prepare(
     corpus = preparation.with_slots(studied.reports, lambda _: settings.mode != "plain")
     words, slots = preparation.count_words(corpus), preparation.slots_in(corpus)
     if not corpus:
-        raise InputError(f"No example is left to train on: {'; '.join(studied.notes) or 'none was given'}.")
+        raise InputError(
+            f"No example is left to train on: {'; '.join(studied.notes) or 'none was given'}."
+        )
     network, vocabulary = _starting_point(words, slots, settings, job.parent)
     fields = preparation.fields_by_type([entry.table for entry in corpus])
     encoder = TableEncoder(

@@ -53,7 +53,9 @@ class Habits:
 
     def _oddities(self, sheet: Sheet, report: Report) -> Iterator[tuple[str, str]]:
         unseen = "The writer has seen no table of this type"
-        filled = {name for name, own in sheet.columns.items() if own.data.count(None) < len(own.data)}
+        filled = {
+            name for name, own in sheet.columns.items() if own.data.count(None) < len(own.data)
+        }
         if lacking := [name for name in self.always if name not in filled]:
             yield f"{unseen} without {', '.join(lacking)}.", ""
         if sheet.total_rows:
@@ -63,13 +65,18 @@ class Habits:
                 yield f"{unseen} whose rows differ in {name}.", name
             if name in self.unsigned and _least(column) < 0:
                 yield f"{unseen} with a negative {name}.", name
-            elif name in self.positive and any(v.field == name and v.text == "0" for v in report.values):
+            elif name in self.positive and any(
+                v.field == name and v.text == "0" for v in report.values
+            ):
                 yield f"{unseen} with a {name} of 0.", name
         for value in report.values:
             for word, kinds in self.labels.get(value.field or "", {}).items():
                 is_labelled = report.text.endswith(f"{word} ", 0, value.start)
                 if is_labelled and _kind(value.text) not in kinds:
-                    yield f"No report has said {word} of a {value.field} like {value.text}.", value.text
+                    yield (
+                        f"No report has said {word} of a {value.field} like {value.text}.",
+                        value.text,
+                    )
 
 
 def _least(column: Column) -> float:

@@ -84,7 +84,10 @@ def learn_templates(reports: Sequence[Aligned]) -> list[Template]:
     for place, (_, given, template) in enumerate(ranked):
         shapes[shape := (given, template.conditions)] += 1
         kept += [(shapes[shape], place, template)] * (shapes[shape] <= _MOST_OF_A_SHAPE)
-    return [template for _, _, template in sorted(sorted(kept)[:_MOST_TEMPLATES], key=lambda own: own[1])]
+    return [
+        template
+        for _, _, template in sorted(sorted(kept)[:_MOST_TEMPLATES], key=lambda own: own[1])
+    ]
 
 
 def _simplified(conditions: list[Expression]) -> tuple[Expression, ...]:
@@ -136,10 +139,19 @@ def _vouched(report: Aligned, seen: Counter[str]) -> tuple[str, list[Span]]:
 def _is_plain(report: Aligned, start: int, end: int, spans: list[Span], seen: Counter[str]) -> bool:
     passage = report.judgement.passage
     clauses = [clause for clause in passage.clauses if start < clause.end and clause.start < end]
-    unchecked = (one for one in report.judgement.findings if one.verdict != "proved" and start <= one.start < end)
+    unchecked = (
+        one
+        for one in report.judgement.findings
+        if one.verdict != "proved" and start <= one.start < end
+    )
     words = (w for w in WORD.finditer(report.text, start, end) if passage.is_free(*w.span()))
-    is_usual = all(seen[stem(word[0])] > 2 and not (word.start() > start and word[0][0].isupper()) for word in words)
-    names_itself = bool(clauses[0].names) and not any(c.cue("elsewhere", "former", "latter") for c in clauses)
+    is_usual = all(
+        seen[stem(word[0])] > 2 and not (word.start() > start and word[0][0].isupper())
+        for word in words
+    )
+    names_itself = bool(clauses[0].names) and not any(
+        c.cue("elsewhere", "former", "latter") for c in clauses
+    )
     return bool(spans) and is_usual and names_itself and not any(unchecked)
 
 
@@ -153,10 +165,16 @@ class _Traits:
         numbers = list(dict.fromkeys(column.name for sheet in sheets for column in sheet.numbers))
         self._totals = {name: call("total", Field(name)) for name in numbers[:_MOST_COLUMNS]}
         self._counts: dict[Expression, int] = {}
-        self._twins = [both for both in combinations(self._totals.values(), 2) if self._are_twins(*both)]
-        fields = (own for wording in wordings for one in wording.expressions for own in fields_in(one))
+        self._twins = [
+            both for both in combinations(self._totals.values(), 2) if self._are_twins(*both)
+        ]
+        fields = (
+            own for wording in wordings for one in wording.expressions for own in fields_in(one)
+        )
         ranks = {p for own in fields for p in own.picks if isinstance(p, Call) and p.name == "most"}
-        self._ties = [Call("tie", rank.arguments) for rank in sorted(ranks, key=str)][:_MOST_COLUMNS]
+        self._ties = [Call("tie", rank.arguments) for rank in sorted(ranks, key=str)][
+            :_MOST_COLUMNS
+        ]
         self._by_word = self._categories(wordings)
 
     def _are_twins(self, one: Expression, other: Expression) -> bool:
@@ -178,7 +196,11 @@ class _Traits:
         for sheet in self._sheets:
             for column in sheet.texts:
                 cells[column.name].update(list(column.rows_of)[:2])
-        closed = [name for name, own in cells.items() if 1 < len(own) <= _MOST_CATEGORIES and min(own.values()) > 2]
+        closed = [
+            name
+            for name, own in cells.items()
+            if 1 < len(own) <= _MOST_CATEGORIES and min(own.values()) > 2
+        ]
         uses: dict[str, list[Sheet]] = defaultdict(list)
         for wording in wordings:
             for word in wording.words:
@@ -189,7 +211,9 @@ class _Traits:
                 used = {evaluate(Field(name), sheet) for sheet in own}
                 if None not in used and len(used) < len(cells[name]):
                     share = sum(cells[name][str(cell)] for cell in used)
-                    if chance(len(own), share, cells[name].total()) < 2 * _CHANCE - len(cells[name]):
+                    if chance(len(own), share, cells[name].total()) < 2 * _CHANCE - len(
+                        cells[name]
+                    ):
                         found[word].append(one_of(name, tuple(sorted(map(str, used)))))
         return found
 
@@ -202,7 +226,9 @@ class _Traits:
             return [one for one in traits if all(holds(one, sheet) for sheet in sheets)]
 
         special = [*wording.claims]
-        special += shared([call("=", total, 0) for name, total in self._totals.items() if name not in given])
+        special += shared(
+            [call("=", total, 0) for name, total in self._totals.items() if name not in given]
+        )
         special += shared([call(sign, *both) for both in self._twins for sign in "=><"])
         special += shared([*self._ties, *(call("missing", Field(name)) for name in given)])
         general = shared(self._shape(wording))
@@ -211,9 +237,17 @@ class _Traits:
             cells = {evaluate(Field(name), sheet) for sheet in sheets}
             if all(isinstance(cell, str) for cell in cells):
                 general.append(one_of(name, tuple(sorted(map(str, cells)))))
-        general += shared([call("=", call("count", Field(name)), 0) for name in self._fields if name not in given])
-        general += shared([call(">", one, 0) for one in expressions if isinstance(one, Call) and one.name == "-"])
-        amounts = (one for one in dict.fromkeys(expressions) if isinstance(evaluate(one, sheets[0]), Quantity) and re.match(r"count|total", str(one)))
+        general += shared(
+            [call("=", call("count", Field(name)), 0) for name in self._fields if name not in given]
+        )
+        general += shared(
+            [call(">", one, 0) for one in expressions if isinstance(one, Call) and one.name == "-"]
+        )
+        amounts = (
+            one
+            for one in dict.fromkeys(expressions)
+            if isinstance(evaluate(one, sheets[0]), Quantity) and re.match(r"count|total", str(one))
+        )
         usual = [*(call(">", one, 0) for one in amounts), *(call("not", tie) for tie in self._ties)]
         general += [one for one in shared(usual) if self._is_significant(one, len(sheets))]
         general += [one for word in sorted(wording.words) for one in self._by_word.get(word, ())]
@@ -226,10 +260,16 @@ class _Traits:
         fields = [own for one in wording.expressions for own in fields_in(one)]
         for own in fields:
             is_name = own.name in first.columns and first.columns[own.name].is_text
-            if own.picks in [(place,) for place in range(2, 9)] or (is_name and own.picks == ("last",)):
+            if own.picks in [(place,) for place in range(2, 9)] or (
+                is_name and own.picks == ("last",)
+            ):
                 yield call("=", _ROWS, len(first.rows))
                 yield from [call("=", call("distinct", Field(own.name)), _ROWS)] * is_name
         for column in first.texts if len(first.rows) > 1 else ():
             names = call("=", call("distinct", Field(column.name)), len(column.rows_of))
-            if len(column.rows_of) > 1 and all(holds(names, sheet) for sheet in wording.sheets) and self._is_significant(names, len(wording.sheets)):
+            if (
+                len(column.rows_of) > 1
+                and all(holds(names, sheet) for sheet in wording.sheets)
+                and self._is_significant(names, len(wording.sheets))
+            ):
                 yield names

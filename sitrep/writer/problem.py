@@ -53,7 +53,9 @@ class TableToText:
     ) -> dict[str, Counts]:
         checker = self._baseline.checker
         rows = [_counts(checker, *pair) for pair in zip(examples, predictions, strict=True)]
-        own = {name: np.array([row[name] for row in rows], float) for name in rows[0]} if rows else {}
+        own = (
+            {name: np.array([row[name] for row in rows], float) for name in rows[0]} if rows else {}
+        )
         return self._text.count(predictions, [example.references for example in examples]) | own
 
 

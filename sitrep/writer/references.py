@@ -38,7 +38,11 @@ class Reference(NamedTuple):
         if self.pick == _ROW_COUNT:
             return str(len(table.rows)), None
         if self.pick.isdigit():
-            return (cells[int(self.pick)], int(self.pick)) if int(self.pick) < len(cells) else ("", None)
+            return (
+                (cells[int(self.pick)], int(self.pick))
+                if int(self.pick) < len(cells)
+                else ("", None)
+            )
         filled = [(cell, row) for row, cell in enumerate(cells) if cell]
         if filled and self.pick in ("first", "last"):
             return filled[0 if self.pick == "first" else -1]

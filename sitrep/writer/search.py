@@ -27,7 +27,9 @@ def is_sound(report: Report) -> bool:
     고속 rests on the table, so it has to be proved."""
     unchecked = (one.text for one in report.statements if one.verdict == "unchecked")
     cues = (label(labelled("cues").match(text)) for text in unchecked)
-    return not report.flags and not any(cue.startswith(("none", "unknown", "full", *GRADES)) for cue in cues)
+    return not report.flags and not any(
+        cue.startswith(("none", "unknown", "full", *GRADES)) for cue in cues
+    )
 
 
 def replaces(later: Report, first: Report) -> bool:
@@ -44,7 +46,9 @@ def replaces(later: Report, first: Report) -> bool:
     if not (is_true and is_as_open) or omissions(later) > omissions(first):
         return False
     if all(flag.kind == "omission" for flag in first.flags):
-        return omissions(later) < omissions(first) or (is_sound(later) and fields(later) >= fields(first))
+        return omissions(later) < omissions(first) or (
+            is_sound(later) and fields(later) >= fields(first)
+        )
     return fields(later) >= fields(first)
 
 
@@ -59,17 +63,24 @@ class Search:
 
     def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
         beams = self._decode(sources, self._card.beam, ())
-        reports = [self._best(found, sheet, None) for found, sheet in zip(beams, sheets, strict=True)]
+        reports = [
+            self._best(found, sheet, None) for found, sheet in zip(beams, sheets, strict=True)
+        ]
         again = defaultdict(list)
         for index, report in enumerate(reports):
             if report is None or not is_sound(report):
                 slots = (self._vocabulary.ids[slot] for slot in self._vocabulary.slots)
-                again[tuple(own for own in slots if self._is_banned(own, sheets[index]))].append(index)
+                again[tuple(own for own in slots if self._is_banned(own, sheets[index]))].append(
+                    index
+                )
         for banned, indices in again.items():
             wider = self._decode([sources[i] for i in indices], _WIDER * self._card.beam, banned)
             for index, found in zip(indices, wider, strict=True):
                 reports[index] = self._best(found, sheets[index], reports[index])
-        return [report or self._checked([], sheet) for report, sheet in zip(reports, sheets, strict=True)]
+        return [
+            report or self._checked([], sheet)
+            for report, sheet in zip(reports, sheets, strict=True)
+        ]
 
     def _counters(self, sheet: Sheet) -> Counters:
         return self._card.style.counters(sheet.table.report_type)
@@ -77,7 +88,9 @@ class Search:
     def _is_banned(self, token: int, sheet: Sheet) -> bool:
         if not isinstance(slot := self._vocabulary.tokens[token], Slot):
             return False
-        is_foreign = self._card.slots and token not in self._card.slots.get(self._card.shape(sheet.table), ())
+        is_foreign = self._card.slots and token not in self._card.slots.get(
+            self._card.shape(sheet.table), ()
+        )
         return bool(is_foreign) or fill(slot, sheet, self._counters(sheet)) is None
 
     def _best(self, beams: Sequence[list[int]], sheet: Sheet, best: Report | None) -> Report | None:
@@ -92,8 +105,12 @@ class Search:
     def _checked(self, ids: list[int], sheet: Sheet) -> Report:
         report = realize(self._vocabulary.decode(ids), sheet, self._counters(sheet))
         if ids[-1:] != [EOS] or not report.text:
-            report = report.flagged(Flag("unfinished", "The model did not bring the report to an end."))
-        elif self._pairs and not self._card.pairs_in(ids) <= self._pairs.get(self._card.shape(sheet.table), set()):
+            report = report.flagged(
+                Flag("unfinished", "The model did not bring the report to an end.")
+            )
+        elif self._pairs and not self._card.pairs_in(ids) <= self._pairs.get(
+            self._card.shape(sheet.table), set()
+        ):
             why = "The model has put words together as no report of this type does."
             report = report.flagged(Flag("unusual_wording", why))
         return self._checker.checked(report, sheet)

@@ -37,7 +37,9 @@ class Style:
 
     @cached_property
     def books(self) -> dict[str, Book]:
-        return {name: next(iter(read_templates(text).values())) for name, text in self.templates.items()}
+        return {
+            name: next(iter(read_templates(text).values())) for name, text in self.templates.items()
+        }
 
     def counters(self, report_type: str) -> Counters:
         return self.books[report_type].counters if report_type in self.templates else {}
@@ -52,19 +54,31 @@ class Study:
     notes: tuple[str, ...]
 
 
-def study(examples: Sequence[Example[Table]], settings: WriterSettings, earlier: Style | None = None) -> Study:
+def study(
+    examples: Sequence[Example[Table]], settings: WriterSettings, earlier: Style | None = None
+) -> Study:
     """`earlier`, learned from the same examples, saves learning the words again."""
     words = settings.checker
-    lexicon = earlier.lexicon if earlier else learn(examples, words.lexicon, words.most_reports, settings.fullest_references)
+    lexicon = (
+        earlier.lexicon
+        if earlier
+        else learn(examples, words.lexicon, words.most_reports, settings.fullest_references)
+    )
     if settings.architecture == "templates":
         examples = _sample(examples, words.most_reports)
     checker, contradicting = Checker(lexicon), []
     by_type: dict[str, list[list[Judgement]]] = defaultdict(list)
     for example in examples:
         table, own = example.input, list(_true_reports(example, checker))
-        contradicting += [table.report_id] * any(text not in (j.passage.text for j in own) for text in example.references if text.strip())
+        contradicting += [table.report_id] * any(
+            text not in (j.passage.text for j in own) for text in example.references if text.strip()
+        )
         if own:
-            by_type[table.report_type].append(fullest_of(own, own[0].passage.usage.coverage) if settings.fullest_references else own)
+            by_type[table.report_type].append(
+                fullest_of(own, own[0].passage.usage.coverage)
+                if settings.fullest_references
+                else own
+            )
     reports, books, habits = [], {}, {}
     closed = closed_fields([own[0].passage.sheet for tables in by_type.values() for own in tables])
     for name, tables in by_type.items():
@@ -85,7 +99,9 @@ def aligned(examples: Sequence[Example[Table]], style: Style) -> list[list[Align
     for name in dict.fromkeys(example.input.report_type for example in examples):
         own = (example for example in examples if example.input.report_type == name)
         sheets = ((checker.sheet(example.input), example.references) for example in own)
-        tables = [[checker.judge(text, sheet) for text in texts] for sheet, texts in sheets if texts]
+        tables = [
+            [checker.judge(text, sheet) for text in texts] for sheet, texts in sheets if texts
+        ]
         reports += _by_table(tables, align([one for table in tables for one in table])[0])
     return reports
 
@@ -109,7 +125,9 @@ def _true_reports(example: Example[Table], checker: Checker) -> Iterator[Judgeme
     sheet = checker.sheet(example.input)
     for text in filter(str.strip, example.references):
         judgement = checker.judge(text, sheet)
-        if not (false := [one.start for one in judgement.findings if one.verdict == "contradicted"]):
+        if not (
+            false := [one.start for one in judgement.findings if one.verdict == "contradicted"]
+        ):
             yield judgement
         elif len(sentences := sentence_spans(text)) > _MOST_SENTENCES:
             true = (text[a:b] for a, b in sentences if not any(a <= at < b for at in false))

@@ -56,7 +56,9 @@ class WriterSystem:
         began, settings = time.monotonic(), self.settings
         baseline = Card.load(upstream["baseline"]).style if "baseline" in upstream else None
         most = max(Counter(example.input.report_type for example in train).values(), default=0)
-        if settings.architecture != "templates" and (most >= settings.fewest_reports or not settings.templates):
+        if settings.architecture != "templates" and (
+            most >= settings.fewest_reports or not settings.templates
+        ):
             from sitrep.writer.fit import fit
 
             return fit(train, dev, folder, settings, job, study(train, settings, baseline))
@@ -64,7 +66,14 @@ class WriterSystem:
         folder.mkdir(parents=True, exist_ok=True)
         Card(learned=studied.style, templated=tuple(studied.style.templates)).save(folder)
         count = sum(len(book.templates) for book in studied.style.books.values())
-        return Outcome(0, time.monotonic() - began, "steps", None, 0, (f"{count} templates, and no network", *studied.notes))
+        return Outcome(
+            0,
+            time.monotonic() - began,
+            "steps",
+            None,
+            0,
+            (f"{count} templates, and no network", *studied.notes),
+        )
 
     def load(self, folder: Path) -> WriterModel:
         return WriterModel(Writer.load(folder))

@@ -62,7 +62,9 @@ def as_text(report_type: str, book: Book) -> str:
     for template in book.templates:
         lines += ["", *[f"# {template.origin}"] * bool(template.origin)]
         lines += [f"when {condition}" for condition in template.conditions]
-        for line in filter(str.strip, "".join(map(_part_as_text, template.parts)).strip().splitlines()):
+        for line in filter(
+            str.strip, "".join(map(_part_as_text, template.parts)).strip().splitlines()
+        ):
             lines.append("\\" + line if _OPENS_LIKE_SYNTAX.match(line) else line)
     return "\n".join(lines) + "\n"
 
@@ -90,19 +92,29 @@ def read_templates(text: str, name: str = "templates") -> dict[str, Book]:
     conditions: list[Expression] = []
     lines: list[str] = []
     opened = 0
-    for number, line in enumerate([*map(str.strip, normalize("NFC", text).split("\n")), ""], start=1):
+    for number, line in enumerate(
+        [*map(str.strip, normalize("NFC", text).split("\n")), ""], start=1
+    ):
         try:
             if not line or line[0] == "[" or (lines and line.startswith("when ")):
                 if conditions and not lines:
                     raise InputError("The conditions above have no text. Put it right below them.")
                 if book is not None and lines:
-                    book.templates.append(Template(tuple(_parts("\n".join(lines))), tuple(conditions), f"{name}, line {opened}"))
+                    book.templates.append(
+                        Template(
+                            tuple(_parts("\n".join(lines))),
+                            tuple(conditions),
+                            f"{name}, line {opened}",
+                        )
+                    )
                 conditions, lines = [], []
             if not line or line[0] == "#":
                 continue
             if line[0] == "[":
                 if not line.endswith("]") or len(line) < 3:
-                    raise InputError("Write a report type as [TYPE]. A text that opens with [ needs \\ before it.")
+                    raise InputError(
+                        "Write a report type as [TYPE]. A text that opens with [ needs \\ before it."
+                    )
                 book = books.setdefault(line[1:-1].strip(), Book())
             elif book is None:
                 raise InputError("Name the report type first, on a line such as [report].")
@@ -140,7 +152,9 @@ def _parts(line: str) -> list[Part]:
     for found in _BRACES.finditer(line):
         text, at = text + line[at : found.start()], found.end()
         if len(found[0]) == 1:
-            raise InputError(f"A {found[0]} is not matched. Write {found[0] * 2} for the sign itself.")
+            raise InputError(
+                f"A {found[0]} is not matched. Write {found[0] * 2} for the sign itself."
+            )
         if found[1] is None:
             text += found[0][0]
             continue
@@ -156,4 +170,6 @@ def _parts(line: str) -> list[Part]:
 
 def fitting(books: Sequence[Book], sheet: Sheet) -> Iterator[tuple[Template, Counters]]:
     for book in books:
-        yield from ((one, book.counters) for one in book.templates if one.fits(sheet, book.counters))
+        yield from (
+            (one, book.counters) for one in book.templates if one.fits(sheet, book.counters)
+        )

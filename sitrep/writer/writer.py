@@ -79,14 +79,18 @@ class Writer:
         writer = copy(self)
         writer._styles = [*self._styles, *other._styles]
         templated = {name for style in self._styles for name in style.templates}
-        further = {n: usage for n, usage in other.checker.lexicon.types.items() if n not in templated}
+        further = {
+            n: usage for n, usage in other.checker.lexicon.types.items() if n not in templated
+        }
         writer.checker = Checker(Lexicon(further).over(self.checker.lexicon))
         return writer
 
     @property
     def templates(self) -> Mapping[str, str]:
         """Each type's learned templates, as text that `with_templates` takes."""
-        return {name: text for style in self._styles[::-1] for name, text in style.templates.items()}
+        return {
+            name: text for style in self._styles[::-1] for name, text in style.templates.items()
+        }
 
     def check(self, text: str, table: Table) -> Report:
         """Judge any text, such as an analyst's own, with the words that the writer has learned."""
@@ -111,7 +115,9 @@ class Writer:
         """The first that has templates for the type, or else any that knows it."""
         kind = sheet.table.report_type
         knowing = [style for style in self._styles if kind in style.habits]
-        return next((style for style in knowing if kind in style.templates), knowing[0] if knowing else None)
+        return next(
+            (style for style in knowing if kind in style.templates), knowing[0] if knowing else None
+        )
 
     def _learned(self, sheet: Sheet) -> list[Book]:
         style, kind = self._style(sheet), sheet.table.report_type
@@ -149,7 +155,9 @@ class Writer:
                 if self._learned(sheet) or kind in self._own:
                     found[at] = Flag("unusual_table", "No template is true of this table")
                 else:
-                    found[at] = Flag("unknown_type", f"The model has learned no report of type {kind}")
+                    found[at] = Flag(
+                        "unknown_type", f"The model has learned no report of type {kind}"
+                    )
             elif (source := card.encoder.encode(sheet.table)) is None:
                 why = f"The table is longer than the model's {card.encoder.max_tokens} tokens"
                 found[at] = Flag("too_long", why)
@@ -170,13 +178,19 @@ class Writer:
         if by_template := self._by_template(sheet):
             return by_template
         if isinstance(draft, Report):
-            is_garbled = any(flag.kind in _GARBLED or flag.doubts_a_statement for flag in draft.flags)
+            is_garbled = any(
+                flag.kind in _GARBLED or flag.doubts_a_statement for flag in draft.flags
+            )
             if not (is_garbled and self.card and self.card.pairs):
                 return draft
-            draft = Flag("unusual_table", "Neither the model nor a template has a true text for this table")
+            draft = Flag(
+                "unusual_table", "Neither the model nor a template has a true text for this table"
+            )
         if not self._styles and draft.kind == "unknown_type":
             return replace(read_out(sheet.table), notes=(NO_MODEL,))
-        return read_out(sheet.table).flagged(Flag(draft.kind, f"{draft.message}, so the table is read out."))
+        return read_out(sheet.table).flagged(
+            Flag(draft.kind, f"{draft.message}, so the table is read out.")
+        )
 
     def _with_caveats(self, report: Report, sheet: Sheet) -> Report:
         if report.written_by == "read_out" or not (style := self._style(sheet)):
@@ -187,13 +201,22 @@ class Writer:
     def _refuse_misspelt_fields(self, tables: Sequence[Table]) -> None:
         """A field that only some tables have is no mistake, unless it is nearly another's name."""
         for kind, books in self._own.items():
-            learned = [name for s in self._styles if kind in s.habits for name in s.habits[kind].fields]
-            known = {*learned, *(name for t in tables if t.report_type == kind for name in t.fields)}
+            learned = [
+                name for s in self._styles if kind in s.habits for name in s.habits[kind].fields
+            ]
+            known = {
+                *learned,
+                *(name for t in tables if t.report_type == kind for name in t.fields),
+            }
             for template in (one for book in books for one in book.templates):
                 for name in sorted(template.fields - known):
                     alike = get_close_matches(name, known, 1, 0.65)
                     if alike or learned:
-                        advice = f"Is it {alike[0]}?" if alike else f"It has: {', '.join(sorted(known))}."
+                        advice = (
+                            f"Is it {alike[0]}?"
+                            if alike
+                            else f"It has: {', '.join(sorted(known))}."
+                        )
                         raise InputError(f"{template.origin}: {kind} has no field {name}. {advice}")
 
 

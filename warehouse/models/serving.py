@@ -70,7 +70,9 @@ class ServingWriter:
         return [fingerprint(text) for name, text in further.items() if name not in own]
 
     def load(self) -> Writer:
-        first, *others = [Writer.load(one) for one in (self.folder, self.baseline) if one] or [Writer()]
+        first, *others = [Writer.load(one) for one in (self.folder, self.baseline) if one] or [
+            Writer()
+        ]
         writer = first.backed_by(*others) if others else first
         for name, text in own_templates(self.records.workspace).items():
             writer = writer.with_templates(text, name)

@@ -38,11 +38,15 @@ def check_given_reports(records: Records) -> Checked | None:
         return None
     judged = list(_judged(records, catalogue, serving))
     record_checks(records, judged, f"given{len(earlier)}x{key}")
-    false = (row for row in judged if any(s["verdict"] == "contradicted" for s in row["statements"]))
+    false = (
+        row for row in judged if any(s["verdict"] == "contradicted" for s in row["statements"])
+    )
     return Checked(len(judged), [row["report_id"] for row in false])
 
 
-def _judged(records: Records, catalogue: Catalogue, serving: ServingChecker) -> Iterator[dict[str, Any]]:
+def _judged(
+    records: Records, catalogue: Catalogue, serving: ServingChecker
+) -> Iterator[dict[str, Any]]:
     with over_records(records.workspace) as connection:
         offered = match_reports(records.workspace, catalogue, connection).offered
         connection.register("labelled", keys_table({key for key, _ in offered}))
@@ -58,8 +62,17 @@ def _judged(records: Records, catalogue: Catalogue, serving: ServingChecker) -> 
 
 def check_row(key: TableKey, author: str, report: Report, files: Iterable[str]) -> dict[str, Any]:
     statements = list(map(asdict, report.statements))
-    own = {"author": author, "report": report.text, "files": sorted(files), "statements": statements}
-    return key._asdict() | own | {"check_id": fingerprint(key, author, report.text), "digest": fingerprint(own)}
+    own = {
+        "author": author,
+        "report": report.text,
+        "files": sorted(files),
+        "statements": statements,
+    }
+    return (
+        key._asdict()
+        | own
+        | {"check_id": fingerprint(key, author, report.text), "digest": fingerprint(own)}
+    )
 
 
 def record_checks(records: Records, judged: list[dict[str, Any]], key: str | None = None) -> None:

@@ -1,15 +1,15 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sitrep.writer.bearings import learn_bearings
+from sitrep.writer.guard import Guard
+from sitrep.writer.template import Slot, realize
 
 from benchmarks.stand_ins import simulated_examples
 from sitrep import Report, Table, Writer
 from sitrep.example import Example
 from sitrep.writer import corpus
-from sitrep.writer.bearings import learn_bearings
-from sitrep.writer.guard import Guard
 from sitrep.writer.references import Reference
-from sitrep.writer.template import Slot, realize
 
 TRACK = Table.from_rows(
     [

@@ -4,13 +4,13 @@ from collections import Counter
 
 from hypothesis import given
 from hypothesis import strategies as st
+from sitrep.writer.template import Slot
 
 from sitrep import Table, linearize
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import learn_pieces, words
 from sitrep.writer.references import Reference
-from sitrep.writer.template import Slot
 from sitrep.writer.vocabulary import Vocabulary
 
 MARKS = [mark.value for mark in Mark]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from sitrep.writer.template import Slot
 from transformers import T5Config, T5ForConditionalGeneration
 
 from benchmarks.stand_ins import simulated_examples
@@ -15,7 +16,6 @@ from sitrep.writer.fit import fit, prepare
 from sitrep.writer.references import Reference
 from sitrep.writer.settings import PRESETS, WriterSettings
 from sitrep.writer.smoothing import smooth
-from sitrep.writer.template import Slot
 from sitrep.writer.vocabulary import EOS
 
 SMALL = {"shape": {"width": 64, "layers": 1}, "max_report_tokens": 120}
