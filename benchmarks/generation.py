@@ -12,7 +12,7 @@ import e2e_data
 import e2e_scores
 import torch
 from command_line import options
-from sitrep.writer.template import realize
+from sitrep.writer.slots import realize
 from torch.nn.utils.rnn import pad_sequence
 
 from sitrep import Writer

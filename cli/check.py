@@ -119,7 +119,7 @@ def _show(tables: list[Table], reports: list[Report]) -> None:
 
 
 def _sum_up(reports: list[Report], without: int) -> None:
-    counts = Counter(one.verdict for report in reports for one in report.statements)
+    counts = Counter[str](one.verdict for report in reports for one in report.statements)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _STYLES)
     flagged = sum(bool(report.flags) for report in reports)
     log.info("%d of %d reports are flagged. Statements: %s.", flagged, len(reports), verdicts)

@@ -20,7 +20,7 @@ def nightly(
     force: bool = False,
     home: str | None = None,
 ) -> None:
-    """Ingest the inbox, split, train, evaluate, gate, check, write the missing reports, and brief."""
+    """Ingest the inbox, split, train, evaluate, gate, check, write, and brief."""
     named(only)
     with running(home) as run, Failures(run) as failures:
         with failures.noting("ingest"):

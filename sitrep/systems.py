@@ -91,8 +91,8 @@ class Entry:
     released by `wave`, so that tonight's parser and retriever serve those that follow.
 
     A `baseline` serves while there is no release. A first model must match it; `fit` is given its
-    folder, and so is the problem's `adopt`. `shares` are other systems whose
-    settings stand in this one's, under their names. A model that holds its baseline `may_tie` with it.
+    folder, and so is the problem's `adopt`. `shares` are other systems whose settings stand in
+    this one's, under their names. A model that holds its baseline `may_tie` with it.
     """
 
     package: str

@@ -24,7 +24,7 @@ class Labels:
         return self(notice.kind, self(notice.subject, group="system"), group="notice")
 
     def concerns(self, report: Report) -> Iterator[str]:
-        """A line for each statement in doubt, with what the table gives, and for each other flag."""
+        """A line for each statement in doubt, with what the table gives, and each other flag."""
         flagged = {flag.subject for flag in report.flags if flag.doubts_a_statement}
         doubted = [
             one for one in report.statements if one.verdict in DOUBTED and one.text in flagged

@@ -122,7 +122,7 @@ class Passage:
         return list(self._compounded(sorted(names, key=lambda name: name.start)))
 
     def _compounded(self, names: list[Name]) -> Iterator[Name]:
-        """In a proper name of two fields' cells, such as a town's and a club's, the last decides."""
+        """In a proper name made of two fields' cells, the last decides."""
         for name, following in zip(names, [*names[1:], None], strict=False):
             is_joined = (
                 following

@@ -116,7 +116,7 @@ def _without_common_words(
 def _roles(judged: Sequence[Judgement]) -> dict[str, str]:
     """The unit that reports give to a column whose header has none, and which are headings."""
     units: dict[str, Counter[str]] = defaultdict(Counter)
-    roles = {}
+    roles: dict[str, str] = {}
     for one in judged:
         sheet = one.passage.sheet
         roles |= {column.name: column.role.kind for column in sheet.having("heading")}

@@ -71,14 +71,15 @@ class Lexicon:
     roles: dict[str, str] = field(default_factory=dict)
 
     @cached_property
-    def _overruled(self) -> dict[str | None, Usage]:
+    def _overruled(self) -> dict[str, Usage]:
+        """The type "" stands for those that it has not learned."""
         return {
             name: replace(own, words=own.words | self.words, roles=own.roles | self.roles)
-            for name, own in {None: Usage(), **self.types}.items()
+            for name, own in {"": Usage(), **self.types}.items()
         }
 
     def of(self, report_type: str) -> Usage:
-        return self._overruled.get(report_type) or self._overruled[None]
+        return self._overruled.get(report_type) or self._overruled[""]
 
     def over(self, other: Lexicon) -> Lexicon:
         """With what the other knows of further types and words."""

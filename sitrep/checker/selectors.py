@@ -1,7 +1,7 @@
 """The stretches of a clause that pick rows: names, lists of names, times and spans of time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.names import Name
@@ -24,7 +24,7 @@ class Selector:
     field: str
     cells: tuple[str, ...]
     pick: Call
-    names: list[Name] = field(default_factory=list)
+    names: Sequence[Name] = ()
     part: str = ""
     is_topic: bool = False
 

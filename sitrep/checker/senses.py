@@ -137,7 +137,7 @@ def learn_superlatives(judged: Sequence[Judgement]) -> dict[str, str]:
     holding: dict[str, list[list[Expression]]] = defaultdict(list)
     odds: dict[str, float] = defaultdict(float)
     for one in judged:
-        for clause, name, word, cells in _superlatives(one):
+        for name, word, cells in _superlatives(one):
             sheet = one.passage.sheet
             leaders = {
                 m: set(series(Field(cells[0], (call(name, m),)), sheet)) for m in measures_of(sheet)
@@ -160,7 +160,7 @@ def _safest(measures: list[Expression]) -> str:
     return str(both if both in measures else min(measures, key=size))
 
 
-def _superlatives(one: Judgement) -> Iterator[tuple[Clause, str, str, tuple[str, ...]]]:
+def _superlatives(one: Judgement) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     passage = one.passage
     for clause in passage.clauses:
         cue = clause.cue("most", "least")
@@ -172,4 +172,4 @@ def _superlatives(one: Judgement) -> Iterator[tuple[Clause, str, str, tuple[str,
                 if w.stem[0] != "@" and passage.is_free(w.start, w.end)
             ]
             if nearest := min(words, key=lambda word: abs(word.end - cue.start), default=None):
-                yield clause, EXTREMES[cue.name], nearest.stem, (subject.field, *subject.cells)
+                yield EXTREMES[cue.name], nearest.stem, (subject.field, *subject.cells)

@@ -10,6 +10,7 @@ HALF_POINT = Decimal("22.5")
 
 # "About 40" reaches half way to 30 and 50, but no further than this share of the number.
 _LOOSEST, _TIGHTEST = Decimal("0.15"), Decimal("0.02")
+_MINUTE = Decimal(60)
 _ABOUT_SECONDS = {3600: 1800, 60: 300, 1: 30}
 
 
@@ -43,7 +44,7 @@ def turn(one: Decimal, other: Decimal) -> Decimal:
 def _is_within(mention: Mention, stated: Decimal, actual: Decimal) -> bool:
     if not mention.hedge:
         # 2시간 is no true account of 95 minutes, though 2km is one of 1,950 m.
-        slack = min(mention.step, 60) if mention.kind == "duration" else mention.step
+        slack = min(mention.step, _MINUTE) if mention.kind == "duration" else mention.step
         return 2 * abs(actual - stated) <= slack
     place = max(mention.step, Decimal(1).scaleb(int(stated.normalize().as_tuple().exponent)))
     slack = max(mention.step / 2, min(place / 2, _LOOSEST * abs(stated)), _TIGHTEST * abs(stated))
@@ -79,4 +80,4 @@ def _same_moment(mention: Mention, moment: Moment) -> bool:
     late = (moment.seconds - int(mention.number)) % cycle
     if mention.hedge:
         return min(late, cycle - late) <= _ABOUT_SECONDS[int(mention.step)]
-    return late < min(mention.step, 60)
+    return late < min(mention.step, _MINUTE)

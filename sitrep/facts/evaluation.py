@@ -226,8 +226,9 @@ def _applied(name: str, values: Series) -> Datum | None:
         return any(_applied("=", [left, one]) for one in others)
     right = others[0]
     if name == "moment":
-        is_dated = isinstance(left, Moment) and isinstance(right, Moment)
-        return Moment(left[0], right[1], f"{plain(left)} {plain(right)}") if is_dated else None
+        if not (isinstance(left, Moment) and isinstance(right, Moment)):
+            return None
+        return Moment(left.day, right.seconds, f"{left.typed} {right.typed}")
     if isinstance(left, Quantity) and isinstance(right, Quantity):
         return _calculated(name, left, right)
     if isinstance(left, Moment):

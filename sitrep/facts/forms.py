@@ -168,7 +168,9 @@ def _moment(datum: Datum, layout: str) -> str | None:
 
 
 def _moment_parts(moment: Moment) -> Mapping[str, str]:
-    names, parts, numbers = merged("names"), {}, {}
+    names = merged("names")
+    parts: dict[str, str] = {}
+    numbers: dict[str, int] = {}
     if day := moment.day:
         month, last = names["MMMM"][day.month - 1], day.day % 10
         numbers |= {"M": day.month, "D": day.day}
@@ -226,7 +228,7 @@ _STEPS: Mapping[str, Step] = {
 
 @lru_cache(maxsize=4096)
 def _steps(form: str) -> tuple[tuple[Step, tuple[str, ...]], ...] | None:
-    steps = []
+    steps: list[tuple[Step, tuple[str, ...]]] = []
     for name in filter(None, map(str.strip, form.split("|"))):
         unit = name.removeprefix("in ")
         if unit != name and (unit in merged("sizes") or unit in unit_spellings()):

@@ -1,10 +1,10 @@
 """A column's role and unit, from its header and its cells."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import islice
+from statistics import mode
 from typing import NamedTuple
 
 from sitrep.facts.cells import is_blank, read_moment, read_quantity
@@ -84,10 +84,10 @@ def _inferred(field: str, cells: tuple[str, ...]) -> Role:
     moments = [own for cell in filled if (own := read_moment(cell, bare))]
     if len(moments) >= enough:
         return Role("time" if any(own.seconds is not None for own in moments) else "date")
-    amounts = [own for cell in filled if (own := read_quantity(cell))]
+    amounts = list(filter(None, map(read_quantity, filled)))
     if filled and (len(amounts) < enough or "name" in header.says):
         return Role("name" if len(set(filled)) == len(filled) else "category")
-    unit = header.unit or (Counter(own.unit for own in amounts).most_common(1) or [("",)])[0][0]
+    unit = header.unit or mode([one.unit for one in amounts] or [""])
     for kind in (LATITUDE, LONGITUDE, "heading"):
         if unit == kind or (kind in header.says and unit in ("", "deg")):
             return named_role(kind) or Role(kind)

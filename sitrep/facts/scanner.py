@@ -287,7 +287,9 @@ def _position(mention: Mention, groups: _Groups, text: str) -> None:
     parts = [
         (Decimal(found[n]), size) for n, size in (("d", 1), ("m", 60), ("s", 3600)) if n in found
     ]
-    mention.unit, sign = merged("hemispheres").get(found.get("side") or found.get("H"), ("deg", 1))
+    mention.unit, sign = merged("hemispheres").get(
+        found.get("side", found.get("H", "")), ("deg", 1)
+    )
     # 북위 -33 names no place, and so agrees with none.
     mention.number = None if found["d"][0] == "-" else sign * sum(n / size for n, size in parts)
     mention.step = Decimal(1).scaleb(int(parts[-1][0].as_tuple().exponent)) / parts[-1][1]

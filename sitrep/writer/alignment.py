@@ -92,9 +92,9 @@ def align(judged: Sequence[Judgement]) -> tuple[list[Aligned], dict[str, dict[st
 
 def _masked(report: Aligned) -> str:
     passage, letters = report.judgement.passage, list(report.text)
-    values = (value for clause in passage.clauses for value in clause.values)
-    for one in (*passage.names, *values):
-        letters[one.start : one.end] = "\0" * (one.end - one.start)
+    values = [(one.start, one.end) for clause in passage.clauses for one in clause.values]
+    for start, end in values + [(name.start, name.end) for name in passage.names]:
+        letters[start:end] = "\0" * (end - start)
     return "".join(letters)
 
 
@@ -295,8 +295,8 @@ def _counters(reports: Sequence[Aligned]) -> dict[str, dict[str, str]]:
         name: deciding_field([(w[2], cells) for *_, w, cells in own]) for name, own in uses.items()
     }
     counters: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, own in uses.items():
-        for report, _, chosen, (start, end, word), cells in own:
+    for name, its_uses in uses.items():
+        for report, _, chosen, (start, end, word), cells in its_uses:
             if (
                 (by := deciding[name]) in cells
                 and by

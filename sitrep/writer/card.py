@@ -41,7 +41,7 @@ class Card(SystemCard):
 
     @staticmethod
     def shape(table: Table) -> str:
-        """What `slots` and `pairs` go by. A wording for several rows is not one for a single row."""
+        """What `slots` and `pairs` go by. A wording for several rows is not for a single one."""
         return f"{table.report_type}: {'several rows' if len(table.rows) > 1 else 'one row'}"
 
     def pairs_in(self, ids: Sequence[int]) -> set[int]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from sitrep.facts.language import is_hangul
 
@@ -20,7 +20,8 @@ def counter_for(cell: str, known: Mapping[str, str]) -> str:
     def likeness(other: str) -> float:
         if not is_hangul(cell[-1]):
             return not is_hangul(other[-1])  # a model's designation, such as T-72
-        return len(commonprefix([cell[::-1], other[::-1]]))
+        backwards = zip(reversed(cell), reversed(other), strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], backwards)))
 
     best = max(map(likeness, known), default=0)
     alike = {counter for other, counter in known.items() if best and likeness(other) == best}

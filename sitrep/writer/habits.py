@@ -92,7 +92,7 @@ def _kind(cell: str) -> str:
 
 
 def closed_fields(sheets: Sequence[Sheet]) -> dict[str, tuple[str, ...]]:
-    """The text fields in which a new exercise seldom brings a new kind of cell, with their kinds."""
+    """The text fields to which a new exercise seldom brings a new kind of cell."""
     groups: dict[str, dict[str, list[object]]] = defaultdict(lambda: defaultdict(list))
     is_grouped = len({sheet.table.exercise_id for sheet in sheets}) >= 10
     for sheet in sheets:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import log
@@ -81,8 +81,8 @@ def learn_templates(reports: Sequence[Aligned]) -> list[Template]:
     ranked.sort(key=lambda entry: entry[0])
     shapes: Counter[tuple] = Counter()
     kept = []
-    for place, (_, given, template) in enumerate(ranked):
-        shapes[shape := (given, template.conditions)] += 1
+    for place, (_, fields, template) in enumerate(ranked):
+        shapes[shape := (fields, template.conditions)] += 1
         kept += [(shapes[shape], place, template)] * (shapes[shape] <= _MOST_OF_A_SHAPE)
     return [
         template
@@ -205,7 +205,7 @@ class _Traits:
         for wording in wordings:
             for word in wording.words:
                 uses[word] += wording.sheets
-        found = defaultdict(list)
+        found: dict[str, list[Expression]] = defaultdict(list)
         for word, own in uses.items():
             for name in closed:
                 used = {evaluate(Field(name), sheet) for sheet in own}
@@ -222,7 +222,7 @@ class _Traits:
         sheets, expressions = wording.sheets, wording.expressions
         given = sorted({name for one in expressions for name in names_in(one)})
 
-        def shared(traits: Iterator[Expression] | list[Expression]) -> list[Expression]:
+        def shared(traits: Iterable[Expression]) -> list[Expression]:
             return [one for one in traits if all(holds(one, sheet) for sheet in sheets)]
 
         special = [*wording.claims]

@@ -137,4 +137,4 @@ def _true_reports(example: Example[Table], checker: Checker) -> Iterator[Judgeme
 def _listed(ids: list[str]) -> Iterator[str]:
     if ids:
         named = ", ".join(list(Counter(ids))[:_MOST_NAMED]) + ", …" * (len(set(ids)) > _MOST_NAMED)
-        yield f"what contradicts its table is not learned from {len(ids)} reports ({named}); the view `statements` has it"
+        yield f"{len(ids)} reports contradict their tables, and that is not learned ({named})"

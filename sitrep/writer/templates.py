@@ -113,7 +113,7 @@ def read_templates(text: str, name: str = "templates") -> dict[str, Book]:
             if line[0] == "[":
                 if not line.endswith("]") or len(line) < 3:
                     raise InputError(
-                        "Write a report type as [TYPE]. A text that opens with [ needs \\ before it."
+                        "Write a report type as [TYPE], and \\[ to open a text with [."
                     )
                 book = books.setdefault(line[1:-1].strip(), Book())
             elif book is None:

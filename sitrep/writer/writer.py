@@ -124,7 +124,7 @@ class Writer:
         return [style.books[kind]] if style and kind in style.templates else []
 
     def _by_own_template(self, sheet: Sheet) -> Report | None:
-        """The user's wording may leave fields out. What it leaves out is flagged, as anyone's is."""
+        """The user's wording may leave fields out. That is flagged, as it is in any text."""
         texts = self._filled(self._own.get(sheet.table.report_type, []), sheet)
         return next((one for one in texts if not one.count(*DOUBTED)), None)
 

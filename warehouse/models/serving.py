@@ -49,7 +49,9 @@ class ServingWriter:
     def of(cls, records: Records, folder: Path | None = None) -> "ServingWriter":
         champion = None if folder else Releases(records, "writer").champion()
         baseline = None if folder else serving_baseline(records, "writer")
-        return cls(records, champion.folder if champion else folder, baseline and baseline.folder)
+        return cls(
+            records, champion.folder if champion else folder, baseline.folder if baseline else None
+        )
 
     @property
     def model_id(self) -> str | None:

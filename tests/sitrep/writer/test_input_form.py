@@ -4,7 +4,7 @@ from collections import Counter
 
 from hypothesis import given
 from hypothesis import strategies as st
-from sitrep.writer.template import Slot
+from sitrep.writer.slots import Slot
 
 from sitrep import Table, linearize
 from sitrep.writer.encoding import TableEncoder

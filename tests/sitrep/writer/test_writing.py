@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 import torch
-from sitrep.writer.template import Slot
+from sitrep.writer.slots import Slot
 from transformers import T5Config, T5ForConditionalGeneration
 
 from benchmarks.stand_ins import simulated_examples

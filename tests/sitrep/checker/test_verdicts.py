@@ -1,0 +1,158 @@
+import json
+from pathlib import Path
+from unicodedata import normalize
+
+import pytest
+
+from sitrep import Checker, InputError, Table
+
+CASES = Path(__file__).parents[3] / "benchmarks/cases"
+
+
+def table(*lines):
+    fields, *rows = (line.split(",") for line in lines)
+    return Table.from_rows([dict(zip(fields, row, strict=True)) for row in rows])
+
+
+LOSSES = table("부대,손실", "1대대,12", "7대대,25", "3대대,9")
+SUPPLY = table("품목,청구량,수령량", "경유,4000,3200")
+
+
+def verdicts(text, rows, **given):
+    return {one.text: one for one in Checker(**given).check(text, rows).statements}
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        ("1대대 손실이 25명으로 가장 많음.", "1대대", "7대대"),
+        ("손실은 총 25명임.", "25", "46"),
+        ("총 아흔 명", "아흔", "마흔여섯"),
+        ("7대대 손실은 3명임.", "3", "25"),
+        ("7대대는 교전하였고, 손실은 12명임.", "12", "25"),
+        ("3대대는 교전함. 이 부대의 손실은 25명임.", "25", "9"),
+    ],
+)
+def test_a_value_that_stands_elsewhere_in_the_table_is_contradicted(text, wrong, right):
+    statement = verdicts(text, LOSSES)[wrong]
+    assert (statement.verdict, statement.expected) == ("contradicted", right)
+    flag = next(flag for flag in Checker().check(text, LOSSES).flags if flag.subject == wrong)
+    assert flag.kind.startswith("unsupported_") and f"the table gives {right}" in flag.message
+
+
+def test_a_difference_is_proved_with_its_expression():
+    statement = verdicts("7대대 손실이 1대대보다 13명 많음.", LOSSES)["13"]
+    assert statement.verdict == "proved"
+    assert statement.expression == '손실[부대 = "7대대"] - 손실[부대 = "1대대"]'
+
+
+@pytest.mark.parametrize("text", ["포로 25명을 잡음.", "내일 25명이 합류할 예정임."])
+def test_a_value_that_matches_only_by_coincidence_is_not_proved(text):
+    assert verdicts(text, LOSSES)["25"].verdict == "unchecked"
+
+
+def test_a_verb_a_cause_and_a_sentence_with_no_value_are_unchecked():
+    found = verdicts("7대대는 안개 때문에 후퇴함. 사기는 높은 편.", LOSSES)
+    assert {one.verdict for one in found.values()} == {"unchecked"}
+    assert {"때문", "후퇴함"} <= found.keys() and len(found) == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "text", "word", "verdict"),
+    [
+        (("1대대,12", "3대대,12"), "1대대 손실이 가장 많음.", "1대대", "contradicted"),
+        (("1대대,9", "3대대,", "4대대,4"), "손실은 총 13명임.", "13", "unsupported"),
+        (("1대대,9", "3대대,", "4대대,4"), "확인된 손실은 총 13명임.", "13", "proved"),
+        (("1대대,10", "3대대,-4"), "손실은 총 6명임.", "6", "unsupported"),
+        (("1대대,10", "1대대,8", "3대대,5"), "1대대 손실은 10명임.", "10", "contradicted"),
+        (("1대대,10", "1대대,8", "3대대,5"), "3개 부대가 교전함.", "3", "contradicted"),
+        (("1대대,12", "3대대,13", "합계,25"), "손실은 총 50명임.", "50", "contradicted"),
+        (("1대대,12", "3대대,9"), "9대대 손실은 9명임.", "9대대", "unsupported"),
+        (("1대대,12", "3대대,9"), "1대대 손실은 12명이 아님.", "12", "contradicted"),
+    ],
+)
+def test_ties_blanks_and_repeated_names_are_never_vouched_for_wrongly(rows, text, word, verdict):
+    assert verdicts(text, table("부대,손실", *rows))[word].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("cell", "right", "wrong"),
+    [
+        ("37.5N", "북위 37.5", "37.5S"),
+        ("고도 500m", "500m", "500km"),
+        ("5", "값:5도", "값:-5도"),
+        ("K-21 장갑차", "K-21", "K-210"),
+    ],
+)
+def test_a_changed_letter_or_sign_is_flagged(cell, right, wrong):
+    rows = Table.from_rows([{"값": cell}])
+    assert [bool(Checker().check(text, rows).flags) for text in (right, wrong)] == [False, True]
+
+
+TRACK = table(
+    "일자,시각,위도,고도,종류",
+    "2026-03-14,0801,37.456,1200,K-21 장갑차",
+    "2026-03-14,0805,37.520,900,",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "row", "derived"),
+    [
+        ("0805", "시각", 1, None),
+        ("08시 01분", "시각", 0, "time as hh시 mm분"),
+        ("3월 14일", "일자", 0, "date as M월 D일"),
+        ("북위 37.46", "위도", 0, "unsigned | rounded to 2 decimals"),
+        ("고도 1,200", "고도", 0, "thousands marks"),
+        ("고도 합계 2100", "고도", None, "total"),
+        ("총 2회", None, None, "row count"),
+        ("K-21", "종류", 0, "part 1"),
+    ],
+)
+def test_a_value_is_traced_to_its_cell_and_how_it_was_derived(text, field, row, derived):
+    report = Checker().check(text, TRACK)
+    assert [(v.field, v.row, v.derived) for v in report.values] == [(field, row, derived)]
+    assert not report.flags
+
+
+def test_the_settings_give_words_their_meaning_and_fields_their_units():
+    words = {"결손": "청구량 - 수령량", "완비": "청구량 = 수령량"}
+    found = verdicts("결손 800L. 완비.", SUPPLY, words=words)
+    assert (found["800"].verdict, found["완비"].verdict) == ("proved", "contradicted")
+    assert verdicts("수령량 3.2kL", SUPPLY, roles={"수령량": "L"})["3.2"].verdict == "proved"
+    with pytest.raises(InputError, match="결손"):
+        Checker(words={"결손": "청구량 -"})
+    with pytest.raises(InputError, match="cannot be furlongs"):
+        Checker(roles={"수령량": "furlongs"})
+
+
+def test_decomposed_hangul_is_read_and_an_overlong_report_is_flagged_unchecked():
+    assert verdicts(normalize("NFD", "7대대 손실 25명"), LOSSES)["25"].verdict == "proved"
+    report = Checker().check("1대대 " * 30_000, LOSSES)
+    assert ([f.kind for f in report.flags], report.count("unchecked")) == (["too_long"], 1)
+
+
+def test_many_reports_are_judged_as_each_would_be():
+    pairs = [(f"7대대 손실 {number}명.", LOSSES) for number in range(500)]
+    assert Checker().check_all(pairs)[20:30] == [Checker().check(*pair) for pair in pairs[20:30]]
+
+
+def misjudged(path):
+    for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        report = Checker().check(case["report"], Table.from_rows(case["rows"]))
+        doubted = [s for s in report.statements if s.verdict in ("contradicted", "unsupported")]
+        start = case["report"].find(case["wrong"] or "")
+        is_caught = any(
+            s.start < start + len(case["wrong"] or "") and start < s.end for s in doubted
+        )
+        if is_caught != bool(case["wrong"]) or (doubted and not case["wrong"]):
+            yield case["report"]
+
+
+def test_the_development_cases_are_all_judged_rightly():
+    assert list(misjudged(CASES / "development.jsonl")) == []
+
+
+@pytest.mark.real_data
+def test_the_shared_cases_are_all_judged_rightly(shared):
+    assert list(misjudged(shared / "statements/cases.jsonl")) == []
