@@ -50,8 +50,10 @@ def _last_syllable(word: str) -> str:
         return last
     if last.isascii() and last.isdigit():
         return _DIGITS[int(last)]  # 십, 백, 천 and 만 are closed, as 영 is
-    if (unit := re.search(r"\d ?([a-z㎏]+|L)$", word)) and unit[1].lower() in _UNITS:
-        return _UNITS[unit[1].lower()]
+    if (unit := re.search(r"\d ?([a-z㎏]+)$", word)) and unit[1] in _UNITS:
+        return _UNITS[unit[1]]
+    if re.search(r"(?<![A-Za-z\d-])\d+ ?L$", word):  # litres, but not the L of UAV-8L
+        return _UNITS["l"]
     latin = re.search(r"[A-Za-z]+$", word)
     if not latin:
         return "가"

@@ -3,7 +3,7 @@ around the value are used."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sitrep.checker.claims import GRADES
@@ -84,7 +84,7 @@ def align(judged: Sequence[Judgement]) -> tuple[list[Aligned], dict[str, dict[st
         _choose(found)
     _bind_categories(reports)
     _choose_forms(reports)
-    counters = _counters(reports)
+    counters = _counters(reports, {})
     for report in reports:
         report.spans = _apart([*report.spans, *_words(report)])
     return reports, counters
@@ -272,7 +272,17 @@ def _first_field(expression: Expression) -> str:
     return next((own.name for own in fields_in(expression)), "")
 
 
-def _counters(reports: Sequence[Aligned]) -> dict[str, dict[str, str]]:
+def borrow_counters(
+    reports: Sequence[Aligned], known: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """The counters of a type whose own reports are too few to show what they depend on."""
+    counters = _counters(reports, known)
+    for report in reports:
+        report.spans = _apart(report.spans)
+    return counters
+
+
+def _counters(reports: Sequence[Aligned], known: Mapping[str, str]) -> dict[str, dict[str, str]]:
     """Give a slot to each counter that depends on a cell of its row."""
     uses = defaultdict(list)
     for report in reports:
@@ -292,7 +302,8 @@ def _counters(reports: Sequence[Aligned]) -> dict[str, dict[str, str]]:
                 }
                 uses[_first_field(chosen)].append((report, place, chosen, word, cells))
     deciding = {
-        name: deciding_field([(w[2], cells) for *_, w, cells in own]) for name, own in uses.items()
+        name: deciding_field([(w[2], cells) for *_, w, cells in own], known)
+        for name, own in uses.items()
     }
     counters: dict[str, dict[str, str]] = defaultdict(dict)
     for name, its_uses in uses.items():

@@ -28,11 +28,17 @@ def counter_for(cell: str, known: Mapping[str, str]) -> str:
     return alike.pop() if len(alike) == 1 else ""
 
 
-def deciding_field(uses: Sequence[tuple[str, Mapping[str, str]]]) -> str | None:
+def deciding_field(
+    uses: Sequence[tuple[str, Mapping[str, str]]], known: Mapping[str, str]
+) -> str | None:
     """The text field whose cell tells each use's counter, where there are several counters.
-    A use is a counter, with the cell that is named before its number."""
-    if len({counter for counter, _ in uses}) < 2:
-        return None
+    A use is a counter, with the cell that is named before its number. `known` are the counters
+    that cells have elsewhere."""
+    alike = Counter(
+        name for counter, cells in uses for name in cells if known.get(cells[name]) == counter
+    )
+    if alike or len({counter for counter, _ in uses}) < 2:
+        return next((name for name, count in alike.most_common(1) if 2 * count >= len(uses)), None)
     scores = {}
     for name in dict.fromkeys(field for _, cells in uses for field in cells):
         by_cell: dict[str, Counter[str]] = defaultdict(Counter)

@@ -207,6 +207,12 @@ class _Traits:
                 uses[word] += wording.sheets
         found: dict[str, list[Expression]] = defaultdict(list)
         for word, own in uses.items():
+            for name in sorted(cells.keys() - closed) if 2 < len(own) < len(self._sheets) else ():
+                # However few the reports: the word and one cell never stand without each other.
+                used = {evaluate(Field(name), sheet) for sheet in own}
+                is_alone = len(used) == 1 and cells[name][str(min(used, key=str))] == len(own)
+                if is_alone and 1 < len(cells[name]) <= _MOST_CATEGORIES:
+                    found[word].append(one_of(name, tuple(map(str, used))))
             for name in closed:
                 used = {evaluate(Field(name), sheet) for sheet in own}
                 if None not in used and len(used) < len(cells[name]):

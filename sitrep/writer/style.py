@@ -16,7 +16,7 @@ from sitrep.checker.lexicon import Lexicon
 from sitrep.example import Example
 from sitrep.table import Table
 from sitrep.text.sentences import sentence_spans
-from sitrep.writer.alignment import Aligned, align
+from sitrep.writer.alignment import Aligned, align, borrow_counters
 from sitrep.writer.counters import Counters
 from sitrep.writer.habits import Habits, closed_fields
 from sitrep.writer.induction import learn_templates
@@ -81,9 +81,19 @@ def study(
             )
     reports, books, habits = [], {}, {}
     closed = closed_fields([own[0].passage.sheet for tables in by_type.values() for own in tables])
-    for name, tables in by_type.items():
-        found, counters = align([one for own in tables for one in own])
-        reports += _by_table(tables, found)
+    alignments = {
+        name: align([one for own in tables for one in own]) for name, tables in by_type.items()
+    }
+    known = {
+        cell: counter
+        for _, counters in alignments.values()
+        for own in counters.values()
+        for cell, counter in own.items()
+    }
+    for name, (found, counters) in alignments.items():
+        if known and not counters:
+            counters = {by: known | own for by, own in borrow_counters(found, known).items()}
+        reports += _by_table(by_type[name], found)
         books[name] = Book(learn_templates(found) if settings.templates else [], counters)
         habits[name] = Habits.learn(found, closed)
     for book, other in permutations(books.values(), 2):
