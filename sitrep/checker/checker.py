@@ -85,7 +85,7 @@ class Checker:
             flag for flag in report.flags if not flag.doubts_a_statement and flag.kind != "omission"
         ]
         if len(text) > MAX_REPORT_CHARACTERS:
-            why = f"The report is longer than {MAX_REPORT_CHARACTERS:,} characters, and is not checked."
+            why = f"A report of over {MAX_REPORT_CHARACTERS:,} characters is not checked."
             whole = Statement(text, 0, len(text), "unchecked")
             return replace(report, flags=(*kept, Flag("too_long", why)), statements=(whole,))
         judgement = self.judge(text, sheet)
@@ -120,25 +120,20 @@ def _flags(judgement: Judgement) -> Iterator[Flag]:
             continue
         told.add(one.expression)
         said = text[one.start : one.end]
-        if one.expected:
-            message = (
-                f"{said} is contradicted: the table gives {one.expected}, as {one.expression}."
-            )
-        elif one.verdict == "contradicted":
-            message = f"{said} is contradicted: {one.why}."
-        elif one.why or one.expression:
-            assert one.expression is not None or one.why
-            inner = (
-                one.expression.arguments[0] if isinstance(one.expression, Call) else one.expression
-            )
-            why = (
-                one.why
-                or f"{one.expression} has no one value, since {what_it_gives(inner, sheet) or 'a cell is missing'}"
-            )
-            message = f"{said} is unsupported: {why}."
-        else:
-            message = f"The {one.about} {said} is neither in nor derived from a cell."
-        yield Flag(f"unsupported_{one.about}", message, said)
+        yield Flag(f"unsupported_{one.about}", _message(said, one, sheet), said)
+
+
+def _message(said: str, finding: Finding, sheet: Sheet) -> str:
+    expression = finding.expression
+    if finding.expected:
+        return f"{said} is contradicted: the table gives {finding.expected}, as {expression}."
+    if finding.why:
+        return f"{said} is {finding.verdict}: {finding.why}."
+    if expression is None:
+        return f"The {finding.about} {said} is neither in nor derived from a cell."
+    inner = expression.arguments[0] if isinstance(expression, Call) else expression
+    why = what_it_gives(inner, sheet) or "a cell is missing"
+    return f"{said} is {finding.verdict}: {expression} has no one value, since {why}."
 
 
 def _values(judgement: Judgement) -> Iterator[Value]:

@@ -315,8 +315,9 @@ class Claims:
             terms = [term for term in terms if term.manner == "verb"]
         found = best_of(terms, lambda one: is_numeric(one, sheet) or cue.name == "unknown")
         scope = self._scopes.at(clause, cue.start)
-        counts = any(value.start > cue.start for value in clause.numbers) and is_hangul(
-            passage.text[cue.start]
+        counts = is_hangul(passage.text[cue.start]) and any(
+            value.start > cue.start or (cue.name == "not" and cue.start - value.reach < 8)
+            for value in clause.numbers
         )
         if len(found) != 1 or scope.picks is None or clause.cue("except", "others") or counts:
             is_about_name = (

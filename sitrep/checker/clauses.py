@@ -1,6 +1,5 @@
 """Cuts a report into clauses, and sorts what stands in each: names, terms, cues and values."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from sitrep.checker.lexicon import Usage
 from sitrep.checker.names import Name, find_names, look_alikes, stand_ins
+from sitrep.checker.parties import cast
 from sitrep.checker.terms import Term, find_phrases, find_terms
 from sitrep.facts.expressions import Call, Expression, Field, Literal, is_condition, names_in
 from sitrep.facts.language import label, labelled, languages_in, pattern
@@ -77,6 +77,8 @@ class Passage:
         ):
             for part in parts:
                 getattr(self.clause_at(part.start), name).append(part)
+        for clause in self.clauses if len(sheet.texts) > 1 else ():
+            cast(text, clause.start, clause.end, clause.names, sheet)
 
     def clause_at(self, position: int) -> Clause:
         return self.clauses[max(0, bisect_right(self._starts, position) - 1)]
@@ -114,8 +116,9 @@ class Passage:
             if not is_in_value(name) and self.is_free(name.start, name.end):
                 self._take(name.start, name.end)
                 names.append(name)
-        alike = look_alikes(self.text, self.sheet, [v for v in values if not self.taken[v.start]])
-        for name in (*(alike := list(alike)), *stand_ins(self.text, self.sheet, names + alike)):
+        free = [value for value in values if not self.taken[value.start]]
+        alike = list(look_alikes(self.text, self.sheet, free))
+        for name in (*alike, *stand_ins(self.text, self.sheet, names + alike)):
             if self.is_free(name.start, name.end):
                 self._take(name.start, name.end)
                 names.append(name)
@@ -173,7 +176,16 @@ class Passage:
             if value.kind == "date" and value.weak and not sheet.having("date"):
                 value = self._as_days(value)
             if (clock := as_clock(value, self.text)) and sheet.having("time"):
-                is_labelled = value.start - 1 in ends or value.end + 1 in starts
+                is_labelled = (
+                    value.start - 1 in ends
+                    or value.end + 1 in starts
+                    or (
+                        labelled("cues", suffix=" $").search(
+                            self.text, max(0, value.start - 12), value.start
+                        )
+                        and any(value.start - 8 < end < value.start for end in ends)
+                    )
+                )
                 is_time = any(
                     self.text[value.start : value.end] in one.rows_of
                     for one in sheet.having("time")
@@ -187,7 +199,7 @@ class Passage:
 
     def _counts(self, term: Term | None) -> bool:
         """Whether "a" before this word means one of them."""
-        if not term or self.text[term.end - 1] == "s":
+        if not term or self.text[term.end - 1] == "s" or self.text.startswith(" of ", term.end):
             return False
         follows = words_in(self.text, term.end, term.end + 12)
         columns = (self.sheet.columns.get(getattr(one, "name", "")) for one in term.matches)
@@ -245,9 +257,15 @@ class Passage:
             if is_joined and one.cells.keys() & other.cells.keys():
                 yield one.end, other.start
         for left, right in pairwise(values):
-            if (left.kind, left.counter) == (right.kind, right.counter) and left.kind == "position":
-                if re.fullmatch(r", ?", self.text[left.reach : right.lead]):
-                    yield left.reach, right.lead
+            is_alike = (left.kind, left.counter) == (right.kind, right.counter)
+            is_list = left.kind == "position" or (
+                left.unit == right.unit
+                and pattern("each", "cues").search(
+                    self.text, max(0, left.lead - 40), right.reach + 40
+                )
+            )
+            if is_alike and is_list and self.text[left.reach : right.lead] in (",", ", "):
+                yield left.reach, right.lead
 
 
 def _shortened(cuts: Iterable[int], text: str) -> Iterator[int]:

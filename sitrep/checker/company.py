@@ -8,6 +8,7 @@ from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.findings import Finding, rule_on_word
 from sitrep.checker.measures import beside
 from sitrep.checker.names import Name
+from sitrep.checker.parties import twins
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector, field_of
 from sitrep.facts.evaluation import evaluate, select, series
@@ -60,10 +61,18 @@ def _is_denied(passage: Passage, clause: Clause, start: int, end: int) -> bool:
             and not any(a <= v.start < b for v in clause.values)
         ):
             return True
+        if cue.name == "not" and a <= b and pattern("copula").match(text, cue.start):
+            # 정상 상태가 아님: the name, then a noun for its kind
+            is_subject = pattern("topic").match(text, end)
+            if not is_subject and text[a:b].count(" ") == 2 and 1 not in passage.taken[a:b]:
+                return True
     return is_negated(passage, clause, start, end)
 
 
 def _foreign(passage: Passage, clause: Clause, name: Name, field: str) -> Iterator[Finding]:
+    if not name.sure:
+        yield Finding(name.start, name.end, "unchecked", "name", "role")
+        return
     if any(one.number == 0 for one in clause.numbers):
         return
     if _is_denied(passage, clause, name.start, name.end):
@@ -98,7 +107,7 @@ def _against(passage: Passage, start: int, end: int, given: Field, rule: str) ->
 
 def _other_role(passage: Passage, clause: Clause, name: Name, field: str) -> str | None:
     """The field that a word beside the name picks, where it is a twin of the name's own."""
-    for term in clause.terms:
+    for term in clause.terms * (not pattern("object").match(passage.text, name.end)):
         gap = (
             passage.text[term.end : name.start]
             if term.manner == "noun"
@@ -131,6 +140,10 @@ def _is_predicate(passage: Passage, after: int, selector: Selector) -> bool:
     return bool(re.search(r"\b(?:were|are) $", between))
 
 
+def _is_compound(selector: Selector, others: list[Selector]) -> bool:
+    return all(one.end + 1 == selector.start for one in others)
+
+
 def _together(
     passage: Passage, scopes: Scopes, clause: Clause, selector: Selector
 ) -> Iterator[Finding]:
@@ -144,10 +157,14 @@ def _together(
         and _is_predicate(passage, cue.end, selector)
         for cue in clause.cues
     ) and not any(v.start > selector.start for v in clause.numbers)
-    if any(
+    unchecked = Finding(selector.start, selector.end, "unchecked", "name", "together")
+    is_korean = any(map(is_hangul, passage.text[selector.start : selector.end + 1]))
+    if not is_korean and any(
         one.end + 1 == selector.start or passage.text[one.start].islower() for one in others
-    ) and not is_hangul(passage.text[selector.start]):
-        return  # a compound, as in "a city bus", claims nothing
+    ):
+        # A compound, as in "a city bus", may claim nothing.
+        yield from [unchecked] * (not select((*(o.pick for o in others), selector.pick), sheet))
+        return
     if clause.cue("most", "least", "than") or any(one.part == "unknown" for one in others):
         return
     if any(one.number == 0 for one in clause.numbers) or not (
@@ -159,6 +176,13 @@ def _together(
             passage, clause, Field("", (*(one.pick for one in others), selector.pick))
         )
         return
+    is_under_negation = not is_denied and any(
+        cue.name == "not" and (cue.start > selector.start) == is_korean for cue in clause.cues
+    )
+    is_two_way = others and {selector.field, others[0].field} <= twins(sheet)
+    if (is_under_negation and not _is_compound(selector, others)) or is_two_way:
+        yield unchecked
+        return
     subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
     if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:
         subjects = [(one_of(others[0].field, (cell,)),) for cell in others[0].cells]
@@ -168,7 +192,7 @@ def _together(
         if not rows:
             return
         if is_denied and own and (not others or len(own) < len(rows)) and not clause.cue("none"):
-            yield Finding(selector.start, selector.end, "unchecked", "name", "together")
+            yield unchecked
             return
         if not is_right:
             finding = _against(

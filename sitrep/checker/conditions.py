@@ -70,7 +70,10 @@ def chance(uses: int, holding: int, reports: int) -> float:
 
 def learn_conditions(judged: Sequence[Judgement]) -> dict[str, Learned]:
     words = _words(judged)
-    background = _Background(judged, list({use: None for word in words for use in word.uses}))
+    places = list({use: None for word in words for use in word.uses})
+    silent = set(range(len(judged))) - {place.report for place in places}
+    places += [Place(at, judged[at].passage.sheet, ()) for at in sorted(silent)]
+    background = _Background(judged, places)
     found: dict[str, Learned] = {}
     bar = min(_CHANCE, log(0.01 / (len(words) + 1)))  # the more words are tried, the more will pass
     told: dict[Expression, set[int]] = defaultdict(set)

@@ -72,9 +72,16 @@ class Judgement:
 
     def _maybe_denied(self, clause: Clause, value: Mention, finding: Finding) -> Finding:
         """In "25명이 아님", the number is denied, so it must differ from the table's."""
-        if not clause.cue("not") or not is_negated(self.passage, clause, value.lead, value.reach):
+        if not (denial := clause.cue("not")):
             return finding
-        if finding.verdict == "proved" and not value.hedge:
+        if not is_negated(self.passage, clause, value.lead, value.reach):
+            # 5대를 파괴하지 못함 counts what did not happen, which no column is known to hold.
+            between = self.passage.text[value.reach : denial.start]
+            is_last = not any(value.start < one.start < denial.start for one in clause.values)
+            is_counted = value.kind in NUMERIC and not finding.rule.startswith(("learned", "count"))
+            if is_counted and is_last and between.count(" ") == 2 and not between.isascii():
+                finding.verdict, finding.expected = "unchecked", None
+        elif finding.verdict == "proved" and not value.hedge:
             finding.verdict, finding.why = (
                 "contradicted",
                 "the table gives just this, which the report denies",

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sitrep.checker.clauses import Clause, Passage
@@ -43,6 +44,18 @@ def pair_of(passage: Passage, clause: Clause, number: Mention) -> Pair | None:
                 left, right, "of" if is_worded else "(" if text[left.lead - 1] == "(" else "-"
             )
     return None
+
+
+def listed_with(passage: Passage, clause: Clause, number: Mention) -> list[Mention]:
+    """The numbers that share this one's words: 각각 12명, 25명 or 120명이 아니라 110명."""
+    joint = pattern("and" if clause.cue("each") else "instead")
+    runs = [clause.numbers[:1]]
+    for left, right in pairwise(clause.numbers):
+        if joint.fullmatch(passage.text, left.reach, right.lead):
+            runs[-1].append(right)
+        else:
+            runs.append([right])
+    return next(run for run in runs if any(one is number for one in run))
 
 
 def attached(

@@ -19,13 +19,15 @@ _LONGEST = 200
 
 @dataclass(slots=True)
 class Name:
-    """`cells` are those that it may mean, by field. A `foreign` one is in no row."""
+    """`cells` are those that it may mean, by field. A `foreign` one is in no row of its field;
+    unless it is `sure`, the field may not be the one that is meant."""
 
     start: int
     end: int
     cells: Mapping[str, Sequence[str]]
     whole: bool = True
     foreign: bool = False
+    sure: bool = True
 
 
 def fold(text: str) -> str:

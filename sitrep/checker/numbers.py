@@ -16,23 +16,24 @@ from sitrep.checker.measures import (
     is_numeric,
     is_qualified,
     learned,
+    listed_with,
     pair_of,
     strange_noun,
 )
 from sitrep.checker.operations import Operation, amount, some_row
 from sitrep.checker.scopes import Scope, Scopes
 from sitrep.checker.tallies import as_count, as_distance, as_duration, as_share
+from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import agrees
 from sitrep.facts.data import Quantity, dimension
 from sitrep.facts.evaluation import holds, series
-from sitrep.facts.expressions import Expression, Field, call, fields_in, then, within
+from sitrep.facts.expressions import ROWS, Expression, Field, call, fields_in, then, within
 from sitrep.facts.language import merged
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.syntax import parse
 
 _MOST_QUOTED_ROWS = 50
-_FEW = 3
 
 
 class Numbers:
@@ -61,13 +62,15 @@ class Numbers:
             and self._has_negative(number, finding.expression)
         ):
             finding.verdict, finding.why = "unsupported", "a count in the table is negative"
+        if finding.verdict == "proved":
+            check_unit(self._passage, number, finding)
         self._stated = [*self._stated[-8:], (clause, finding)]
         return finding
 
     def _by_header(self, clause: Clause, number: Mention) -> list[Expression]:
         passage, sheet = self._passage, self._sheet
         pair = pair_of(passage, clause, number)
-        peers = (pair.left, pair.right) if pair else (number,)
+        peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
         terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
         found = best_of(terms, lambda measure: fits(number, measure, sheet))
         if len(found) > 1:
@@ -211,7 +214,10 @@ class Numbers:
             if parallel and is_parallel and (number.counter or number.unit) and not is_described:
                 return self._of(number, parallel, scope, operation, "parallel")
             if len(only := columns if len(columns) == 1 else left) == 1:
-                return self._of(number, only[0], scope, operation, "only")
+                readings = self._of(number, only[0], scope, operation, "only")
+                if number.counter and not hinted and scope.picks:
+                    readings.possible.append(call("count", within(ROWS, scope.picks)))
+                return readings
             values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
             if len(values) == 1:
                 return operation.on(columns[-1], scope, "only")
@@ -269,7 +275,7 @@ class Numbers:
                         parts += [amount(self._named[one.start][0], picks, self._sheet)] * (
                             one.counter == number.counter
                         )
-        elif clause.cue("total", "all") and not self._named[number.start]:
+        elif clause.cue("total", "all", "among") and not self._named[number.start]:
             alike = (
                 o
                 for at, o in self._stated
@@ -278,8 +284,8 @@ class Numbers:
                 and o.mention.counter == number.counter
             )
             parts = [one.expression for one in alike if one.expression and one.verdict == "proved"]
-        elif clause.cue("total") and len(own := self._both(clause, number)) > 1:
-            parts = own
+        elif clause.cue("total"):
+            parts = self._both(clause, number)
         if len(parts) < 2 or (
             finding.verdict == "contradicted" and "named" in finding.rule and closing > 0
         ):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.findings import Readings
-from sitrep.checker.measures import best_of, column_of, is_numeric
+from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
 from sitrep.checker.scopes import Picks, Scope, Scopes
 from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.data import dimension
@@ -30,7 +30,9 @@ def cues_of(passage: Passage, clause: Clause, number: Mention) -> dict[str, Cue]
         follows = is_korean and (
             cue.name in _PREDICATES or pattern("verb").search(passage.text, cue.start, cue.end)
         )
-        if (before or after if follows else after or before) is number:
+        owner = before or after if follows else after or before
+        is_shared = owner and cue.name == "each" and number in listed_with(passage, clause, owner)
+        if owner is number or is_shared:
             own[cue.name] = cue
     return own
 
@@ -125,7 +127,7 @@ def compared(
     right = best_of(against, lambda one: is_numeric(one, sheet))
     left = best_of(terms, lambda one: is_numeric(one, sheet) and one not in right)
     if len(right) == 1 and not left:
-        left = [one for one in comparable(right[0], sheet)]
+        left = list(comparable(right[0], sheet))
     if len(left) == len(right) == 1:
         return amount(left[0], scope.picks, sheet), amount(right[0], scope.picks, sheet)
     return None
@@ -137,10 +139,12 @@ def rate(passage: Passage, clause: Clause) -> Expression | None:
     for term in clause.terms:
         own = best_of([term], lambda one: is_numeric(one, sheet) and is_amount(one, sheet))
         if len(own) == 1 and pattern("rate").match(passage.text, term.end):
-            others = best_of(clause.terms, lambda one: is_numeric(one, sheet) and one != own[0])
-            others = others or list(comparable(own[0], sheet))
-            return call("/", own[0], others[0] if len(others) == 1 else Field("?"))
-    return None
+            break
+    else:
+        return None
+    others = best_of(clause.terms, lambda one: is_numeric(one, sheet) and one != own[0])
+    others = others or list(comparable(own[0], sheet))
+    return call("/", own[0], others[0] if len(others) == 1 else Field("?"))
 
 
 def comparable(measure: Expression, sheet: Sheet) -> Iterator[Expression]:
@@ -242,11 +246,10 @@ class Operation:
             "first" if "earliest" in cues else "last" if "latest" in cues else ""
         ):
             limit = call("least" if end == "first" else "most", own)
-            return Readings(
-                "run",
-                [then(own, end)],
-                [limit] * bool(self._end and not self._clause.cue("rise", "fall")),
-            )
+            possible: list[Expression] = [limit] * (not self._clause.cue("rise", "fall"))
+            if self._is_one_leg():
+                possible += some_row(measure, picks, number, sheet)
+            return Readings("run", [then(own, end)], possible * bool(self._end))
         if cues.keys() & {"rise", "fall"}:
             first, last = then(own, "first"), then(own, "last")
             is_result = pattern("to").match(self._passage.text, number.reach) or stands_before(
@@ -259,6 +262,13 @@ class Operation:
             if cue in cues:
                 return self._extreme(name, measure, own, scope)
         return self._of_rows(measure, own, picks)
+
+    def _is_one_leg(self) -> bool:
+        """Whether the sentence tells of a rise and a fall, so that a run is not the whole."""
+        clause = self._clause
+        near = self._passage.clauses[max(0, clause.index - 3) : clause.index + 4]
+        names = {cue.name for one in near if one.sentence == clause.sentence for cue in one.cues}
+        return names >= {"rise", "fall"}
 
     def _is_subjects_own(self, cues: dict[str, Cue]) -> bool:
         """In "25명으로 1대대보다 많음", the number is the subject's, not the difference."""
@@ -282,17 +292,19 @@ class Operation:
         sheet, found = self._sheet, []
         for one in scope.selectors:
             if len(one.cells) == 2:
-                sides = (
-                    amount(measure, (one_of(one.field, (cell,)),), sheet) for cell in one.cells
-                )
-                found.append(difference(*sides, sheet))
+                left, right = [
+                    amount(measure, (one_of(one.field, (c,)),), sheet) for c in one.cells
+                ]
+                found.append(difference(left, right, sheet))
         others = list(comparable(measure, sheet))
         columns = [
             difference(amount(measure, picks, sheet), amount(o, picks, sheet), sheet)
             for o in others
         ]
         own = within(measure, picks)
-        spread = [call("-", call("most", own), call("least", own))] * (len(rows_of(own, sheet)) > 1)
+        spread: list[Expression] = [call("-", call("most", own), call("least", own))] * (
+            len(rows_of(own, sheet)) > 1
+        )
         selected = found or (columns if len(others) == 1 else spread * (not others))
         return Readings("gap", selected, [*columns, *spread, amount(measure, picks, sheet)])
 
@@ -320,7 +332,7 @@ class Operation:
         if named and is_predicate and is_amount(measure, sheet, self._number.unit):
             selected.insert(0, call("total", own))
             del selected[1 if sheet.clock is None or len(set(sheet.clock)) == 1 else 2 :]
-        bound = [call("total", own)] * ("lowest" in self.cues)
+        bound: list[Expression] = [call("total", own)] * ("lowest" in self.cues)
         return Readings("extreme", selected, bound)
 
     def _of_rows(self, measure: Expression, own: Expression, picks: Picks) -> Readings:

@@ -1,5 +1,8 @@
 """Judges a clause's times, dates, positions and compass words."""
 
+from collections.abc import Iterator
+from decimal import Decimal
+
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.measures import attached, best_of
@@ -7,11 +10,14 @@ from sitrep.checker.operations import end_of_run, some_row
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import bound
 from sitrep.facts.agreement import HALF_POINT, agrees, turn
-from sitrep.facts.data import LATITUDE, LONGITUDE, Moment, Quantity
+from sitrep.facts.data import LATITUDE, LONGITUDE, Datum, Moment, Quantity
 from sitrep.facts.evaluation import evaluate, rows_of, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
-from sitrep.facts.scanner import Mention
+from sitrep.facts.forms import spell
+from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
+
+_MOST_SEARCHED_ROWS = 2000
 
 
 def judge_moment(passage: Passage, scopes: Scopes, clause: Clause, value: Mention) -> Finding:
@@ -109,71 +115,85 @@ def _of_rows(
     return Readings(value.kind, ends[end], anywhere * (not is_swapped))
 
 
-def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> list[Finding]:
+def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Finding]:
     """A latitude and the longitude after it are of one row."""
-    sheet, findings = passage.sheet, []
-    values = [one for one in clause.values if one.kind == "position"]
+    sheet = passage.sheet
     points: list[list[Mention]] = []
-    for value in values:
-        is_second = points and len(points[-1]) == 1 and value.lead - points[-1][0].reach < 6
-        points[-1:] = [[*points[-1], value]] if is_second else [*points[-1:], [value]]
+    for value in (one for one in clause.values if one.kind == "position"):
+        if points and len(points[-1]) == 1 and value.lead - points[-1][0].reach < 6:
+            points[-1].append(value)
+        else:
+            points.append([value])
     wholes = [Mention("position", p[0].start, p[-1].end, p[0].lead, p[-1].reach) for p in points]
     for point, whole in zip(points, wholes, strict=True):
         scope = scopes.at(clause, whole.start)
         picks = scopes.picks_of(one for one in scope.selectors if one.part != "span") or ()
         end = end_of_run(passage.text, whole, wholes) or _end(clause, whole, wholes)
-        for index, value in enumerate(point):
-            kind = value.unit if value.unit != "deg" else (LATITUDE, LONGITUDE)[index]
-            columns = sheet.having(kind) or sheet.having(LATITUDE, LONGITUDE) * (
-                value.unit == "deg"
+        if not sheet.having(LATITUDE, LONGITUDE):
+            yield from _without_columns(point, (*picks, end) if end else picks, sheet)
+            continue
+        for value, usual in zip(point, (LATITUDE, LONGITUDE), strict=False):
+            kinds = (
+                [value.unit] if value.unit != "deg" else [usual, *[LONGITUDE] * (len(point) < 2)]
             )
-            fields: list[Expression] = [Field(one.name) for one in columns]
-            if value.unit == "deg" and len(point) == 1:
-                fields = [Field(one.name) for one in sheet.having(LATITUDE, LONGITUDE)]
-            readings = (
-                _of_rows(value, fields, picks, end, sheet, scope.others)
-                if fields
-                else Readings("position")
+            fields: list[Expression] = [Field(one.name) for one in sheet.having(*kinds)]
+            finding = rule_on(
+                value, _of_rows(value, fields, picks, end, sheet, scope.others), sheet
             )
-            if not fields:
-                readings.possible = [
-                    own
-                    for one in sheet.numbers
-                    for own in some_row(Field(one.name), picks, value, sheet)
-                ]
-            finding = rule_on(value, readings, sheet)
             if finding.verdict == "contradicted" and finding.expression:
-                _widen_to_hemisphere(finding, value, sheet)
-            elif (
-                finding.verdict == "proved"
-                and finding.expression
-                and not end
-                and len(rows_of(finding.expression, sheet)) < len(select(picks, sheet))
-            ):
-                picks = (*picks, call("=", fields[0], _number(finding.expression, sheet)))
-            findings.append(finding)
-    return findings
+                _widen_to_hemisphere(finding, value, evaluate(finding.expression, sheet))
+            elif finding.verdict == "proved" and finding.expression and not end:
+                is_narrower = len(rows_of(finding.expression, sheet)) < len(select(picks, sheet))
+                same = call("=", fields[0], _number(finding.expression, sheet))
+                picks = (*picks, same) if is_narrower else picks
+            yield finding
 
 
-def _number(expression: Expression, sheet: Sheet):
+def _without_columns(point: list[Mention], picks: Picks, sheet: Sheet) -> Iterator[Finding]:
+    """A table may hold both halves of a position in one cell."""
+    for column in sheet.texts:
+        rows = select(picks, sheet)[:_MOST_SEARCHED_ROWS]
+        if not rows or len(_halves(column.cells[rows[0]])) != 2:
+            continue
+        row = max(rows, key=lambda at: sum(_is_in(one, column.cells[at]) for one in point))
+        cell = column.cells[row]
+        own = Field(column.name, picks if len(rows) == 1 else (sheet.rows.index(row) + 1,))
+        for value, half in zip(point, _halves(cell), strict=False):
+            finding = Finding(value.start, value.end, "proved", "number", "position", own)
+            if not _is_in(value, cell):
+                finding.verdict, finding.why = "contradicted", f"{own} is {cell}"
+                finding.expected = cell[half.start : half.end] if len(point) == 2 else None
+            yield finding
+        return
+    for value in point:
+        each = (some_row(Field(column.name), picks, value, sheet) for column in sheet.numbers)
+        yield rule_on(value, Readings("position", [], [one for own in each for one in own]), sheet)
+
+
+def _halves(cell: str) -> list[Mention]:
+    return [one for one in scan(cell[:80]) if one.kind == "position"]
+
+
+def _is_in(value: Mention, cell: str) -> bool:
+    return any(
+        value.unit in (half.unit, "deg") and agrees(value, Quantity(half.number, half.unit))
+        for half in _halves(cell)
+        if half.number is not None
+    )
+
+
+def _number(expression: Expression, sheet: Sheet) -> Decimal:
     datum = evaluate(expression, sheet)
     assert isinstance(datum, Quantity)
     return datum.number
 
 
-def _widen_to_hemisphere(finding: Finding, value: Mention, sheet: Sheet) -> None:
-    from sitrep.facts.forms import spell
-
-    assert finding.expression is not None
-    datum = evaluate(finding.expression, sheet)
-    is_other_side = isinstance(datum, Quantity) and (
-        value.number is None or datum.number * value.number < 0
-    )
-    if is_other_side and value.lead < value.start:
-        finding.start, finding.expected = (
-            value.lead,
-            f"{spell(datum, 'hemisphere')} {finding.expected}",
-        )
+def _widen_to_hemisphere(finding: Finding, value: Mention, datum: Datum | None) -> None:
+    if not isinstance(datum, Quantity) or value.lead == value.start:
+        return
+    if value.number is None or datum.number * value.number < 0:
+        finding.start = value.lead
+        finding.expected = f"{spell(datum, 'hemisphere')} {finding.expected}"
 
 
 def judge_direction(passage: Passage, scopes: Scopes, clause: Clause, value: Mention) -> Finding:
@@ -198,13 +218,9 @@ def judge_direction(passage: Passage, scopes: Scopes, clause: Clause, value: Men
     )
     readings.possible += [moved] * has_moved
     finding = rule_on(value, readings, sheet)
-    if finding.verdict == "contradicted" and finding.expression and (value.number or 0) % 90 == 0:
-        if (
-            turn(value.number or HALF_POINT * 0, _number(finding.expression, sheet))
-            < 2 * HALF_POINT
-        ):
-            finding.verdict, finding.expected = (
-                "unchecked",
-                None,
-            )  # "south" on a compass of four points
+    said = value.number or Decimal(0)
+    if finding.verdict == "contradicted" and finding.expression and said % 90 == 0:
+        is_near = turn(said, _number(finding.expression, sheet)) < 2 * HALF_POINT
+        if is_near:  # "south" on a compass of four points
+            finding.verdict, finding.expected = "unchecked", None
     return finding

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sitrep.checker.clauses import Clause, Passage
-from sitrep.checker.selectors import Selector, selectors_in
+from sitrep.checker.selectors import Selector, selectors_in, unknown
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import Pick, one_of
 from sitrep.facts.language import is_hangul, stands_before
@@ -123,7 +123,10 @@ class Scopes:
         picks: Picks = ()
         for one in selectors:
             if one.part == "unknown":
-                return picks or None
+                is_period = any(
+                    c.start == one.start for c in self._passage.clause_at(one.start).cues
+                )
+                return None if is_period or (one.names and not one.names[0].sure) else picks or None
             left = len(select((*picks, one.pick), self._sheet))
             if not picks or 0 < left < len(select(picks, self._sheet)):
                 picks = (*picks, one.pick)
@@ -156,7 +159,11 @@ class Scopes:
         own = [one for one in self._spoken_of(clause) if one.field != without or not without]
         numbers = [value.start for value in clause.values if value.start != start]
         before = [one for one in reversed(own) if one.start < start]
-        after = [one for one in own if one.start > start and one.part != "unknown"] * forward
+        after = [
+            one
+            for one in own
+            if one.start > start and (one.part != "unknown" or clause.cue("period"))
+        ] * forward
         text, is_carried = self._passage.text, bool(self._carried[clause.index][0])
         if before or is_carried:  # in English, a later name owns a value only after a preposition
             after = [
@@ -212,7 +219,7 @@ class Scopes:
             return [], ()
         previous = self._passage.clauses[clause.index - 1]
         if clause.cue("others"):
-            return [Selector(0, 0, "", (), one_of("", ("",)), part="unknown")], ()
+            return [unknown()], ()
         if (meant := self._referent(clause, recent)) is not None:
             return meant, self._each(recent[-3:])
         last = sorted(self._at_end(previous).selectors, key=lambda one: not one.is_topic)
@@ -282,7 +289,7 @@ class Scopes:
         if cue.name in ("former", "latter"):
             listed = next((one for one in reversed(named) if len(one.cells) == 2), None)
             if not listed:
-                return [Selector(0, 0, "", (), one_of("", ("",)), part="unknown")]
+                return [unknown()]
             cell = listed.cells[cue.name == "latter"]
             return [
                 Selector(0, 0, listed.field, (cell,), one_of(listed.field, (cell,)), listed.names)

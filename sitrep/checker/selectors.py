@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
-from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.names import Name
 from sitrep.facts.agreement import agrees
 from sitrep.facts.data import Moment
 from sitrep.facts.evaluation import evaluate, select
-from sitrep.facts.expressions import Call, Field, call, one_of
+from sitrep.facts.expressions import Call, Field, call, one_of, then
 from sitrep.facts.language import is_hangul, pattern, stands_before
 from sitrep.facts.scanner import Mention
-from sitrep.facts.sheet import Column
+from sitrep.facts.sheet import Column, Sheet
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +28,11 @@ class Selector:
     names: Sequence[Name] = ()
     part: str = ""
     is_topic: bool = False
+
+
+def unknown(start: int = 0, end: int = 0) -> Selector:
+    """Words that pick rows which the table cannot tell."""
+    return Selector(start, end, "", (), one_of("", ("",)), part="unknown")
 
 
 def bound(text: str, value: Mention, peers: Sequence[Mention] = ()) -> str:
@@ -100,7 +106,7 @@ def _named(passage: Passage, clause: Clause) -> Iterator[Selector]:
             and not stands_before("leads_object", text, start)
             and sheet.texts
         ):
-            yield Selector(start, end, "", (), one_of("", ("",)), part="unknown")
+            yield unknown(start, end)
 
 
 def _is_listed(text: str, one: Name, other: Name) -> bool:
@@ -135,34 +141,60 @@ def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
 def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
     sheet = passage.sheet
     for value in clause.values:
-        if value.kind not in ("time", "date", "weekday"):
+        if value.kind not in MOMENTS:
             continue
         for column in sheet.having("time") + sheet.having("date") * (value.kind != "time"):
             if len(column.rows_of) < 2:
                 continue
             limit = bound(passage.text, value, clause.values)
             cells = tuple(_agreeing(column, value))
-            if (
-                limit
-                and len(sheet.having(column.role.kind)) == 1
-                and (cells or value.kind == "time")
-            ):
-                hours, minutes = divmod(int(value.number or 0) // 60, 60)
-                sign = ">=" if limit in ("since", "after") else "<=" if limit == "until" else "<"
-                edge = (
-                    f"{hours:02}:{minutes:02}"
-                    if value.kind == "time"
-                    else (min if sign == ">=" else max)(cells)
-                )
-                pick = call(sign, Field(column.name), edge)
-                end = evaluate(Field(column.name, ("first" if sign == ">=" else "last",)), sheet)
-                if sign == "<" or not agrees(value, end):
-                    yield Selector(value.start, value.end, limit, (), pick, part="span")
-                break
-            if cells and not limit and len(cells) < len(column.rows_of):
+            if limit and len(sheet.having(column.role.kind)) == 1:
+                if value.kind == "time" or isinstance(_dated(column), date):
+                    yield from _span(value, limit, column, sheet)
+                    break
+            elif cells and not limit and len(cells) < len(column.rows_of):
                 pick = one_of(column.name, cells)
                 yield Selector(value.start, value.end, column.name, cells, pick)
                 break
+    yield from _periods(clause, sheet)
+
+
+def _dated(column: Column) -> date | None:
+    return next((one.day for one in column.data if isinstance(one, Moment)), None)
+
+
+def _span(value: Mention, limit: str, column: Column, sheet: Sheet) -> Iterator[Selector]:
+    """The rows on one side of a time, unless it is where the table opens or ends."""
+    sign = ">=" if limit in ("since", "after") else "<=" if limit == "until" else "<"
+    field = Field(column.name)
+    if sign != "<" and agrees(
+        value, evaluate(then(field, "first" if sign == ">=" else "last"), sheet)
+    ):
+        return
+    if value.kind == "time":
+        edge = "{:02}:{:02}".format(*divmod(int(value.number or 0) // 60, 60))
+    elif agreeing := [column.rows_of[cell][0] for cell in _agreeing(column, value)]:
+        rows = sheet.in_time_order(tuple(agreeing))
+        edge = column.cells[rows[-1 if sign == "<=" else 0]]
+    elif value.dates and value.dates[0][2] and (usual := _dated(column)):
+        year, month, day = value.dates[0]
+        edge = f"{year or usual.year}-{month or usual.month:02}-{day:02}"
+    else:
+        yield unknown(value.start, value.end)
+        return
+    yield Selector(value.start, value.end, limit, (), call(sign, field, edge), part="span")
+
+
+def _periods(clause: Clause, sheet: Sheet) -> Iterator[Selector]:
+    """A part of the day or year, in a clause that gives no time of its own."""
+    cue = clause.cue("forenoon", "afternoon", "period")
+    if not cue or len(set(sheet.clock or ())) < 2 or any(v.kind == "time" for v in clause.values):
+        return
+    if cue.name == "period" or len(times := sheet.having("time")) != 1:
+        yield unknown(cue.start, cue.end)
+        return
+    pick = call("<" if cue.name == "forenoon" else ">=", Field(times[0].name), "12:00")
+    yield Selector(cue.start, cue.end, cue.name, (), pick, part="span")
 
 
 def _agreeing(column: Column, value: Mention) -> Iterator[str]:

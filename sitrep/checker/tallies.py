@@ -41,13 +41,14 @@ def as_count(
     is_of_kinds = pattern("kinds").fullmatch(number.counter)
     if number.unit or (has_column and number.counter and not is_of_kinds):
         return None
+    is_subject = pattern("subject").match(text, number.lead - 2)  # 중대는 3개
     pair = pair_of(passage, clause, number)
     noun = WORD.match(text, (pair.right if pair else number).reach + 1)
     column = _counted(passage, clause, number, noun)
     is_events = pattern("events").fullmatch(number.counter or (noun[0] if noun else ""))
     is_only_way = not any(fits(number, Field(one.name), sheet) for one in sheet.numbers)
     is_adjacent = column and noun and column is _counted(passage, clause, number, noun, False)
-    if has_column and not (is_adjacent or (column and number.counter != "개")):
+    if has_column and not (is_adjacent or (column and (number.counter != "개" or is_subject))):
         return None
     if len(sheet.rows) == 1 and not number.counter:
         return None
@@ -124,6 +125,7 @@ def _counted(
         and (
             pattern("kinds").fullmatch(number.counter)
             or not any(fits(number, Field(c.name), sheet) for c in sheet.numbers)
+            or (pattern("subject").match(passage.text, number.lead - 2) and number.counter != "명")
         )
     ):
         earlier = WORD.findall(passage.text, max(clause.start, number.lead - 16), number.lead)
@@ -139,7 +141,7 @@ def _counted(
             sorted(sheet.texts, key=lambda one: -len(one.rows_of)) if len(word) > 1 else ()
         ):
             endings = {
-                stem(own[-1]) for cell in list(column.rows_of)[:20] if (own := WORD.findall(cell))
+                stem(own[-1]) for row in sheet.rows[:20] if (own := WORD.findall(column.cells[row]))
             }
             header = [stem(one) for one in WORD.findall(column.name)]
             if any(one.endswith(word) or one.startswith(word) for one in header) or (
@@ -153,7 +155,7 @@ def _counted(
 
 def _filters(
     passage: Passage, clause: Clause, number: Mention, named: Mapping[int, Sequence[Expression]]
-) -> Iterator:
+) -> Iterator[Call]:
     """Conditions that narrow a count: a limit on a measure, or none of it."""
     sheet = passage.sheet
     for other in clause.numbers:

@@ -75,7 +75,8 @@ def respell(mention: Mention, datum: Datum) -> str:
     """What the mention should have said."""
     forms = list(forms_like(mention, datum))
     if isinstance(datum, Quantity) and (mention.hedge or not datum.typed or forms[-1]):
-        is_whole = (convert(datum, mention.unit) or Decimal(0)) % 1 == 0
+        number = convert(datum, mention.unit) or Decimal(0)
+        is_whole = number == int(number)
         forms.sort(key=lambda form: not is_whole and "rounded" not in form)
     if mention.unit == "ratio" and forms[0].startswith("fraction") and isinstance(datum, Quantity):
         return spell(datum, forms[0]) or f"{spell(datum, 'in % | rounded to 0 decimals')}%"

@@ -113,7 +113,7 @@ class _Reader:
 
     def _pick(self) -> Pick:
         match own := self.expression():
-            case Literal(Decimal() as number) if number >= 1 and number % 1 == 0:
+            case Literal(Decimal() as number) if number >= 1 and number == int(number):
                 return int(number)
             case Call(name) if name in ("most", "least") or is_condition(own):
                 return own
