@@ -130,7 +130,8 @@ def _message(said: str, finding: Finding, sheet: Sheet) -> str:
     if finding.why:
         return f"{said} is {finding.verdict}: {finding.why}."
     if expression is None:
-        return f"The {finding.about} {said} is neither in nor derived from a cell."
+        kind = finding.mention.kind if finding.mention else finding.about
+        return f"The {kind} {said} is neither in nor derived from a cell."
     inner = expression.arguments[0] if isinstance(expression, Call) else expression
     why = what_it_gives(inner, sheet) or "a cell is missing"
     return f"{said} is {finding.verdict}: {expression} has no one value, since {why}."

@@ -175,7 +175,8 @@ class Passage:
                 continue
             if value.kind == "date" and value.weak and not sheet.having("date"):
                 value = self._as_days(value)
-            if (clock := as_clock(value, self.text)) and sheet.having("time"):
+            clock = as_clock(value, self.text)
+            if clock and (sheet.having("time") or self.text[value.start] == "0"):
                 is_labelled = (
                     value.start - 1 in ends
                     or value.end + 1 in starts

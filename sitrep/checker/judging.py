@@ -27,6 +27,14 @@ _COINCIDENT = 0.7
 _MOST_QUOTED_ROWS = 200
 
 
+def _one_remedy(findings: list[Finding]) -> None:
+    """Where the name is to be replaced, its number must not be replaced by that name's own."""
+    if any(one.rule == "extreme" and one.expected for one in findings):
+        for one in findings:
+            if one.about == "number" and one.expected:
+                one.why, one.expected = f"the table gives {one.expected}, as {one.expression}", None
+
+
 class Judgement:
     def __init__(self, text: str, sheet: Sheet, usage: Usage) -> None:
         self.passage = passage = Passage(text, sheet, usage)
@@ -44,6 +52,7 @@ class Judgement:
             for finding in own:
                 if is_elsewhere or self._is_beyond(clause, finding):
                     finding.verdict, finding.expression, finding.expected = "unchecked", None, None
+            _one_remedy(own)
             self.findings += self._without_overlaps(own + list(self._rest(clause, own)))
 
     def _judge(self, clause: Clause) -> Iterator[Finding]:
@@ -124,7 +133,7 @@ class Judgement:
                 if rank == 2
             )
         if kind.startswith(("weekday", "date")):
-            yield f"{kind}: after the opening" if clause.sentence else f"{kind}: in the opening"
+            yield f"{kind} after the opening" if clause.sentence else f"{kind}: in the opening"
         for word in self.passage.words[clause.index]:
             if word.stem[0] != "@":
                 yield f"{kind} ~ {word.stem}"

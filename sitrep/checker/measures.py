@@ -16,7 +16,7 @@ from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.syntax import parse
-from sitrep.facts.wording import is_stop_word, stem
+from sitrep.facts.wording import WORD, is_stop_word, stem
 
 _WORD_BEFORE = re.compile(r"([가-힣]+):? ?$")
 _WORD_AFTER = re.compile(r"[ -]([A-Za-z][A-Za-z-]*)")
@@ -187,6 +187,16 @@ def strange_noun(passage: Passage, clause: Clause, number: Mention) -> tuple[str
             break
         return own, not ending
     return "", False
+
+
+def strange_verb(passage: Passage, clause: Clause, number: Mention) -> str:
+    """The verb whose object the number is, as in 12명을 구조함, if no header or report has it."""
+    text = passage.text
+    word = WORD.match(text, number.reach + 2, clause.end)
+    if not word or not pattern("object").match(text, number.reach):
+        return ""
+    is_strange = passage.is_free(*word.span()) and stem(word[0]) not in passage.usage.verbs
+    return word[0] if is_strange and pattern("verb").search(word[0], 2) else ""
 
 
 def is_qualified(passage: Passage, term: Term, measure: Expression) -> bool:

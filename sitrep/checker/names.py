@@ -151,10 +151,19 @@ def _shape(name: str) -> str:
     return re.sub(r"\d+", "0", name)
 
 
+def _after_header(text: str, field: str) -> Iterator[Name]:
+    """화랑부대, beside a column 부대, may be a name that the table lacks."""
+    if len(field) > 1 and is_hangul(field[-1]):
+        for word in re.finditer(rf"(?<![^\W_])[가-힣]{{2,6}}{re.escape(field)}", text):
+            yield Name(*word.span(), {field: (word[0],)}, foreign=True, sure=False)
+
+
 def stand_ins(text: str, sheet: Sheet, names: Sequence[Name]) -> Iterator[Name]:
     """Korean words that end as the cells of a column do, where none of those is named."""
     named = {field for name in names for field in name.cells}
     for column in sheet.texts:
+        if column.name not in named and len(column.rows_of) > 1:
+            yield from _after_header(text, column.name)
         cells = [
             cell for cell in list(column.rows_of)[:50] if len(cell) > 2 and is_hangul(cell[-1])
         ]

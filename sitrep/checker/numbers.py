@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import reduce
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.findings import Finding, Readings, rule_on
@@ -19,21 +18,32 @@ from sitrep.checker.measures import (
     listed_with,
     pair_of,
     strange_noun,
+    strange_verb,
 )
 from sitrep.checker.operations import Operation, amount, some_row
 from sitrep.checker.scopes import Scope, Scopes
 from sitrep.checker.tallies import as_count, as_distance, as_duration, as_share
+from sitrep.checker.terms import Term
 from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import agrees
 from sitrep.facts.data import Quantity, dimension
 from sitrep.facts.evaluation import holds, series
-from sitrep.facts.expressions import ROWS, Expression, Field, call, fields_in, then, within
+from sitrep.facts.expressions import ROWS, Expression, Field, call, fields_in, sum_of, then, within
 from sitrep.facts.language import merged
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.syntax import parse
 
 _MOST_QUOTED_ROWS = 50
+
+
+def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
+    """The terms of the next or the last clause, if it has no number of its own for them."""
+    for at in (clause.index + 1, clause.index - 1):
+        for other in passage.clauses[max(0, at) : at + 1]:
+            if other.sentence == clause.sentence and other.terms and not other.numbers:
+                return other.terms
+    return []
 
 
 class Numbers:
@@ -72,6 +82,8 @@ class Numbers:
         pair = pair_of(passage, clause, number)
         peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
         terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
+        if pair and pair.joint == "-" and not terms:
+            terms = _beside_in_sentence(passage, clause)
         found = best_of(terms, lambda measure: fits(number, measure, sheet))
         if len(found) > 1:
             found = [one for one in found if one in implied_by(number, sheet)] or found
@@ -133,6 +145,8 @@ class Numbers:
             and (sheet.having("time", "date") and not (implied and len(sheet.having("time")) < 2))
         ):
             return as_duration(passage, scopes, clause, number)
+        if not (noun or named or implied) and (verb := strange_verb(passage, clause, number)):
+            noun = verb
         if counted := as_count(
             passage, scopes, clause, number, bool(implied or named), self._named
         ):
@@ -275,7 +289,9 @@ class Numbers:
                         parts += [amount(self._named[one.start][0], picks, self._sheet)] * (
                             one.counter == number.counter
                         )
-        elif clause.cue("total", "all", "among") and not self._named[number.start]:
+        elif not self._named[number.start] and (
+            clause.cue("total", "all") or (clause.cue("among") and number.counter)
+        ):
             alike = (
                 o
                 for at, o in self._stated
@@ -290,7 +306,7 @@ class Numbers:
             finding.verdict == "contradicted" and "named" in finding.rule and closing > 0
         ):
             return None
-        total = reduce(lambda a, b: call("+", a, b), parts)
+        total = sum_of(parts)
         return rule_on(
             number,
             Readings("sum", [total], [finding.expression] if finding.expression else []),
@@ -301,7 +317,10 @@ class Numbers:
         terms = attached(self._passage, clause, number, clause.numbers)
         picks = self._scopes.at(clause, number.start).picks or ()
         each = (best_of([term], lambda one: fits(number, one, self._sheet)) for term in terms)
-        measures = dict.fromkeys(own[0] for own in each if len(own) == 1)
+        measures = list(dict.fromkeys(own[0] for own in each if len(own) == 1))
+        named = self._named[number.start]
+        if len({re.sub(r"\d+", "0", str(one)) for one in named}) == 1 < len(named):
+            measures = named  # numbered columns, such as 1일차 손실 and 2일차 손실
         return [amount(measure, picks, self._sheet) for measure in measures]
 
     def _as_quoted(self, number: Mention, finding: Finding) -> Finding:

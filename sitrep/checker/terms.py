@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sitrep.checker.lexicon import Usage
-from sitrep.facts.expressions import Expression, Field
+from sitrep.facts.expressions import Expression, Field, sum_of
 from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.roles import measures, read_header
 from sitrep.facts.scanner import Mention
@@ -53,8 +53,20 @@ class _Headers:
                 self.initials["".join(initials[:length])][field] = "initials", length / len(parts)
             for index in header.measures:
                 self.measures[index][field] = f"measure {index}", 0.4
+        self.halves = dict(_halves(fields))
         self.openings = {piece[:2] for piece in self.korean}
         self.longest = max(map(len, self.korean), default=0)
+
+
+def _halves(fields: tuple[str, ...]) -> Iterator[tuple[str, Expression]]:
+    """The sum of each half of one run of numbered columns, such as 1분기 to 4분기."""
+    runs = defaultdict(list)
+    for name in fields:
+        runs[re.sub(r"\d+", "0", name)].append(Field(name))
+    found = [run for run in runs.values() if len(run) > 2]
+    if len(found) == 1 and len(run := found[0]) % 2 == 0:
+        middle = len(run) // 2
+        yield from (("first_half", sum_of(run[:middle])), ("second_half", sum_of(run[middle:])))
 
 
 def _pieces(part: str) -> Iterator[str]:
@@ -69,7 +81,12 @@ _headers = lru_cache(maxsize=256)(_Headers)
 
 def find_terms(text: str, fields: tuple[str, ...], values: Sequence[Mention]) -> list[Term]:
     headers = _headers(fields)
-    terms = list(_korean(text, headers)) if headers.korean else []
+    terms = [
+        Term(*word.span(), {own: (name, 2.0)}, _manner(text, *word.span()))
+        for name, own in headers.halves.items()
+        for word in pattern(name).finditer(text)
+    ]
+    terms += _korean(text, headers) if headers.korean else ()
     terms += _english(text, headers, values) if headers.english else ()
     covered = {at for term in terms for at in range(term.start, term.end)}
     for index, matches in headers.measures.items():

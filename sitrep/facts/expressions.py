@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import reduce
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +100,10 @@ def call(name: str, *arguments: Expression | int | Decimal | str) -> Call:
             for one in arguments
         ),
     )
+
+
+def sum_of(parts: Iterable[Expression]) -> Expression:
+    return reduce(lambda left, right: Call("+", (left, right)), parts)
 
 
 def one_of(field: str, cells: tuple[str, ...]) -> Call:
