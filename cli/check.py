@@ -32,7 +32,7 @@ def add(command: Commands) -> None:
     option = command("check:check", "Judge each statement of a log's reports", records=True)
     log_options(option)
     option("--reports", type=Path, metavar="FILE", help="reports to judge in place of the log's")
-    option("--strict", action="store_true", help="exit with 1 on any flag or anything not judged")
+    option("--strict", action="store_true", help="exit with 1 on any flag or unreadable input")
     option("--model", metavar="MODEL", help="a checker's id or exported folder (default: champion)")
 
 

@@ -124,8 +124,8 @@ class Judgement:
             kind = "pair"
         if finding.expression and sheet.summaries.keys() & set(rows_of(finding.expression, sheet)):
             kind += " of a group"
-        field = next(fields_in(finding.expression), None) if finding.expression else None
-        yield f"{kind}: {finding.rule} {field.name if field else ''}"
+        fields = fields_in(finding.expression) if finding.expression else ()
+        yield f"{kind}: {finding.rule} {' '.join(dict.fromkeys(one.name for one in fields))}"
         if finding.mention and finding.mention.kind in NUMERIC:
             yield from (
                 f"{kind} {name}"

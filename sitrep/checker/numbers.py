@@ -28,7 +28,17 @@ from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import agrees
 from sitrep.facts.data import Quantity, dimension
 from sitrep.facts.evaluation import holds, series
-from sitrep.facts.expressions import ROWS, Expression, Field, call, fields_in, sum_of, then, within
+from sitrep.facts.expressions import (
+    ROWS,
+    Call,
+    Expression,
+    Field,
+    call,
+    fields_in,
+    sum_of,
+    then,
+    within,
+)
 from sitrep.facts.language import merged
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention, scan
@@ -44,6 +54,16 @@ def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
             if other.sentence == clause.sentence and other.terms and not other.numbers:
                 return other.terms
     return []
+
+
+def _is_overruled(
+    clause: Clause, learned: Expression, rank: int, named: list[Expression], is_pair: bool
+) -> bool:
+    """Whether the one measure that the words name outweighs what such numbers usually are."""
+    if len(named) != 1 or rank < 2:
+        return len(named) == 1 and named[0] != learned
+    is_given = any(term.matches.get(named[0], ("", 0))[1] > 1 for term in clause.terms)
+    return not is_pair and (is_given or isinstance(learned, Field) or isinstance(named[0], Call))
 
 
 class Numbers:
@@ -104,27 +124,10 @@ class Numbers:
         rank, sense = learned(passage, clause, number) or (-1, None)
         if sense and (rank == 2 or not (noun and is_bare)):
             measure = parse(sense.expression)
-            is_overruled = (
-                len(named) == 1
-                and not pair
-                and (
-                    rank < 2
-                    or isinstance(measure, Field)
-                    or not isinstance(named[0], Field)
-                    or max(
-                        s for t in clause.terms for m, (_, s) in t.matches.items() if m == named[0]
-                    )
-                    > 1
-                )
-            )
-            if not is_overruled and (not named or pair or rank == 2 or measure in named):
-                return self._of(
-                    number,
-                    measure,
-                    self.side(clause, number) if sense.sides else scope,
-                    operation,
-                    "learned",
-                )
+            is_apt = not named or pair or rank == 2 or measure in named
+            if is_apt and not _is_overruled(clause, measure, rank, named, bool(pair)):
+                scope = self.side(clause, number) if sense.sides else scope
+                return self._of(number, measure, scope, operation, "learned")
         if pair and (parts := self._part_and_whole(clause, pair, named)):
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":
