@@ -44,6 +44,10 @@ def new_workspace(home: Path, settings: str) -> None:
     (home / "sitrep.toml").write_text(settings, encoding="utf-8")
 
 
-def query(home: Path, sql: str) -> list[dict]:
-    command = [SITREP, "--home", str(home), "sql", sql, "--format", "jsonl"]
+def records(home: Path, *arguments: object) -> list[dict]:
+    command = [SITREP, "--home", str(home), *map(str, arguments), "--format", "jsonl"]
     return list(map(json.loads, subprocess.check_output(command).splitlines()))
+
+
+def query(home: Path, sql: str) -> list[dict]:
+    return records(home, "sql", sql)

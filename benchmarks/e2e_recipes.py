@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import e2e_data
 import e2e_scores
@@ -12,8 +13,14 @@ from sitrep.training.job import Job
 from sitrep.writer.fit import fit
 from sitrep.writer.settings import WriterSettings
 
-SCRATCH = {"shape": {"width": 128, "layers": 2}, "schedule": {"batch_size": 64, "checks": 1}}
-PRETRAINED = {
+# Without templates, so that every text is the network's.
+SCRATCH: dict[str, Any] = {
+    "templates": False,
+    "shape": {"width": 128, "layers": 2},
+    "schedule": {"batch_size": 64, "checks": 1},
+}
+PRETRAINED: dict[str, Any] = {
+    "templates": False,
     "pretrained": "google-t5/t5-small",
     "schedule": {"optimizer": "adamw", "learning_rate": 0.001, "warmup_steps": 5, "checks": 1},
 }

@@ -8,6 +8,7 @@ import gzip
 import json
 import re
 import tempfile
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -18,7 +19,6 @@ from sitrep import Table, Writer
 from sitrep.example import Example
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit
-from sitrep.writer.references import spellings
 from sitrep.writer.settings import WriterSettings
 
 
@@ -40,9 +40,20 @@ def load(shared: Path) -> list[Example[Table]]:
 
 
 def has_loose_number(text: str, table: Table) -> bool:
-    """Apart from the guard's matching: is a run of digits in no cell and in nothing derived?"""
-    vouched = {run for spelling, _ in spellings(table, ()) for run in re.findall(r"\d+", spelling)}
-    return not vouched.issuperset(re.findall(r"\d+", text))
+    """Is a run of digits in no cell, and no count of rows, total or difference within a column?
+
+    It shares no code with the checker, whose flags it tests.
+    """
+    vouched = set(range(len(table.rows) + 1))
+    for cells in zip(*table.rows, strict=True):
+        amounts = [int(bare) for cell in cells if (bare := cell.replace(",", "")).isdecimal()]
+        vouched |= {sum(amounts), *(abs(a - b) for a, b in combinations(amounts, 2))}
+        vouched |= digit_runs(" ".join(cells))
+    return not digit_runs(text) <= vouched
+
+
+def digit_runs(text: str) -> set[int]:
+    return {int(run.replace(",", "")) for run in re.findall(r"\d+(?:,\d{3}\b)*", text)}
 
 
 def main() -> None:
@@ -60,7 +71,7 @@ def main() -> None:
     schedule |= {"epochs": arguments.epochs, "checks": arguments.epochs, "warmup_steps": 10}
     for mode in arguments.modes:
         settings = WriterSettings(
-            pretrained="google-t5/t5-small", mode=mode, added_words=0, scramble=0,
+            pretrained="google-t5/t5-small", mode=mode, templates=False, added_words=0, scramble=0,
             max_source_tokens=256, max_report_tokens=96, schedule=schedule,
         )  # fmt: skip
         with tempfile.TemporaryDirectory() as folder:
@@ -68,14 +79,13 @@ def main() -> None:
             reports = Writer.load(folder).write(tables)
         texts = [report.text for report in reports]
         loose = list(map(has_loose_number, texts, tables))
-        kinds = ("unsupported_number", "unsupported_identifier", "unsupported_name")
-        flagged = [any(flag.kind in kinds for flag in report.flags) for report in reports]
+        flagged = [any(flag.doubts_a_statement for flag in report.flags) for report in reports]
         print(
             f"{mode}: {outcome.steps} steps; "
             f"BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}; "
             f"loose number in {sum(loose)} of {len(test)}, of which unflagged "
             f"{sum(a and not b for a, b in zip(loose, flagged, strict=True))}; "
-            f"flagged for a value {sum(flagged)}; "
+            f"flagged for a statement {sum(flagged)}; "
             f"flagged at all {sum(bool(r.flags) for r in reports)}",
             *(
                 f"\n  {text}\n    reference: {wanted}"

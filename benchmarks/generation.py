@@ -12,10 +12,10 @@ import e2e_data
 import e2e_scores
 import torch
 from command_line import options
-from sitrep.writer.slots import realize
 from torch.nn.utils.rnn import pad_sequence
 
-from sitrep import Writer
+from sitrep import Table, Writer
+from sitrep.writer.slots import realize
 from sitrep.writer.t5 import CHECKPOINT, load_t5
 
 
@@ -25,8 +25,20 @@ def main() -> None:
     arguments = parser.parse_args()
     test = e2e_data.load(arguments.shared, "test")
     writer = Writer.load(arguments.model)
-    encoder = writer.card.encoder
-    test.sort(key=lambda example: len(encoder.encode(example.input).ids))
+    if not (card := writer.card):
+        raise SystemExit(f"{arguments.model} holds no model")
+    encoder = card.encoder
+
+    def source_ids(table: Table) -> list[int]:
+        source = encoder.encode(table)
+        assert source, "every E2E table fits"
+        return source.ids
+
+    def realized(ids: list[int], table: Table) -> str:
+        parts, counters = encoder.vocabulary.decode(ids), card.style.counters(table.report_type)
+        return realize(parts, writer.checker.sheet(table), counters).text
+
+    test.sort(key=lambda example: len(source_ids(example.input)))
     tables = [example.input for example in test]
 
     started = time.perf_counter()
@@ -34,27 +46,26 @@ def main() -> None:
     our_seconds = time.perf_counter() - started
 
     t5 = load_t5(arguments.model / CHECKPOINT, attention="sdpa")
-    sources = [torch.tensor(encoder.encode(table).ids) for table in tables]
+    sources = [torch.tensor(source_ids(table)) for table in tables]
     started, outputs = time.perf_counter(), []
     for start in range(0, len(sources), 32):
         ids = pad_sequence(sources[start : start + 32], batch_first=True)
-        limit = writer.card.max_report_tokens
+        limit = card.max_report_tokens
         outputs += t5.generate(
             ids, attention_mask=ids != 0, num_beams=3, max_new_tokens=limit
         ).tolist()
     their_seconds = time.perf_counter() - started
-    decode = encoder.vocabulary.decode
-    theirs = [realize(decode(ids), table).text for ids, table in zip(outputs, tables, strict=True)]
+    theirs = [realized(ids, table) for ids, table in zip(outputs, tables, strict=True)]
 
     started = time.perf_counter()
     beams = writer._decoders["served"]([source.tolist() for source in sources], 3, ())
     bare_seconds = time.perf_counter() - started
-    bare = [realize(decode(own[0]), table).text for own, table in zip(beams, tables, strict=True)]
+    bare = [realized(own[0], table) for own, table in zip(beams, tables, strict=True)]
 
     for name, texts, seconds in (
         ("transformers.generate", theirs, their_seconds),
         ("sitrep, first beam only", bare, bare_seconds),
-        ("sitrep, with the guard", ours, our_seconds),
+        ("sitrep, with the checker", ours, our_seconds),
     ):
         bleu = e2e_scores.bleu(texts, test)
         print(f"{name}: {seconds:.1f} s, {their_seconds / seconds:.1f} times, BLEU {bleu:.2f}")

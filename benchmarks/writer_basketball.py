@@ -1,0 +1,72 @@
+"""Basketball box scores (Thomson and Reiter): learn 40 journalists' reports, write 20 others.
+
+One checker then judges our texts, the shared task's generated ones and the journalists', all of
+those 20 games. The errors that people marked in the generated texts are not used.
+"""
+
+import csv
+import gzip
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from command_line import options
+from writer_runs import Written, reports, tally, train
+
+NEW_GAMES = 20
+
+
+def texts_in(path: Path) -> dict[str, str]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return {item["report_id"]: item["report"] for item in map(json.loads, file)}
+
+
+def write_log(path: Path, tables: Path, games: Collection[str], texts: Mapping[str, str]) -> Path:
+    with gzip.open(tables, "rt", encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    unplaced = dict(texts)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([*header, "report"])
+        writer.writerows([*row, unplaced.pop(row[0], "")] for row in rows if row[0] in games)
+    return path
+
+
+def verdicts(checked: Sequence[Written]) -> str:
+    counts = Counter(verdict for one in checked for verdict in one.verdicts)
+    shares = (f"{n} {verdict} ({n / counts.total():.1%})" for verdict, n in counts.most_common())
+    flagged = sum(bool(one.flags) for one in checked)
+    return f"{counts.total()} statements: {', '.join(shares)}; {flagged} texts flagged"
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--minutes", type=float, default=1)
+    parser.add_argument("--network", action="store_true", help="train one, though reports are few")
+    parser.add_argument("--home", type=Path, help="keep the workspace here")
+    arguments = parser.parse_args()
+    data = arguments.shared / "data" / "accuracy"
+    tables, journalists = data / "tables.csv.gz", texts_in(data / "written.jsonl.gz")
+    new, old = sorted(journalists)[:NEW_GAMES], sorted(journalists)[NEW_GAMES:]
+    settings = "[writer]\nfewest_reports = 10\n" * arguments.network
+    with tempfile.TemporaryDirectory() as name:
+        home, log = arguments.home or Path(name, "workspace"), Path(name, "new.csv")
+        learned = write_log(Path(name, "old.csv"), tables, old, journalists)
+        train(home, [learned], arguments.minutes, settings)
+        written = reports(home, "write", write_log(log, tables, new, {}))
+        for one in written:
+            print(f"\n{one.report_id} {one.written_by}: {one.text}", *one.flags, sep="\n  ! ")
+        print(f"\n{tally(written)}")
+        for author, texts in (
+            ("Ours", {one.report_id: one.text for one in written}),
+            ("The shared task's", texts_in(data / "marked.jsonl.gz")),
+            ("Journalists'", journalists),
+        ):
+            checked = reports(home, "check", write_log(log, tables, new, texts))
+            print(f"{author}: {verdicts(checked)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
