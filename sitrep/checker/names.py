@@ -19,13 +19,15 @@ _LONGEST = 200
 
 @dataclass(slots=True)
 class Name:
-    """`cells` are those that it may mean, by field. A `foreign` one is in no row."""
+    """`cells` are those that it may mean, by field. A `foreign` one is in no row of its field;
+    unless it is `sure`, the field may not be the one that is meant."""
 
     start: int
     end: int
     cells: Mapping[str, Sequence[str]]
     whole: bool = True
     foreign: bool = False
+    sure: bool = True
 
 
 def fold(text: str) -> str:
@@ -149,10 +151,19 @@ def _shape(name: str) -> str:
     return re.sub(r"\d+", "0", name)
 
 
+def _after_header(text: str, field: str) -> Iterator[Name]:
+    """화랑부대, beside a column 부대, may be a name that the table lacks."""
+    if len(field) > 1 and is_hangul(field[-1]):
+        for word in re.finditer(rf"(?<![^\W_])[가-힣]{{2,6}}{re.escape(field)}", text):
+            yield Name(*word.span(), {field: (word[0],)}, foreign=True, sure=False)
+
+
 def stand_ins(text: str, sheet: Sheet, names: Sequence[Name]) -> Iterator[Name]:
     """Korean words that end as the cells of a column do, where none of those is named."""
     named = {field for name in names for field in name.cells}
     for column in sheet.texts:
+        if column.name not in named and len(column.rows_of) > 1:
+            yield from _after_header(text, column.name)
         cells = [
             cell for cell in list(column.rows_of)[:50] if len(cell) > 2 and is_hangul(cell[-1])
         ]
