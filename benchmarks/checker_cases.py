@@ -39,7 +39,7 @@ def main() -> None:
             log = Path(folder, "cases.jsonl")  # without the answers
             kept = ({key: case[key] for key in ("report_id", "report", "rows")} for case in cases)
             log.write_text("\n".join(map(json.dumps, kept)))
-            checked = {one["report_id"]: one for one in records(Path(folder), "check", log)}
+            checked = {one["report_id"]: one for one in records(None, "check", log)}
         counts = Counter[str]()
         for case in cases:
             statements = checked[case["report_id"]]["statements"]

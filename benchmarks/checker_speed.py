@@ -44,7 +44,7 @@ def write_log(path: Path, tables: int, rows: int) -> Path:
 def main() -> None:
     options(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        check = (SITREP, "--home", folder, "check", "--strict", "--format", "jsonl")
+        check = (SITREP, "check", "--strict", "--format", "jsonl")
         one, many, long = (
             seconds(*check, write_log(Path(folder, "log.csv"), *shape))
             for shape in ((1, 3), (MANY, 3), (1, ROWS))

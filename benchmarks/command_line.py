@@ -44,8 +44,8 @@ def new_workspace(home: Path, settings: str) -> None:
     (home / "sitrep.toml").write_text(settings, encoding="utf-8")
 
 
-def records(home: Path, *arguments: object) -> list[dict]:
-    command = [SITREP, "--home", str(home), *map(str, arguments), "--format", "jsonl"]
+def records(home: Path | None, *arguments: object) -> list[dict]:
+    command = [SITREP, *(["--home", str(home)] if home else []), *map(str, arguments), "--format", "jsonl"]
     return list(map(json.loads, subprocess.check_output(command).splitlines()))
 
 

@@ -234,6 +234,8 @@ class Operation:
         if compares := self.difference([measure]):
             return compares
         rows = rows_of(own, sheet)
+        if "per" in cues and "mean" not in cues:
+            return self._rate(measure, picks)
         if "gap" in cues and isinstance(measure, Field) and not self._is_subjects_own(cues):
             return self._gap(measure, picks, scope)
         if len(rows) == 1:
@@ -282,6 +284,15 @@ class Operation:
             if name in ("more", "less", "gap")
         )
         return bool(marked or self._end or text[number.lead - 1 : number.lead] == "(")
+
+    def _rate(self, measure: Expression, picks: Picks) -> Readings:
+        """So much for each of another column's. Without that column, the cell may be the rate."""
+        sheet, after = self._sheet, self.cues["per"]
+        terms = [t for t in self._clause.terms if after.end + 1 == t.start or after.start == t.end]
+        others = best_of(terms, lambda one: is_numeric(one, sheet) and one != measure)
+        own = amount(measure, picks, sheet)
+        rates = [call("/", own, amount(other, picks, sheet)) for other in others]
+        return Readings("rate", [*rates], [own], is_given=False)
 
     def _of_one_row(self, measure: Expression, own: Expression) -> Readings:
         if self.cues.keys() & {"rise", "fall", "mean"} and not self._end:

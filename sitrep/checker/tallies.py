@@ -46,11 +46,12 @@ def as_count(
     noun = WORD.match(text, (pair.right if pair else number).reach + 1)
     column = _counted(passage, clause, number, noun)
     is_events = pattern("events").fullmatch(number.counter or (noun[0] if noun else ""))
+    column = column or (_listed(clause, number, sheet) if is_of_kinds else None)
     is_only_way = not any(fits(number, Field(one.name), sheet) for one in sheet.numbers)
     is_adjacent = column and noun and column is _counted(passage, clause, number, noun, False)
     if has_column and not (is_adjacent or (column and (number.counter != "개" or is_subject))):
         return None
-    if len(sheet.rows) == 1 and not number.counter:
+    if (len(sheet.rows) == 1 and not number.counter) or clause.cue("mean"):
         return None
     if not (column or is_events or (is_only_way and not number.weak and len(sheet.rows) > 1)):
         return None
@@ -81,7 +82,7 @@ def as_count(
         "except"
     ):
         counts = [call("-", counts[0], len(scopes.selectors[clause.index][0].cells))]
-    possible = [
+    possible: list[Expression] = [
         call("distinct" if column else "count", Field(rows.name, own)) for own in scope.others
     ]
     if not column:
@@ -104,6 +105,15 @@ def as_count(
         if is_fewer or (is_all and len(clause.numbers) > 1 and not clause.cue("all")):
             return Readings("narrowed count", is_given=False)
     return Readings("count", counts, possible)
+
+
+def _listed(clause: Clause, number: Mention, sheet: Sheet) -> Column | None:
+    """The column of the names before 등, as in 부산, 목포 등 3곳."""
+    cue = clause.cue("among")
+    if not cue or cue.end + 1 != number.lead:
+        return None
+    fields = (next(iter(name.cells)) for name in clause.names if 0 <= cue.start - name.end <= 1)
+    return sheet.columns.get(next(fields, ""))
 
 
 def _counted(
@@ -317,7 +327,7 @@ def as_share(
     if clause.cue("rise", "fall"):
         own = [within(one, picks) for one in named or columns]
         ends = [(then(one, "first"), then(one, "last")) for one in own]
-        changes = [
+        changes: list[Expression] = [
             call("/", call("abs", call("-", b, a)) if number.unit == "%" else b, a) for a, b in ends
         ]
         return Readings("share", changes * (len(changes) == 1), changes, is_given=False)

@@ -14,7 +14,7 @@ from sitrep.table import Table
 
 Rows = tuple[int, ...]
 
-_ADDITIVE = ("", "mass", "volume", "time", "energy")
+_ADDITIVE = ("", "mass", "area", "volume", "time", "energy")
 _MOST_ROWS_WITH_SUMMARIES = 300
 
 

@@ -289,7 +289,7 @@ def _counters(reports: Sequence[Aligned], known: Mapping[str, str]) -> dict[str,
         sheet = report.judgement.passage.sheet
         for place in report.places:
             own, chosen = place.mention, place.chosen
-            if own and chosen and own.kind == "number" and (word := _suffix(report.text, own)):
+            if own and chosen and own.kind == "number" and (suffix := _suffix(report.text, own)):
                 rows = rows_of(chosen, sheet)
                 named = [name for name in report.judgement.passage.names if name.start < own.start]
                 columns = [
@@ -300,7 +300,7 @@ def _counters(reports: Sequence[Aligned], known: Mapping[str, str]) -> dict[str,
                     for c in columns
                     if len({c.cells[r] for r in rows}) == 1
                 }
-                uses[_first_field(chosen)].append((report, place, chosen, word, cells))
+                uses[_first_field(chosen)].append((report, place, chosen, suffix, cells))
     deciding = {
         name: deciding_field([(w[2], cells) for *_, w, cells in own], known)
         for name, own in uses.items()
