@@ -129,6 +129,8 @@ def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> Iterato
         scope = scopes.at(clause, whole.start)
         picks = scopes.picks_of(one for one in scope.selectors if one.part != "span") or ()
         end = end_of_run(passage.text, whole, wholes) or _end(clause, whole, wholes)
+        if end and len(wholes) == 2 and not _is_forward(scopes, clause, wholes, sheet):
+            picks = scopes.picks_of(one for one in scope.selectors if one.names) or ()
         if not sheet.having(LATITUDE, LONGITUDE):
             yield from _without_columns(point, (*picks, end) if end else picks, sheet)
             continue
@@ -147,6 +149,15 @@ def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> Iterato
                 same = call("=", fields[0], _number(finding.expression, sheet))
                 picks = (*picks, same) if is_narrower else picks
             yield finding
+
+
+def _is_forward(scopes: Scopes, clause: Clause, ends: list[Mention], sheet: Sheet) -> bool:
+    """Whether the times beside a movement's two ends let it start before it ends."""
+    start, end = (select(scopes.at(clause, one.start).picks or (), sheet) for one in ends)
+    clock = sheet.clock
+    return not (clock and len(start) == len(end) == 1) or (clock[start[0]] or 0) < (
+        clock[end[0]] or 0
+    )
 
 
 def _without_columns(point: list[Mention], picks: Picks, sheet: Sheet) -> Iterator[Finding]:

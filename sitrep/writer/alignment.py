@@ -214,12 +214,26 @@ def _choose(found: Sequence[tuple[Aligned, _Place]]) -> None:
         fixed = [seen[c] for c in place.contexts if seen[c] > 2 and held[c][place.text] == seen[c]]
         place.repeats = max(fixed) if len(fixed) > 1 else 0
         is_word = place.repeats and (best is None or rates[place.text] > rates[best])
-        place.chosen = None if is_word else best
+        place.chosen = None if is_word or best is None else _safest(best, place, report)
         always = best is not None and recurring and rates[best] > _ALWAYS * len(recurring)
         if not is_word and (best is None or not (place.sure or always)):
             report.doubtful.append((place.start, place.end))
         report.places.append(place)
         _remember(report, place)
+
+
+def _safest(best: Expression, place: _Place, report: Aligned) -> Expression:
+    """A row's place in the file says least. Where all rows agree, the cell that they share is
+    meant, and where rows have times, the first or last."""
+    sheet = report.judgement.passage.sheet
+    if not isinstance(best, Field) or len(best.picks) != 1 or not isinstance(best.picks[0], int):
+        return best
+    is_timed = len(set(sheet.clock or ())) > 1
+    is_shared = is_timed and place.mention and place.mention.kind == "number"
+    safer: list[Picks] = [(), ("filled",)] if is_shared else []
+    if is_timed and best.picks[0] in (1, len(sheet.rows)):
+        safer += [("first",), ("last",)]
+    return next((own for picks in safer if (own := Field(best.name, picks)) in place.options), best)
 
 
 def _remember(report: Aligned, place: _Place) -> None:

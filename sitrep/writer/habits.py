@@ -8,8 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sitrep.facts.data import Quantity
+from sitrep.facts.expressions import names_in
 from sitrep.facts.report import Flag, Report
 from sitrep.facts.sheet import Column, Sheet
+from sitrep.facts.syntax import parse
 from sitrep.facts.wording import is_bare_noun
 from sitrep.writer.alignment import Aligned
 
@@ -65,9 +67,7 @@ class Habits:
                 yield f"{unseen} whose rows differ in {name}.", name
             if name in self.unsigned and _least(column) < 0:
                 yield f"{unseen} with a negative {name}.", name
-            elif name in self.positive and any(
-                v.field == name and v.text == "0" for v in report.values
-            ):
+            elif name in self.positive and _least(column) == 0 and _rests_on(report, column):
                 yield f"{unseen} with a {name} of 0.", name
         for value in report.values:
             for word, kinds in self.labels.get(value.field or "", {}).items():
@@ -77,6 +77,13 @@ class Habits:
                         f"No report has said {word} of a {value.field} like {value.text}.",
                         value.text,
                     )
+
+
+def _rests_on(report: Report, column: Column) -> bool:
+    """Whether the report gives the column's 0, or says something of it in words."""
+    given = [value.text for value in report.values if value.field == column.name]
+    expressions = (parse(one.expression) for one in report.statements if one.expression)
+    return "0" in given or (not given and any(column.name in names_in(one) for one in expressions))
 
 
 def _least(column: Column) -> float:
