@@ -258,12 +258,29 @@ class Operation:
                 "leads_to", self._passage.text, number.lead
             )
             return Readings("change", [last if is_result else difference(last, first, sheet)])
+        group = self._group(measure)
         if "mean" in cues:
-            return Readings("mean", [call("mean", own)])
+            each = group and call("/", call("total", own), call("distinct", within(group, picks)))
+            return Readings("mean", [each or call("mean", own)])
         for cue, name in EXTREMES.items():
+            if cue in cues and group:
+                return Readings("extreme", [call(name, own, within(group, picks))])
             if cue in cues:
                 return self._extreme(name, measure, own, scope)
         return self._of_rows(measure, own, picks)
+
+    def _group(self, measure: Expression) -> Field | None:
+        """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""
+        sheet, text = self._sheet, self._passage.text
+        terms = [
+            term
+            for term in self._clause.terms
+            if pattern("by").match(text, term.end) or stands_before("leads_group", text, term.start)
+        ]
+        found = best_of(terms, lambda one: not is_numeric(one, sheet))
+        if len(found) == 1 and isinstance(found[0], Field) and is_amount(measure, sheet):
+            return found[0]
+        return None
 
     def _is_one_leg(self) -> bool:
         """Whether the sentence tells of a rise and a fall, so that a run is not the whole."""
