@@ -45,7 +45,13 @@ def new_workspace(home: Path, settings: str) -> None:
 
 
 def records(home: Path | None, *arguments: object) -> list[dict]:
-    command = [SITREP, *(["--home", str(home)] if home else []), *map(str, arguments), "--format", "jsonl"]
+    command = [
+        SITREP,
+        *(["--home", str(home)] if home else []),
+        *map(str, arguments),
+        "--format",
+        "jsonl",
+    ]
     return list(map(json.loads, subprocess.check_output(command).splitlines()))
 
 

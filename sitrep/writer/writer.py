@@ -100,15 +100,20 @@ class Writer:
         """A report for each table, in order."""
         self._refuse_misspelt_fields(tables)
         sheets = list(map(self.checker.sheet, tables))
-        reports = [self._by_own_template(sheet) for sheet in sheets]
+        tried = [self._by_own_template(sheet) for sheet in sheets]
+        reports = [report for report, _ in tried]
         for at, sheet in enumerate(sheets):
             if not reports[at] and self.card and sheet.table.report_type in self.card.templated:
                 reports[at] = self._by_template(sheet)
         pending = [at for at, report in enumerate(reports) if not report]
         drafts = dict(zip(pending, self._by_model([sheets[at] for at in pending]), strict=True))
-        return [
+        written = (
             self._with_caveats(report or self._settled(drafts[at], sheet), sheet)
             for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True))
+        )
+        return [
+            replace(report, notes=(*report.notes, *notes))
+            for report, (_, notes) in zip(written, tried, strict=True)
         ]
 
     def _style(self, sheet: Sheet) -> Style | None:
@@ -123,10 +128,23 @@ class Writer:
         style, kind = self._style(sheet), sheet.table.report_type
         return [style.books[kind]] if style and kind in style.templates else []
 
-    def _by_own_template(self, sheet: Sheet) -> Report | None:
-        """The user's wording may leave fields out. That is flagged, as it is in any text."""
-        texts = self._filled(self._own.get(sheet.table.report_type, []), sheet)
-        return next((one for one in texts if not one.count(*DOUBTED)), None)
+    def _by_own_template(self, sheet: Sheet) -> tuple[Report | None, list[str]]:
+        """The text, or why the user's templates give none. Their wording may leave fields out.
+        That is flagged, as it is in any text."""
+        kind, doubts = sheet.table.report_type, []
+        for report in self._filled(self._own.get(kind, []), sheet):
+            if not report.count(*DOUBTED):
+                return report, []
+            doubts += [flag.message for flag in report.flags if flag.doubts_a_statement]
+        learned = {name for style in self._styles for name in style.habits}
+        others = self._own.keys() - learned if kind not in self._own else ()
+        return None, [
+            *(f"Your template is passed over. {why}" for why in doubts[:1]),
+            *(
+                f"Your templates are for [{one}], not [{kind}]."
+                for one in get_close_matches(kind, others, 1, 0.75)
+            ),
+        ]
 
     def _by_template(self, sheet: Sheet) -> Report | None:
         """The first that is sound. One that says "0 of" or leaves a number unproved comes last."""

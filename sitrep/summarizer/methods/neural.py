@@ -1,7 +1,7 @@
 """A neural seq2seq, which is the writer: a document is a table of its text and its values.
 
 In the text, each number or identifier gives way to a mark such as ⓐ, which names the field that
-holds it. So the model refers to values instead of spelling them, and the writer's guard checks it.
+holds it. So the model refers to values instead of spelling them, and the checker judges it.
 """
 
 import re
@@ -45,7 +45,7 @@ def write(corpus: Corpus, context: Context) -> list[Draft]:
     strange = [mark for mark in _MARKS if mark in report.text] + _new_terms(report.text, shown)
     faults += [f"{term} is not in the input." for term in strange if term not in card.own_terms]
     if faults:
-        context.notes.append(f"The guard refused the model's summary. {faults[0]}")
+        context.notes.append(f"The checker refused the model's summary. {faults[0]}")
         return []
     texts = split_sentences(report.text)
     closest = (corpus.vectors_of(analyse(texts)) @ corpus.vectors.T).toarray().argmax(axis=1)
@@ -90,7 +90,7 @@ def own_terms(examples: Sequence[Example[Corpus]]) -> tuple[str, ...]:
 
 
 def _new_terms(text: str, corpus: Corpus) -> list[str]:
-    """The writer's guard knows only names that fill a cell, and here they stand in running text."""
+    """The checker knows only names that fill a cell, and here they stand in running text."""
     source = " ".join((corpus.passages[0].title, *(passage.text for passage in corpus.passages)))
     source = source.lower().replace(" ", "")
     terms = dict.fromkeys(term for own in analyse(split_sentences(text)) for term in own.terms)

@@ -37,7 +37,10 @@ def test_a_trades_word_for_a_column_is_learned():
 
 def test_a_word_for_a_sum_is_learned_from_numbers_and_from_superlatives():
     def make(random):
-        rows = [{"부대": f"{n}대대", "전사": random.randint(0, 30), "부상": random.randint(1, 30)} for n in (1, 2, 3)]  # fmt: skip
+        rows = [
+            {"부대": f"{n}대대", "전사": random.randint(0, 30), "부상": random.randint(1, 30)}
+            for n in (1, 2, 3)
+        ]
         sums = [row["전사"] + row["부상"] for row in rows]
         worst = f" {rows[sums.index(max(sums))]['부대']}의 피해가 가장 큼." * (
             sums.count(max(sums)) == 1

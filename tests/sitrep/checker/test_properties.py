@@ -165,7 +165,7 @@ def test_a_position_a_heading_and_a_speed_are_proved_in_each_form(place, number,
 PIECES = [
     *KOREAN["names"], *KOREAN["amounts"], "총", "가장 많음", "보다", "없음", "중", "각각", "증가",
     "에서", "로", "부터", "까지", "12", "3", "명", "건", "%", "km", "07시", "(", ")", ",", ".", "-",
-    "않음", "the", "of", "more than", "he", "first", "북위 37", "남하", "율", "전량", "\n", " ", " ",
+    "않음", "the", "of", "more than", "he", "first", "북위 37", "남하", "율", "전량", "\n", " ",
 ]  # fmt: skip
 CELLS = st.sampled_from(
     ["", "0", "12", "-3", "3.5", "미상", "07:00", "1대대", "합계", "yes", "9" * 40]

@@ -75,6 +75,54 @@ def test_ties_blanks_and_repeated_names_are_never_vouched_for_wrongly(rows, text
     assert verdicts(text, table("부대,손실", *rows))[word].verdict == verdict
 
 
+FIRES = table(
+    "시각,공격부대,표적,발사",
+    "08:00,청룡대대,백호대대,10",
+    "11:30,맹호대대,청룡대대,6",
+    "14:00,청룡대대,맹호대대,8",
+)
+STOCK = table("품목,상태,잔량,단위", "경유,정상,3800,L", "소총탄,부족,900,발")
+SHIPS = table(
+    "vessel,position,robbers", "Aurora,01:12.5N / 103:33E,4", "Castor,05:40.2S / 106:50E,2"
+)
+LEG = table("시각,위도,경도", "0543,36.7,128.3", "0540,36.6,128.4", "0533,36.5,128.6")
+REPEATED = table("부대,손실", "8대대,5", "8대대,19", "5대대,8")
+
+
+@pytest.mark.parametrize(
+    ("rows", "true", "false"),
+    [
+        (FIRES, "청룡대대가 백호대대를 공격함.", "백호대대가 청룡대대를 공격함."),
+        (FIRES, "오전에는 총 16발을 발사함.", "오전에는 총 24발을 발사함."),
+        (STOCK, "경유 잔량은 3,800L임.", "경유 잔량은 3,800톤임."),
+        (STOCK, "소총탄은 정상 상태가 아님.", "경유는 정상 상태가 아님."),
+        (LOSSES, "1대대 손실은 20명에 못 미침.", "1대대 손실은 12명에 못 미침."),
+        (
+            LOSSES,
+            "1대대와 7대대는 각각 12명, 25명의 손실.",
+            "1대대와 7대대는 각각 25명, 12명의 손실.",
+        ),
+        (LOSSES, "7대대 손실은 1대대의 약 2배임.", "1대대 손실은 7대대의 약 2배임."),
+        (REPEATED, "부대별 최대 손실은 24명임.", "부대별 최대 손실은 19명임."),
+        (SHIPS, "Castor: Posn: 05:40.2S - 106:50E.", "Castor: Posn: 01:12.5N - 106:50E."),
+        (
+            LEG,
+            "0533 북위 36.5, 동경 128.6에서 0540 북위 36.6, 동경 128.4로 이동함.",
+            "0543 북위 36.7, 동경 128.3에서 0533 북위 36.5, 동경 128.6으로 이동함.",
+        ),
+    ],
+)
+def test_the_same_cells_make_a_true_sentence_and_a_false_one(rows, true, false):
+    passed, doubted = (Checker().check(text, rows) for text in (true, false))
+    assert passed.count("proved") and not passed.flags
+    assert doubted.flags
+
+
+@pytest.mark.parametrize("text", ["화랑부대 손실은 46명임.", "46명을 구조하였음."])
+def test_a_strange_name_or_verb_keeps_a_total_from_being_proved(text):
+    assert verdicts(text, LOSSES)["46"].verdict == "unchecked"
+
+
 @pytest.mark.parametrize(
     ("cell", "right", "wrong"),
     [

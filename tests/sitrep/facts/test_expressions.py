@@ -118,7 +118,11 @@ def test_roles_are_inferred_and_settings_overrule_them():
     assert sheet(*lines, roles={"값": "time"}).columns["값"].role.kind == "time"
 
 
-NAMES = st.text(st.characters(exclude_categories=["Cs", "Mn", "Mc"], max_codepoint=0x24F), min_size=1, max_size=6) | st.sampled_from(["rows", "first", "병력 손실"])  # fmt: skip
+NAMES = st.text(
+    st.characters(exclude_categories=["Cs", "Mn", "Mc"], max_codepoint=0x24F),
+    min_size=1,
+    max_size=6,
+) | st.sampled_from(["rows", "first", "병력 손실"])
 FIELDS = st.builds(Field, NAMES, st.lists(st.sampled_from(["first", 2]), max_size=2).map(tuple))
 LEAVES = FIELDS | st.builds(Literal, NAMES | st.integers(-99, 99).map(Decimal))
 

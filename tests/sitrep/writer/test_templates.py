@@ -176,3 +176,15 @@ def test_a_slot_with_no_value_leaves_a_visible_gap_and_a_glued_digit_is_no_value
     report = realize(["속도", slot], sheet, {})
     assert (report.text, report.flags[0].kind) == ("속도 [?]", "missing_cell")
     assert realize(["고도 1", Slot(Formula("고도", ""), False)], sheet, {}).values == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("[engagement_result]\n손실은 총 {손실인원[1]}명임.", "the table gives 7"),
+        ("[engagement_results]\n교전함.", "not [engagement_result]"),
+    ],
+)
+def test_a_users_template_that_is_not_used_leaves_its_reason(text, note):
+    (report,) = Writer().with_templates(text).write([losses(("1대대", 3), ("2대대", 4))])
+    assert report.written_by == "read_out" and note in report.notes[-1]
