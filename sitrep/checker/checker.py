@@ -11,8 +11,7 @@ from os import PathLike
 from pathlib import Path
 from unicodedata import is_normalized, normalize
 
-from sitrep.checker.claims import what_it_gives
-from sitrep.checker.findings import Finding
+from sitrep.checker.findings import Finding, what_it_gives
 from sitrep.checker.judging import Judgement
 from sitrep.checker.lexicon import Lexicon
 from sitrep.checker.selectors import field_of

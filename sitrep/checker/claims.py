@@ -1,57 +1,27 @@
-"""Judges words that claim something: most, more, rising, none, and those of the lexicon."""
+"""Judges words that claim something: more, rising, none, and those of the lexicon."""
 
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
+from sitrep.checker.amounts import amount
 from sitrep.checker.clauses import Clause, Cue, Passage
-from sitrep.checker.findings import Finding, rule_on_word
+from sitrep.checker.comparisons import compared
+from sitrep.checker.denial import is_negated
+from sitrep.checker.extremes import Extremes
+from sitrep.checker.findings import Finding, rule_on_word, unchecked, what_it_gives
 from sitrep.checker.measures import beside, best_of, is_numeric
-from sitrep.checker.operations import EXTREMES, amount, compared, is_amount, rate
+from sitrep.checker.operations import EXTREMES
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import Selector
-from sitrep.facts.evaluation import evaluate, holds, rows_of, select, series
-from sitrep.facts.expressions import ROWS, Call, Expression, Field, call, names_in, then, within
-from sitrep.facts.forms import plain
+from sitrep.facts.evaluation import evaluate, holds, rows_of, select
+from sitrep.facts.expressions import Expression, Field, call, names_in, then, within
 from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.roles import read_header
-from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
 
 GRADES = ("high_", "low_")
 
 _DUSK, _DAWN = "18:00", "06:00"
-_MOST_LISTED = 6
-
-
-def is_negated(passage: Passage, clause: Clause, start: int, end: int) -> bool:
-    """Korean negates the word before, and English the words after."""
-    text = passage.text
-    for cue in clause.cues:
-        if cue.name == "not":
-            follows = is_hangul(text[cue.start]) and cue.end - cue.start > 1
-            a, b = (end, cue.start) if follows else (cue.end, start)
-            if a <= b and text[a:b].count(" ") <= (1 if follows else 3):
-                return True
-    return text[max(0, start - 4) : start].lower() in ("non-", "non ")
-
-
-def what_it_gives(expression: Expression, sheet: Sheet) -> str:
-    """The values that decide a condition, for a message."""
-    sides = expression.arguments if isinstance(expression, Call) else (expression,)
-    shown = []
-    for side in sides:
-        if isinstance(side, Call) and side.name in ("not", "and", "or", "=", "<", ">", "missing"):
-            shown.append(what_it_gives(side, sheet))
-        elif any(names_in(side)) or side == ROWS or isinstance(side, Call):
-            datum = evaluate(side, sheet)
-            data = (
-                [datum] if datum is not None or not isinstance(side, Field) else series(side, sheet)
-            )
-            listed = ", ".join(
-                "a blank" if one is None else plain(one) for one in data[:_MOST_LISTED]
-            )
-            shown.append(f"{side} is {listed or 'not there'}{', …' * (len(data) > _MOST_LISTED)}")
-    return "; ".join(dict.fromkeys(filter(None, shown)))
 
 
 class Claims:
@@ -61,7 +31,7 @@ class Claims:
         self, passage: Passage, scopes: Scopes, measures: Mapping[int, Expression]
     ) -> None:
         self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
-        self._measures = measures
+        self.extremes = Extremes(passage, scopes, measures)
 
     def judge(self, clause: Clause) -> Iterator[Finding]:
         learned = [cue for cue in clause.cues if cue.condition]
@@ -72,7 +42,7 @@ class Claims:
             elif any(own.start <= cue.start < own.end for own in learned):
                 continue
             elif cue.name in EXTREMES or cue.name in ("earliest", "latest"):
-                yield from self._extreme(clause, cue)
+                yield from self.extremes.judge(clause, cue)
             elif cue.name in ("more", "less", "same", "rise", "fall"):
                 yield from self._comparison(clause, cue)
             elif cue.name in ("none", "unknown", "not"):
@@ -82,7 +52,7 @@ class Claims:
             elif cue.name == "full":
                 yield self._in_full(clause, cue)
             elif cue.name in ("cause", "only") or cue.name.startswith(GRADES):
-                yield _unchecked(cue)
+                yield unchecked(cue)
 
     def _claim(self, clause: Clause, cue: Cue, rule: str, condition: Expression) -> Finding:
         if cue.name != "not" and is_negated(self._passage, clause, cue.start, cue.end):
@@ -100,7 +70,7 @@ class Claims:
         )
         is_told = self._passage.usage.names or self._passage.usage.senses
         if picks is None or clause.cue("except") or (is_foreign and not is_told):
-            yield _unchecked(cue)
+            yield unchecked(cue)
             return
         own = within(condition, picks)
         if evaluate(own, self._sheet) is None and len(select(picks, self._sheet)) > 1:
@@ -112,146 +82,8 @@ class Claims:
             finding.verdict = "unchecked"
         yield finding
 
-    def measure(self, clause: Clause) -> Expression | None:
-        """The one measure that a clause's words, or else its numbers, speak of."""
-        sheet = self._sheet
-        if ratio := rate(self._passage, clause):
-            return ratio if sheet.columns.keys() >= set(names_in(ratio)) else None
-        found = best_of(clause.terms, lambda one: is_numeric(one, sheet))
-        numbers = [
-            self._measures[one.start] for one in clause.numbers if one.start in self._measures
-        ]
-        if len(found) != 1 and len(set(numbers)) == 1 and (not found or numbers[0] in found):
-            found = numbers[:1]
-        if not found and (learned := self._passage.usage.superlatives):
-            words = (word.stem for word in self._passage.words[clause.index])
-            found = [parse(learned[word]) for word in words if word in learned][:1]
-        if not found and len(sheet.numbers) == 1:
-            found = [Field(sheet.numbers[0].name)]
-        return found[0] if len(found) == 1 else None
-
-    def subject(self, clause: Clause, cue: Cue) -> Selector | None:
-        """The names of which an extreme is claimed."""
-        own = [
-            one
-            for one in self._scopes.selectors[clause.index]
-            if one.part in ("", "unknown") and one.cells
-        ]
-        carried = [one for one in self._scopes.at(clause, cue.start).selectors if one.names]
-        if not own:
-            return carried[0] if carried and cue.name in ("most", "least") else None
-        is_after = [one for one in own if one.start > cue.start]
-        narrowing = clause.cue("part")
-        own = [one for one in own if not narrowing or one.start > narrowing.start] or own
-        return (
-            is_after[0]
-            if is_after and is_hangul(self._passage.text[cue.start])
-            else min(
-                own,
-                key=lambda one: (
-                    not one.names,
-                    not one.is_topic,
-                    len(select((one.pick,), self._sheet)),
-                ),
-            )
-        )
-
-    def _extreme(self, clause: Clause, cue: Cue) -> Iterator[Finding]:
-        sheet, subject = self._sheet, self.subject(clause, cue)
-        is_in_time = cue.name in ("earliest", "latest")
-        is_predicate = cue.name in ("most", "least") or (
-            is_in_time and self._orders_names(clause, cue)
-        )
-        if not subject or subject.part:
-            if is_predicate and not clause.values:
-                yield _unchecked(cue)
-            return
-        rows = select((subject.pick,), sheet)
-        if not is_predicate and (len(rows) > len(subject.cells) or is_in_time):
-            return  # the word picks one of the name's own rows
-        measure = self._clock(clause) if is_in_time else self.measure(clause)
-        is_ranked = any(value.kind == "ordinal" for value in clause.values) or clause.cue("others")
-        if measure is None or is_ranked:
-            yield _unchecked(cue)
-            return
-        name = EXTREMES.get(cue.name) or ("least" if cue.name == "earliest" else "most")
-        others = [
-            one
-            for one in self._scopes.selectors[clause.index]
-            if one is not subject and not one.part and one.names
-        ]
-        among: Picks = tuple(
-            one.pick
-            for one in others
-            if one.field != subject.field or (one.start < subject.start and len(one.cells) > 1)
-        )
-        yield from self._leader(
-            clause,
-            cue,
-            subject,
-            Field(
-                subject.field, (*among, self._ranking(name, measure, subject, among, is_in_time))
-            ),
-        )
-
-    def _orders_names(self, clause: Clause, cue: Cue) -> bool:
-        """Whether "first" or "last" is claimed of a name, as in 가장 먼저 and "last to arrive"."""
-        text, times = self._passage.text, [Field(one.name) for one in self._sheet.having("time")]
-        is_named = bool(best_of(clause.terms, times.__contains__)) and not clause.values
-        return " " in text[cue.start : cue.end] or (
-            is_named and bool(self._scopes.selectors[clause.index])
-        )
-
-    def _ranking(
-        self, name: str, measure: Expression, subject: Selector, among: Picks, is_in_time: bool
-    ) -> Call:
-        column = self._sheet.columns[subject.field]
-        is_repeated = len(column.rows_of) < len(self._sheet.rows)
-        is_summed = (
-            is_repeated and not is_in_time and column.is_text and is_amount(measure, self._sheet)
-        )
-        return call(name, measure, Field(subject.field)) if is_summed else call(name, measure)
-
-    def _leader(
-        self, clause: Clause, cue: Cue, subject: Selector, leaders: Field
-    ) -> Iterator[Finding]:
-        sheet = self._sheet
-        found = list(dict.fromkeys(plain(one) for one in series(leaders, sheet) if one is not None))
-        is_right = set(found) == set(subject.cells) or (
-            bool(clause.cue("tie")) and len(found) > 1 and set(subject.cells) <= set(found)
-        )
-        if len(subject.names) == 1 and len(subject.cells) > 1:
-            is_right = len(found) == 1 and found[0] in subject.cells
-        is_right &= not (clause.cue("tie") and len(found) == 1)
-        is_own = clause.start <= subject.start < clause.end
-        span = (subject.start, subject.end) if is_own else (cue.start, cue.end)
-        expression = leaders if len(found) < 2 else call("list", leaders)
-        finding = Finding(*span, "proved", "name" if is_own else "word", "extreme", expression)
-        if not found:
-            finding.verdict, finding.why = "unsupported", "a cell that would decide it is missing"
-        elif is_negated(self._passage, clause, cue.start, cue.end):
-            finding = _unchecked(cue)
-        elif not is_right:
-            finding.verdict, finding.why = (
-                "contradicted",
-                f"it is {', '.join(found[:_MOST_LISTED])}",
-            )
-            finding.expected = ", ".join(found[:_MOST_LISTED]) if is_own else None
-        yield finding
-        if is_own and finding.verdict != "unchecked":
-            yield Finding(
-                cue.start, cue.end, finding.verdict, "word", "extreme", expression, why=finding.why
-            )
-
-    def _clock(self, clause: Clause) -> Expression | None:
-        fields: list[Expression] = [
-            Field(one.name) for one in self._sheet.having("time") or self._sheet.having("date")
-        ]
-        fields = best_of(clause.terms, fields.__contains__) or fields
-        return fields[0] if len(fields) == 1 else None
-
     def _comparison(self, clause: Clause, cue: Cue) -> Iterator[Finding]:
-        sheet, measure = self._sheet, self.measure(clause)
+        sheet, measure = self._sheet, self.extremes.measure(clause)
         sign = {"more": ">", "rise": ">", "less": "<", "fall": "<", "same": "="}[cue.name]
         scope = self._scopes.at(clause, cue.start)
         sides = compared(self._passage, self._scopes, clause, [measure] if measure else [])
@@ -260,15 +92,15 @@ class Claims:
             yield self._claim(clause, cue, "comparison", call(sign, *sides))
         elif measure is None or scope.picks is None or cue.name in ("more", "less"):
             if clause.cue("than") or cue.name in ("rise", "fall"):
-                yield _unchecked(cue)
+                yield unchecked(cue)
         elif len(rows_of(own := within(measure, self._run(clause, scope.selectors)), sheet)) < 2:
-            yield _unchecked(cue)
+            yield unchecked(cue)
         elif cue.name == "same":
             yield self._claim(
                 clause, cue, "trend", call("=", call("least", own), call("most", own))
             )
         elif listed:
-            yield _unchecked(cue)
+            yield unchecked(cue)
         else:
             yield self._trend(clause, cue, own, sign)
 
@@ -305,7 +137,7 @@ class Claims:
             and not clause.cue("steadily")
             and (several or (finding.verdict != "proved" and clause.values))
         ):
-            return _unchecked(cue)
+            return unchecked(cue)
         return finding
 
     def _absence(self, clause: Clause, cue: Cue) -> Iterator[Finding]:
@@ -329,7 +161,7 @@ class Claims:
                 and self._scopes.selectors[clause.index]
             )
             if not is_about_name:
-                yield _unchecked(cue)
+                yield unchecked(cue)
         elif cue.name == "unknown":
             yield self._claim(
                 clause, cue, "absence", call("missing", within(found[0], scope.picks))
@@ -385,21 +217,17 @@ class Claims:
             if a.role == b.role and read_header(a.name).words[-1] == read_header(b.name).words[-1]
         ]
         if picks is None or len(twins) != 1 or clause.cue("except"):
-            return _unchecked(cue)
+            return unchecked(cue)
         sides = (amount(one, picks, self._sheet) for one in twins[0])
         return self._claim(clause, cue, "in full", call("=", *sides))
 
     def _hour(self, clause: Clause, cue: Cue) -> Iterator[Finding]:
         picks, columns = self._scopes.at(clause, cue.start).picks, self._sheet.having("time")
         if picks is None or not columns:
-            yield _unchecked(cue)
+            yield unchecked(cue)
             return
         own = Field(
             columns[0].name, (*picks, "first") if len(select(picks, self._sheet)) > 1 else picks
         )
         dark = call("or", call(">=", own, _DUSK), call("<=", own, _DAWN))
         yield self._claim(clause, cue, "hour", dark if cue.name == "night" else call("not", dark))
-
-
-def _unchecked(cue: Cue) -> Finding:
-    return Finding(cue.start, cue.end, "unchecked", "word", cue.name)

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from sitrep.checker.claims import is_negated, what_it_gives
 from sitrep.checker.clauses import Clause, Passage
-from sitrep.checker.findings import Finding, rule_on_word
-from sitrep.checker.measures import beside
+from sitrep.checker.denial import is_name_denied
+from sitrep.checker.findings import MOST_LISTED, Finding, rule_on_word, what_it_gives
 from sitrep.checker.names import Name
 from sitrep.checker.parties import twins
 from sitrep.checker.scopes import Scopes
@@ -15,8 +14,6 @@ from sitrep.facts.evaluation import evaluate, select, series
 from sitrep.facts.expressions import Field, Pick, call, one_of
 from sitrep.facts.forms import CODE, plain
 from sitrep.facts.language import is_hangul, pattern
-
-_MOST_LISTED = 6
 
 
 def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Finding]:
@@ -35,7 +32,7 @@ def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Fi
                 "role",
             )
         elif name.start not in selecting and name.whole:
-            is_denied = _is_denied(passage, clause, name.start, name.end)
+            is_denied = is_name_denied(passage, clause, name.start, name.end)
             yield Finding(
                 name.start,
                 name.end,
@@ -49,33 +46,13 @@ def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Fi
             yield from _together(passage, scopes, clause, selector)
 
 
-def _is_denied(passage: Passage, clause: Clause, start: int, end: int) -> bool:
-    text = passage.text
-    for cue in clause.cues:
-        a, b = (end, cue.start) if is_hangul(text[cue.start]) else (cue.end, start)
-        if (
-            cue.name == "none"
-            and a <= b
-            and text[a:b].count(" ") <= 1
-            and not beside(passage, clause, cue.start, cue.end)
-            and not any(a <= v.start < b for v in clause.values)
-        ):
-            return True
-        if cue.name == "not" and a <= b and pattern("copula").match(text, cue.start):
-            # 정상 상태가 아님: the name, then a noun for its kind
-            is_subject = pattern("topic").match(text, end)
-            if not is_subject and text[a:b].count(" ") == 2 and 1 not in passage.taken[a:b]:
-                return True
-    return is_negated(passage, clause, start, end)
-
-
 def _foreign(passage: Passage, clause: Clause, name: Name, field: str) -> Iterator[Finding]:
     if not name.sure:
         yield Finding(name.start, name.end, "unchecked", "name", "role")
         return
     if any(one.number == 0 for one in clause.numbers):
         return
-    if _is_denied(passage, clause, name.start, name.end):
+    if is_name_denied(passage, clause, name.start, name.end):
         yield from _none_of(passage, clause, Field("", (one_of(field, tuple(name.cells[field])),)))
         return
     code = CODE.fullmatch(passage.text, name.start, name.end)
@@ -97,7 +74,7 @@ def _against(passage: Passage, start: int, end: int, given: Field, rule: str) ->
         dict.fromkeys(plain(one) for one in series(given, passage.sheet) if one is not None)
     )
     finding = Finding(start, end, "unsupported", "name", rule, given)
-    finding.why = f"{given} is {', '.join(cells[:_MOST_LISTED]) or 'not there'}"
+    finding.why = f"{given} is {', '.join(cells[:MOST_LISTED]) or 'not there'}"
     if passage.text[start:end] in cells:
         finding.verdict = "proved"
     elif len(cells) == 1 or (cells and rule == "together"):
@@ -150,7 +127,7 @@ def _together(
     sheet = passage.sheet
     scope = scopes.at(clause, selector.start, selector.field, forward=False)
     others = [one for one in scope.selectors if one.names and (scope.is_own or one.is_topic)]
-    is_denied = _is_denied(passage, clause, selector.start, selector.end)
+    is_denied = is_name_denied(passage, clause, selector.start, selector.end)
     is_all = any(
         cue.name == "all"
         and cue.end <= selector.start

@@ -9,8 +9,9 @@ from itertools import combinations
 from math import lgamma, log
 from typing import NamedTuple
 
-from sitrep.checker.claims import GRADES, is_negated
+from sitrep.checker.claims import GRADES
 from sitrep.checker.clauses import Clause, Cue
+from sitrep.checker.denial import is_negated
 from sitrep.checker.judging import Judgement
 from sitrep.checker.scopes import Picks
 from sitrep.facts.data import Quantity

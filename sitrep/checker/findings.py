@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from sitrep.checker.clauses import Cue
 from sitrep.facts.agreement import agrees
-from sitrep.facts.evaluation import evaluate, holds
-from sitrep.facts.expressions import Expression
-from sitrep.facts.forms import respell
+from sitrep.facts.evaluation import evaluate, holds, series
+from sitrep.facts.expressions import ROWS, Call, Expression, Field, names_in
+from sitrep.facts.forms import plain, respell
 from sitrep.facts.report import Ruling
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Sheet
+
+MOST_LISTED = 6
 
 
 @dataclass(slots=True)
@@ -71,3 +74,26 @@ def rule_on_word(
     if verdict != "proved" and evaluate(condition, sheet) is None:
         verdict = "unsupported"
     return Finding(start, end, verdict, "word", rule, condition, why=why)
+
+
+def unchecked(cue: Cue) -> Finding:
+    return Finding(cue.start, cue.end, "unchecked", "word", cue.name)
+
+
+def what_it_gives(expression: Expression, sheet: Sheet) -> str:
+    """The values that decide a condition, for a message."""
+    sides = expression.arguments if isinstance(expression, Call) else (expression,)
+    shown = []
+    for side in sides:
+        if isinstance(side, Call) and side.name in ("not", "and", "or", "=", "<", ">", "missing"):
+            shown.append(what_it_gives(side, sheet))
+        elif any(names_in(side)) or side == ROWS or isinstance(side, Call):
+            datum = evaluate(side, sheet)
+            data = (
+                [datum] if datum is not None or not isinstance(side, Field) else series(side, sheet)
+            )
+            listed = ", ".join(
+                "a blank" if one is None else plain(one) for one in data[:MOST_LISTED]
+            )
+            shown.append(f"{side} is {listed or 'not there'}{', …' * (len(data) > MOST_LISTED)}")
+    return "; ".join(dict.fromkeys(filter(None, shown)))

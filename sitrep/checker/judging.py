@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from sitrep.checker.claims import Claims, is_negated
+from sitrep.checker.claims import Claims
 from sitrep.checker.clauses import MOMENTS, NUMERIC, Clause, Passage
 from sitrep.checker.company import judge_names
 from sitrep.checker.coverage import Account, account
+from sitrep.checker.denial import is_negated
 from sitrep.checker.findings import Finding
 from sitrep.checker.lexicon import Usage
 from sitrep.checker.measures import contexts, pair_of

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from sitrep.checker.amounts import amount, some_row
 from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
+from sitrep.checker.intervals import as_distance, as_duration
 from sitrep.checker.measures import (
     Pair,
     attached,
@@ -20,9 +23,9 @@ from sitrep.checker.measures import (
     strange_noun,
     strange_verb,
 )
-from sitrep.checker.operations import Operation, amount, some_row
+from sitrep.checker.operations import Operation
 from sitrep.checker.scopes import Scope, Scopes
-from sitrep.checker.tallies import as_count, as_distance, as_duration, as_share
+from sitrep.checker.shares import as_share
 from sitrep.checker.terms import Term
 from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import agrees

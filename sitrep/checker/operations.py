@@ -1,18 +1,19 @@
 """Which operation the words around a number pick: a cell, a total, an extreme or a difference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from sitrep.checker.amounts import amount, is_amount, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
+from sitrep.checker.comparisons import comparable, compared, difference
 from sitrep.checker.findings import Readings
-from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
+from sitrep.checker.measures import best_of, is_numeric, listed_with
 from sitrep.checker.scopes import Picks, Scope, Scopes
-from sitrep.facts.agreement import BOUNDS, agrees
+from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import dimension
-from sitrep.facts.evaluation import evaluate, rows_of, select, series
-from sitrep.facts.expressions import Call, Expression, Field, call, is_rowwise, one_of, then, within
+from sitrep.facts.evaluation import evaluate, rows_of, select
+from sitrep.facts.expressions import Expression, Field, call, is_rowwise, one_of, then, within
 from sitrep.facts.language import is_hangul, pattern, stands_before
 from sitrep.facts.scanner import Mention
-from sitrep.facts.sheet import Sheet, adds_up
 
 EXTREMES = {"most": "most", "highest": "most", "least": "least", "lowest": "least"}
 _PREDICATES = ("rise", "fall", "more", "less", "most", "least", "same", "each")
@@ -66,98 +67,6 @@ def end_of_run(text: str, value: Mention, peers: Sequence[Mention]) -> str:
     ):
         return "last"
     return ""
-
-
-def is_amount(measure: Expression, sheet: Sheet, unit: str = "") -> bool:
-    column = column_of(measure, sheet)
-    if isinstance(measure, Call) and measure.name == "/":
-        return False
-    return adds_up((column.role.dimension if column else "") or dimension(unit))
-
-
-def amount(measure: Expression, picks: Picks, sheet: Sheet, unit: str = "") -> Expression:
-    """The measure's one value for these rows: their total, if there are several and it has one."""
-    own = within(measure, picks)
-    is_several = is_rowwise(measure) and len(rows_of(own, sheet)) != 1
-    return call("total", own) if is_several and is_amount(measure, sheet, unit) else own
-
-
-def some_row(measure: Expression, picks: Picks, value: Mention, sheet: Sheet) -> list[Expression]:
-    """The measure in the first of these rows that agrees with the value, if one does."""
-    own = within(measure, picks)
-    for row, datum in zip(rows_of(own, sheet), series(own, sheet), strict=False):
-        if agrees(value, datum):
-            return [
-                own
-                if evaluate(own, sheet) == datum
-                else within(measure, (sheet.rows.index(row) + 1,))
-            ]
-    return []
-
-
-def compared(
-    passage: Passage, scopes: Scopes, clause: Clause, measures: Sequence[Expression] = ()
-) -> tuple[Expression, Expression] | None:
-    """The two sides of a comparison: one measure of two names, or two measures of the same rows."""
-    sheet, than = passage.sheet, clause.cue("than")
-    scope = scopes.at(clause, than.start if than else clause.end)
-    if not than or scope.picks is None:
-        return None
-    named = best_of(clause.terms, lambda one: is_numeric(one, sheet))
-    rival = next((one for one in scopes.selectors[clause.index] if one.part == "rival"), None)
-    is_korean = is_hangul(passage.text[than.start])
-    if rival:
-        measures = (
-            list(filter(None, [rate(passage, clause)]))
-            or measures
-            or named
-            or [Field(column.name) for column in sheet.numbers]
-        )
-        if len(measures) != 1 or not scope.picks:
-            return None
-        shared = [one for one in scope.selectors if one.field != rival.field]
-        other = scopes.picks_of([rival, *shared]) or ()
-        return amount(measures[0], scope.picks, sheet), amount(measures[0], other, sheet)
-    terms = [t for t in clause.terms if any(is_numeric(one, sheet) for one in t.matches)]
-    against = (
-        [t for t in terms if 0 <= than.start - t.end <= 3][-1:]
-        if is_korean
-        else [t for t in terms if t.start > than.start][:1]
-    )
-    right = best_of(against, lambda one: is_numeric(one, sheet))
-    left = best_of(terms, lambda one: is_numeric(one, sheet) and one not in right)
-    if len(right) == 1 and not left:
-        left = list(comparable(right[0], sheet))
-    if len(left) == len(right) == 1:
-        return amount(left[0], scope.picks, sheet), amount(right[0], scope.picks, sheet)
-    return None
-
-
-def rate(passage: Passage, clause: Clause) -> Expression | None:
-    """The ratio that a word such as 불량률 stands for: its column over the other that is meant."""
-    sheet = passage.sheet
-    for term in clause.terms:
-        own = best_of([term], lambda one: is_numeric(one, sheet) and is_amount(one, sheet))
-        if len(own) == 1 and pattern("rate").match(passage.text, term.end):
-            break
-    else:
-        return None
-    others = best_of(clause.terms, lambda one: is_numeric(one, sheet) and one != own[0])
-    others = others or list(comparable(own[0], sheet))
-    return call("/", own[0], others[0] if len(others) == 1 else Field("?"))
-
-
-def comparable(measure: Expression, sheet: Sheet) -> Iterator[Expression]:
-    """The other columns that hold the same kind of thing."""
-    own = column_of(measure, sheet)
-    for column in sheet.numbers:
-        if own and column is not own and column.role.dimension == own.role.dimension:
-            yield Field(column.name)
-
-
-def difference(left: Expression, right: Expression, sheet: Sheet) -> Expression:
-    is_reversed = evaluate(call("<", left, right), sheet)
-    return call("-", right, left) if is_reversed else call("-", left, right)
 
 
 class Operation:
@@ -260,8 +169,8 @@ class Operation:
             return Readings("change", [last if is_result else difference(last, first, sheet)])
         group = self._group(measure)
         if "mean" in cues:
-            each = group and call("/", call("total", own), call("distinct", within(group, picks)))
-            return Readings("mean", [each or call("mean", own)])
+            mean = group and call("/", call("total", own), call("distinct", within(group, picks)))
+            return Readings("mean", [mean or call("mean", own)])
         for cue, name in EXTREMES.items():
             if cue in cues and group:
                 return Readings("extreme", [call(name, own, within(group, picks))])

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from sitrep.checker.amounts import some_row
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.measures import attached, best_of
-from sitrep.checker.operations import end_of_run, some_row
+from sitrep.checker.operations import end_of_run
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import bound
 from sitrep.facts.agreement import HALF_POINT, agrees, turn

@@ -164,8 +164,8 @@ def _superlatives(one: Judgement) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     passage = one.passage
     for clause in passage.clauses:
         cue = clause.cue("most", "least")
-        subject = cue and one.claims.subject(clause, cue)
-        if cue and subject and not subject.part and one.claims.measure(clause) is None:
+        subject = cue and one.claims.extremes.subject(clause, cue)
+        if cue and subject and not subject.part and one.claims.extremes.measure(clause) is None:
             words = [
                 w
                 for w in passage.words[clause.index]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from sitrep.checker.operations import is_amount
+from sitrep.checker.amounts import is_amount
 from sitrep.checker.scopes import Picks
 from sitrep.checker.senses import measures_of
 from sitrep.facts.evaluation import select

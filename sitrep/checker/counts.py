@@ -1,27 +1,18 @@
-"""Readings of numbers that no column holds: counts of rows, durations, distances and shares."""
+"""Readings of a number that counts rows, or the names in them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, permutations
 
+from sitrep.checker.amounts import amount, is_amount
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, column_of, fits, is_numeric, pair_of
-from sitrep.checker.operations import (
-    EXTREMES,
-    amount,
-    comparable,
-    compared,
-    cues_of,
-    is_amount,
-    rate,
-    some_row,
-)
-from sitrep.checker.scopes import Picks, Scope, Scopes
+from sitrep.checker.operations import cues_of
+from sitrep.checker.scopes import Scopes
 from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, convert
-from sitrep.facts.evaluation import evaluate, select
-from sitrep.facts.expressions import ROWS, Call, Expression, Field, call, then, within
+from sitrep.facts.evaluation import evaluate
+from sitrep.facts.expressions import Call, Expression, Field, call, then
 from sitrep.facts.language import pattern
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
@@ -218,160 +209,3 @@ def _is_narrowed(passage: Passage, clause: Clause, number: Mention) -> bool:
     )
     words = ("not", "others", "only", "none", "unknown", "gap", "than", "full", "rise", "fall")
     return bool(is_part or is_described or clause.cue(*words) or pair_of(passage, clause, number))
-
-
-def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mention) -> Readings:
-    sheet, scope = (
-        passage.sheet,
-        scopes.at(clause, number.start, without=_clock_field(passage.sheet)),
-    )
-    if scope.picks is None:
-        return Readings("duration", is_given=False)
-    cues = cues_of(passage, clause, number)
-    columns = [Field(one.name) for one in sheet.having("time") or sheet.having("date")]
-    if number.unit == "days" and sheet.having("date"):
-        columns = [Field(one.name) for one in sheet.having("date")]
-    named = [
-        one
-        for one in columns
-        if any(one in term.matches and len(term.matches) == 1 for term in clause.terms)
-    ]
-    selected: list[Expression] = []
-    possible: list[Expression] = []
-    for picks, found in ((scope.picks, selected), *((own, possible) for own in scope.others)):
-        for first, last in combinations(named if len(named) == 2 else columns, 2):
-            span = within(call("duration", first, last), picks)
-            if evaluate(
-                call(">", within(first, (*picks, 1)), within(last, (*picks, 1))), sheet
-            ) and evaluate(call(">", then(span, 1), 43_200), sheet):
-                span = within(call("duration", last, first), picks)
-            operations = [
-                EXTREMES.get(cue, cue) for cue in cues if cue in (*EXTREMES, "mean", "total")
-            ]
-            whole = call(
-                "duration", call("least", within(first, picks)), call("most", within(last, picks))
-            )
-            is_shared = evaluate(span, sheet) is not None
-            found += [span] if is_shared else [call(name, span) for name in operations]
-            if not is_shared and set(operations) <= {"total"}:
-                found.append(whole)
-                possible += some_row(call("duration", first, last), picks, number, sheet)
-        if len(columns) == 1:
-            found += _between_rows(columns[0], picks, scopes, clause)
-    if clause.cue("than") or (
-        len(columns) == 1
-        and len(select(scope.picks, sheet)) < 2
-        and not any(evaluate(one, sheet) for one in selected)
-    ):
-        return Readings("duration", [], selected + possible, is_given=not clause.cue("than"))
-    if number.unit == "days":
-        possible += [call("distinct", within(columns[0], scope.picks))]
-    return Readings("duration", selected, possible)
-
-
-def _clock_field(sheet: Sheet) -> str:
-    return next((column.name for column in sheet.having("time")), "")
-
-
-def _between_rows(
-    column: Field, picks: Picks, scopes: Scopes, clause: Clause
-) -> Iterator[Expression]:
-    named = [one for one in scopes.selectors[clause.index] if one.names and one.part != "unknown"]
-    if len(named) == 2 and named[0].field == named[1].field:
-        both = call("in", Field(named[0].field), *named[0].cells, *named[1].cells)
-        yield call("duration", within(column, (both,)))
-    else:
-        yield call("duration", within(column, picks))
-
-
-def as_distance(sheet: Sheet, scope: Scope) -> Readings | None:
-    rows = within(ROWS, scope.picks or ())
-    if scope.picks is None or evaluate(call("distance", rows), sheet) is None:
-        return None
-    return Readings("distance", [call("distance", rows), call("path", rows)])
-
-
-def as_share(
-    passage: Passage, scopes: Scopes, clause: Clause, number: Mention, earlier: Sequence[Expression]
-) -> Readings:
-    sheet, scope = passage.sheet, scopes.at(clause, number.start)
-    if scope.picks is None:
-        return Readings("share", is_given=False)
-    picks = scope.picks
-    each = (best_of([term], lambda one: is_numeric(one, sheet)) for term in clause.terms)
-    named = list(dict.fromkeys(own[0] for own in each if len(own) == 1))
-    columns: list[Expression] = [
-        Field(one.name)
-        for one in sheet.numbers
-        if not one.role.dimension or len(sheet.numbers) == 1
-    ]
-    is_change = clause.cue("rise", "fall", "more", "less", "gap")
-    if (
-        (ratio := rate(passage, clause))
-        and isinstance(ratio, Call)
-        and not is_change
-        and "?" not in str(ratio)
-    ):
-        return Readings(
-            "share", [call("/", *(amount(one, picks, sheet) for one in ratio.arguments))]
-        )
-    if (
-        sides := compared(passage, scopes, clause)
-        if clause.cue("than") or number.unit == "ratio"
-        else None
-    ):
-        gap = call("abs", call("-", *sides))
-        times = call("/", *sides)
-        is_gap = is_change and (number.unit == "%" or clause.cue("gap"))
-        return Readings("share", [call("/", gap, sides[1]) if is_gap else times])
-    if clause.cue("rise", "fall"):
-        own = [within(one, picks) for one in named or columns]
-        ends = [(then(one, "first"), then(one, "last")) for one in own]
-        changes: list[Expression] = [
-            call("/", call("abs", call("-", b, a)) if number.unit == "%" else b, a) for a, b in ends
-        ]
-        return Readings("share", changes * (len(changes) == 1), changes, is_given=False)
-    selected: list[Expression] = []
-    possible: list[Expression] = []
-    narrowing = [one for one in scope.selectors if one.names]
-    last = max(narrowing, key=lambda one: one.start, default=None)
-    whole = tuple(one.pick for one in narrowing if one is not last)
-    of_whole = clause.cue("total") or any(
-        not pattern("rate").match(passage.text, c.start) for c in clause.cues if c.name == "share"
-    )
-    if last:
-        parts = [
-            call("/", amount(one, picks, sheet), amount(one, whole, sheet))
-            for one in named or columns
-        ]
-        counts = [call("/", call("count", within(ROWS, picks)), call("count", within(ROWS, whole)))]
-        is_rate = pattern("share", "cues").match(passage.text, last.end) or not columns
-        is_part = not is_rate and len(parts) == 1 and (of_whole or len(columns) == 1)
-        selected += counts if is_rate and not named else parts * bool(is_part)
-        if is_part and not named and len(select(picks, sheet)) > 1:
-            selected += counts
-        possible += counts + parts
-    pairs = (
-        list(permutations(named, 2))
-        if len(named) == 2
-        else [
-            pair
-            for one in named
-            for other in comparable(one, sheet)
-            for pair in ((one, other), (other, one))
-        ]
-        or list(permutations(columns[:6], 2))
-    )
-    ratios = [call("/", amount(a, picks, sheet), amount(b, picks, sheet)) for a, b in pairs]
-    ratios.sort(key=lambda one: not evaluate(call("<=", one, 1), sheet))
-    if len(ratios) == 2 and not selected:
-        selected += (
-            ratios[:1] if (number.number or 0) <= (100 if number.unit == "%" else 1) else ratios[1:]
-        )
-    stated = [call("/", a, b) for a, b in permutations(earlier[-2:], 2)]
-    possible += ratios + [
-        call("/", call("abs", call("-", *one.arguments)), one.arguments[1]) for one in ratios
-    ]
-    if not selected and len(stated) == 2:
-        selected += sorted(stated, key=lambda one: not evaluate(call("<=", one, 1), sheet))[:1]
-    return Readings("share", selected, possible + stated)

@@ -1,0 +1,166 @@
+"""Judges the claim that a name has most or least, or comes first or last."""
+
+from collections.abc import Iterator, Mapping
+
+from sitrep.checker.amounts import is_amount
+from sitrep.checker.clauses import Clause, Cue, Passage
+from sitrep.checker.comparisons import rate
+from sitrep.checker.denial import is_negated
+from sitrep.checker.findings import MOST_LISTED, Finding, unchecked
+from sitrep.checker.measures import best_of, is_numeric
+from sitrep.checker.operations import EXTREMES
+from sitrep.checker.scopes import Picks, Scopes
+from sitrep.checker.selectors import Selector
+from sitrep.facts.evaluation import select, series
+from sitrep.facts.expressions import Call, Expression, Field, call, names_in
+from sitrep.facts.forms import plain
+from sitrep.facts.language import is_hangul
+from sitrep.facts.syntax import parse
+
+
+class Extremes:
+    """`measures` are those that the report's numbers were read as, by their place."""
+
+    def __init__(
+        self, passage: Passage, scopes: Scopes, measures: Mapping[int, Expression]
+    ) -> None:
+        self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
+        self._measures = measures
+
+    def measure(self, clause: Clause) -> Expression | None:
+        """The one measure that a clause's words, or else its numbers, speak of."""
+        sheet = self._sheet
+        if ratio := rate(self._passage, clause):
+            return ratio if sheet.columns.keys() >= set(names_in(ratio)) else None
+        found = best_of(clause.terms, lambda one: is_numeric(one, sheet))
+        numbers = [
+            self._measures[one.start] for one in clause.numbers if one.start in self._measures
+        ]
+        if len(found) != 1 and len(set(numbers)) == 1 and (not found or numbers[0] in found):
+            found = numbers[:1]
+        if not found and (learned := self._passage.usage.superlatives):
+            words = (word.stem for word in self._passage.words[clause.index])
+            found = [parse(learned[word]) for word in words if word in learned][:1]
+        if not found and len(sheet.numbers) == 1:
+            found = [Field(sheet.numbers[0].name)]
+        return found[0] if len(found) == 1 else None
+
+    def subject(self, clause: Clause, cue: Cue) -> Selector | None:
+        """The names of which an extreme is claimed."""
+        own = [
+            one
+            for one in self._scopes.selectors[clause.index]
+            if one.part in ("", "unknown") and one.cells
+        ]
+        carried = [one for one in self._scopes.at(clause, cue.start).selectors if one.names]
+        if not own:
+            return carried[0] if carried and cue.name in ("most", "least") else None
+        is_after = [one for one in own if one.start > cue.start]
+        narrowing = clause.cue("part")
+        own = [one for one in own if not narrowing or one.start > narrowing.start] or own
+        return (
+            is_after[0]
+            if is_after and is_hangul(self._passage.text[cue.start])
+            else min(
+                own,
+                key=lambda one: (
+                    not one.names,
+                    not one.is_topic,
+                    len(select((one.pick,), self._sheet)),
+                ),
+            )
+        )
+
+    def judge(self, clause: Clause, cue: Cue) -> Iterator[Finding]:
+        sheet, subject = self._sheet, self.subject(clause, cue)
+        is_in_time = cue.name in ("earliest", "latest")
+        is_predicate = cue.name in ("most", "least") or (
+            is_in_time and self._orders_names(clause, cue)
+        )
+        if not subject or subject.part:
+            if is_predicate and not clause.values:
+                yield unchecked(cue)
+            return
+        rows = select((subject.pick,), sheet)
+        if not is_predicate and (len(rows) > len(subject.cells) or is_in_time):
+            return  # the word picks one of the name's own rows
+        measure = self._clock(clause) if is_in_time else self.measure(clause)
+        is_ranked = any(value.kind == "ordinal" for value in clause.values) or clause.cue("others")
+        if measure is None or is_ranked:
+            yield unchecked(cue)
+            return
+        name = EXTREMES.get(cue.name) or ("least" if cue.name == "earliest" else "most")
+        others = [
+            one
+            for one in self._scopes.selectors[clause.index]
+            if one is not subject and not one.part and one.names
+        ]
+        among: Picks = tuple(
+            one.pick
+            for one in others
+            if one.field != subject.field or (one.start < subject.start and len(one.cells) > 1)
+        )
+        yield from self._leader(
+            clause,
+            cue,
+            subject,
+            Field(
+                subject.field, (*among, self._ranking(name, measure, subject, among, is_in_time))
+            ),
+        )
+
+    def _orders_names(self, clause: Clause, cue: Cue) -> bool:
+        """Whether "first" or "last" is claimed of a name, as in 가장 먼저 and "last to arrive"."""
+        text, times = self._passage.text, [Field(one.name) for one in self._sheet.having("time")]
+        is_named = bool(best_of(clause.terms, times.__contains__)) and not clause.values
+        return " " in text[cue.start : cue.end] or (
+            is_named and bool(self._scopes.selectors[clause.index])
+        )
+
+    def _ranking(
+        self, name: str, measure: Expression, subject: Selector, among: Picks, is_in_time: bool
+    ) -> Call:
+        column = self._sheet.columns[subject.field]
+        is_repeated = len(column.rows_of) < len(self._sheet.rows)
+        is_summed = (
+            is_repeated and not is_in_time and column.is_text and is_amount(measure, self._sheet)
+        )
+        return call(name, measure, Field(subject.field)) if is_summed else call(name, measure)
+
+    def _leader(
+        self, clause: Clause, cue: Cue, subject: Selector, leaders: Field
+    ) -> Iterator[Finding]:
+        sheet = self._sheet
+        found = list(dict.fromkeys(plain(one) for one in series(leaders, sheet) if one is not None))
+        is_right = set(found) == set(subject.cells) or (
+            bool(clause.cue("tie")) and len(found) > 1 and set(subject.cells) <= set(found)
+        )
+        if len(subject.names) == 1 and len(subject.cells) > 1:
+            is_right = len(found) == 1 and found[0] in subject.cells
+        is_right &= not (clause.cue("tie") and len(found) == 1)
+        is_own = clause.start <= subject.start < clause.end
+        span = (subject.start, subject.end) if is_own else (cue.start, cue.end)
+        expression = leaders if len(found) < 2 else call("list", leaders)
+        finding = Finding(*span, "proved", "name" if is_own else "word", "extreme", expression)
+        if not found:
+            finding.verdict, finding.why = "unsupported", "a cell that would decide it is missing"
+        elif is_negated(self._passage, clause, cue.start, cue.end):
+            finding = unchecked(cue)
+        elif not is_right:
+            finding.verdict, finding.why = (
+                "contradicted",
+                f"it is {', '.join(found[:MOST_LISTED])}",
+            )
+            finding.expected = ", ".join(found[:MOST_LISTED]) if is_own else None
+        yield finding
+        if is_own and finding.verdict != "unchecked":
+            yield Finding(
+                cue.start, cue.end, finding.verdict, "word", "extreme", expression, why=finding.why
+            )
+
+    def _clock(self, clause: Clause) -> Expression | None:
+        fields: list[Expression] = [
+            Field(one.name) for one in self._sheet.having("time") or self._sheet.having("date")
+        ]
+        fields = best_of(clause.terms, fields.__contains__) or fields
+        return fields[0] if len(fields) == 1 else None

@@ -1,0 +1,85 @@
+"""Readings of a duration or a distance that no column holds."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from sitrep.checker.amounts import some_row
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.findings import Readings
+from sitrep.checker.operations import EXTREMES, cues_of
+from sitrep.checker.scopes import Picks, Scope, Scopes
+from sitrep.facts.evaluation import evaluate, select
+from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
+from sitrep.facts.scanner import Mention
+from sitrep.facts.sheet import Sheet
+
+
+def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mention) -> Readings:
+    sheet, scope = (
+        passage.sheet,
+        scopes.at(clause, number.start, without=_clock_field(passage.sheet)),
+    )
+    if scope.picks is None:
+        return Readings("duration", is_given=False)
+    cues = cues_of(passage, clause, number)
+    columns = [Field(one.name) for one in sheet.having("time") or sheet.having("date")]
+    if number.unit == "days" and sheet.having("date"):
+        columns = [Field(one.name) for one in sheet.having("date")]
+    named = [
+        one
+        for one in columns
+        if any(one in term.matches and len(term.matches) == 1 for term in clause.terms)
+    ]
+    selected: list[Expression] = []
+    possible: list[Expression] = []
+    for picks, found in ((scope.picks, selected), *((own, possible) for own in scope.others)):
+        for first, last in combinations(named if len(named) == 2 else columns, 2):
+            span = within(call("duration", first, last), picks)
+            if evaluate(
+                call(">", within(first, (*picks, 1)), within(last, (*picks, 1))), sheet
+            ) and evaluate(call(">", then(span, 1), 43_200), sheet):
+                span = within(call("duration", last, first), picks)
+            operations = [
+                EXTREMES.get(cue, cue) for cue in cues if cue in (*EXTREMES, "mean", "total")
+            ]
+            whole = call(
+                "duration", call("least", within(first, picks)), call("most", within(last, picks))
+            )
+            is_shared = evaluate(span, sheet) is not None
+            found += [span] if is_shared else [call(name, span) for name in operations]
+            if not is_shared and set(operations) <= {"total"}:
+                found.append(whole)
+                possible += some_row(call("duration", first, last), picks, number, sheet)
+        if len(columns) == 1:
+            found += _between_rows(columns[0], picks, scopes, clause)
+    if clause.cue("than") or (
+        len(columns) == 1
+        and len(select(scope.picks, sheet)) < 2
+        and not any(evaluate(one, sheet) for one in selected)
+    ):
+        return Readings("duration", [], selected + possible, is_given=not clause.cue("than"))
+    if number.unit == "days":
+        possible += [call("distinct", within(columns[0], scope.picks))]
+    return Readings("duration", selected, possible)
+
+
+def _clock_field(sheet: Sheet) -> str:
+    return next((column.name for column in sheet.having("time")), "")
+
+
+def _between_rows(
+    column: Field, picks: Picks, scopes: Scopes, clause: Clause
+) -> Iterator[Expression]:
+    named = [one for one in scopes.selectors[clause.index] if one.names and one.part != "unknown"]
+    if len(named) == 2 and named[0].field == named[1].field:
+        both = call("in", Field(named[0].field), *named[0].cells, *named[1].cells)
+        yield call("duration", within(column, (both,)))
+    else:
+        yield call("duration", within(column, picks))
+
+
+def as_distance(sheet: Sheet, scope: Scope) -> Readings | None:
+    rows = within(ROWS, scope.picks or ())
+    if scope.picks is None or evaluate(call("distance", rows), sheet) is None:
+        return None
+    return Readings("distance", [call("distance", rows), call("path", rows)])
