@@ -26,6 +26,8 @@ from sitrep.table import Table
 
 MAX_REPORT_CHARACTERS = 100_000
 _FEWEST_FOR_A_CORE = 200
+# Other spaces, and full-width digits. Each letter keeps its place.
+_PLAINER = str.maketrans("\xa0\u2009\u202f\u3000０１２３４５６７８９", "    0123456789")
 
 
 class Checker:
@@ -59,7 +61,7 @@ class Checker:
         return Sheet(table, self.lexicon.of(table.report_type).roles)
 
     def judge(self, text: str, sheet: Sheet) -> Judgement:
-        return Judgement(text, sheet, self.lexicon.of(sheet.table.report_type))
+        return Judgement(text.translate(_PLAINER), sheet, self.lexicon.of(sheet.table.report_type))
 
     def check(self, text: str, table: Table) -> Report:
         """Judge each statement of a report, whoever wrote it."""
@@ -95,7 +97,11 @@ class Checker:
                 Flag("omission", f"Reports of this type give {name}, and this one does not.", name)
             )
         taken = {at for value in report.values for at in range(value.start, value.end)}
-        more = [v for v in _values(judgement) if taken.isdisjoint(range(v.start, v.end))]
+        more = [
+            replace(value, text=text[value.start : value.end])
+            for value in _values(judgement)
+            if taken.isdisjoint(range(value.start, value.end))
+        ]
         return replace(
             report,
             values=tuple(sorted((*report.values, *more), key=lambda value: value.start)),

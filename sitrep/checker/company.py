@@ -41,9 +41,22 @@ def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Fi
                 "name",
                 Field(field),
             )
+    yield from _compounds(passage, clause)
     for selector in selectors:
         if selector.names and not selector.part and selector.pick.name != "not":
             yield from _together(passage, scopes, clause, selector)
+
+
+def _compounds(passage: Passage, clause: Clause) -> Iterator[Finding]:
+    """Both parts of a name such as Busan Ferry must be cells of one row."""
+    names = {name.start: name for name in clause.names if not name.foreign}
+    for first in passage.qualifiers:
+        if not first.foreign and (last := names.get(first.end + 1)):
+            (field, cells), (other, others) = (next(iter(n.cells.items())) for n in (first, last))
+            own = one_of(other, tuple(others))
+            is_plain = len(first.cells) == len(last.cells) == 1
+            if is_plain and not select((own, one_of(field, tuple(cells))), passage.sheet):
+                yield _against(passage, first.start, first.end, Field(field, (own,)), "compound")
 
 
 def _foreign(passage: Passage, clause: Clause, name: Name, field: str) -> Iterator[Finding]:

@@ -131,6 +131,11 @@ class Numbers:
             if is_apt and not _is_overruled(clause, measure, rank, named, bool(pair)):
                 scope = self.side(clause, number) if sense.sides else scope
                 return self._of(number, measure, scope, operation, "learned")
+        partner = pair and learned(
+            passage, clause, pair.left if pair.right is number else pair.right
+        )
+        if partner and partner[0] == 2 and not sense:
+            return Readings("pair", is_given=False)  # a known wording, of which half is not learned
         if pair and (parts := self._part_and_whole(clause, pair, named)):
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":

@@ -14,6 +14,7 @@ from sitrep.facts.language import LANGUAGES, language, merged, pattern
 ROLES = ("number", "time", "date", LATITUDE, LONGITUDE, "heading", "name", "category")
 TEXTS = ("name", "category")
 
+_FIGURE = re.compile(r"[\d\s.,eE+-]+")
 _SAMPLE = 24
 _MOST_STRAYS = 0.2
 
@@ -85,7 +86,10 @@ def _inferred(field: str, cells: tuple[str, ...]) -> Role:
     if len(moments) >= enough:
         return Role("time" if any(own.seconds is not None for own in moments) else "date")
     amounts = list(filter(None, map(read_quantity, filled)))
-    if filled and (len(amounts) < enough or "name" in header.says):
+    # Under a unit, cells that cannot be read are still numbers, and so are missing.
+    figures = sum(bool(_FIGURE.fullmatch(cell)) for cell in filled) if header.unit else 0
+    is_numeric = len(amounts) >= enough or 2 * figures > len(filled)
+    if filled and (not is_numeric or "name" in header.says):
         return Role("name" if len(set(filled)) == len(filled) else "category")
     unit = header.unit or mode([one.unit for one in amounts] or [""])
     for kind in (LATITUDE, LONGITUDE, "heading"):

@@ -18,6 +18,9 @@ from sitrep.writer.candidates import Pool, generalized
 from sitrep.writer.counters import deciding_field
 from sitrep.writer.slots import COUNTER, WORD, Formula, Span
 
+# A longer report is free prose: it is learned, or left out, sentence by sentence.
+MOST_SENTENCES = 4
+
 _ALWAYS = 0.95
 # Rules of words that claim something of the table. Unproved, they may be false of the next one.
 _CLAIMS = (

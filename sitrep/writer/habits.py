@@ -13,9 +13,16 @@ from sitrep.facts.report import Flag, Report
 from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.syntax import parse
 from sitrep.facts.wording import is_bare_noun
-from sitrep.writer.alignment import Aligned
+from sitrep.text.sentences import sentence_spans
+from sitrep.writer.alignment import MOST_SENTENCES, Aligned
 
-_FEWEST_TABLES = 20
+FREE_PROSE = Flag(
+    "unusual_wording",
+    "This type's reports say much that their tables do not. Only the values here are proved: "
+    "read the words between them.",
+)
+
+_FEWEST_TABLES, _MOST_UNCHECKED = 20, 0.25
 _MOST_NEW = 0.1  # of a closed set of cells, the share of tables with one that only they have
 
 
@@ -23,7 +30,8 @@ _MOST_NEW = 0.1  # of a closed set of cells, the share of tables with one that o
 class Habits:
     """`always` are the fields that no table lacked, and `steady` those that no table's rows
     differed in. `unsigned` ones were never negative, and `positive` ones never 0 either.
-    `labels[field][word]` are the kinds of cell of which reports say that word."""
+    `labels[field][word]` are the kinds of cell of which reports say that word. `is_free`: the
+    reports are long, and much in them is beyond their tables."""
 
     fields: tuple[str, ...] = ()
     always: tuple[str, ...] = ()
@@ -31,6 +39,7 @@ class Habits:
     unsigned: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()
     labels: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
+    is_free: bool = False
 
     @classmethod
     def learn(cls, reports: Sequence[Aligned], closed: Mapping[str, tuple[str, ...]]) -> Habits:
@@ -48,6 +57,7 @@ class Habits:
             tuple(name for name in present if name not in signed),
             tuple(name for name in usual if name not in zeroed),
             _labels(reports, closed),
+            _is_free(reports),
         )
 
     def flags(self, sheet: Sheet, report: Report) -> Iterator[Flag]:
@@ -77,6 +87,14 @@ class Habits:
                         f"No report has said {word} of a {value.field} like {value.text}.",
                         value.text,
                     )
+
+
+def _is_free(reports: Sequence[Aligned]) -> bool:
+    long = [one for one in reports if len(sentence_spans(one.text)) > MOST_SENTENCES]
+    verdicts = Counter(own.verdict for one in long for own in one.judgement.findings)
+    return (
+        2 * len(long) > len(reports) and verdicts["unchecked"] > _MOST_UNCHECKED * verdicts.total()
+    )
 
 
 def _rests_on(report: Report, column: Column) -> bool:

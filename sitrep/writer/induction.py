@@ -26,15 +26,13 @@ from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
 from sitrep.facts.wording import WORD, is_bare_noun, is_stop_word, stem
 from sitrep.text.sentences import sentence_spans
-from sitrep.writer.alignment import Aligned
+from sitrep.writer.alignment import MOST_SENTENCES, Aligned
 from sitrep.writer.slots import Formula, Part, Slot, Span, make_parts
 from sitrep.writer.templates import Template
 
 _ROWS = call("count", ROWS)
 _CHANCE = log(1e-3)
 _MOST_TEMPLATES, _MOST_OF_A_SHAPE, _MOST_CATEGORIES, _MOST_COLUMNS = 400, 6, 8, 12
-# A longer report is free prose: only its sentences in words that others use too are kept.
-_MOST_SENTENCES = 4
 
 
 @dataclass
@@ -122,7 +120,7 @@ def _vouched(report: Aligned, seen: Counter[str]) -> tuple[str, list[Span]]:
     """The report without the sentences that would say of another table what no cell shows."""
     sentences, text = sentence_spans(report.text), ""
     spans: list[Span] = []
-    is_free, after = len(sentences) > _MOST_SENTENCES, 0
+    is_free, after = len(sentences) > MOST_SENTENCES, 0
     for start, end in sentences:
         own = [span for span in report.spans if start <= span[0] < end]
         gap, after = report.text[after:start], end
@@ -137,7 +135,10 @@ def _vouched(report: Aligned, seen: Counter[str]) -> tuple[str, list[Span]]:
 
 
 def _is_plain(report: Aligned, start: int, end: int, spans: list[Span], seen: Counter[str]) -> bool:
+    """Whether a sentence is in usual words, all proved, and about one row. How two rows bear on
+    each other, such as who beat whom, is more than one report can show."""
     passage = report.judgement.passage
+    picks = {own.picks for *_, one in spans for own in fields_in(parse(one.expression))}
     clauses = [clause for clause in passage.clauses if start < clause.end and clause.start < end]
     unchecked = (
         one
@@ -152,7 +153,7 @@ def _is_plain(report: Aligned, start: int, end: int, spans: list[Span], seen: Co
     names_itself = bool(clauses[0].names) and not any(
         c.cue("elsewhere", "former", "latter") for c in clauses
     )
-    return bool(spans) and is_usual and names_itself and not any(unchecked)
+    return len(picks) == 1 and is_usual and names_itself and not any(unchecked)
 
 
 class _Traits:

@@ -16,14 +16,13 @@ from sitrep.checker.lexicon import Lexicon
 from sitrep.example import Example
 from sitrep.table import Table
 from sitrep.text.sentences import sentence_spans
-from sitrep.writer.alignment import Aligned, align, borrow_counters
+from sitrep.writer.alignment import MOST_SENTENCES, Aligned, align, borrow_counters
 from sitrep.writer.counters import Counters
 from sitrep.writer.habits import Habits, closed_fields
 from sitrep.writer.induction import learn_templates
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.templates import Book, as_text, read_templates
 
-_MOST_SENTENCES = 4  # a longer report loses only the sentences that its table contradicts
 _MOST_NAMED = 10
 
 
@@ -139,7 +138,7 @@ def _true_reports(example: Example[Table], checker: Checker) -> Iterator[Judgeme
             false := [one.start for one in judgement.findings if one.verdict == "contradicted"]
         ):
             yield judgement
-        elif len(sentences := sentence_spans(text)) > _MOST_SENTENCES:
+        elif len(sentences := sentence_spans(text)) > MOST_SENTENCES:
             true = (text[a:b] for a, b in sentences if not any(a <= at < b for at in false))
             yield checker.judge(" ".join(true), sheet)
 

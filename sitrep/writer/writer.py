@@ -18,6 +18,7 @@ from sitrep.errors import InputError
 from sitrep.facts.report import DOUBTED, Flag, Report
 from sitrep.facts.sheet import Sheet
 from sitrep.table import Table
+from sitrep.writer.habits import FREE_PROSE
 from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
 from sitrep.writer.slots import realize
@@ -112,9 +113,15 @@ class Writer:
             for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True))
         )
         return [
-            replace(report, notes=(*report.notes, *notes))
-            for report, (_, notes) in zip(written, tried, strict=True)
+            report if own else self._as_learned(report, sheet, notes)
+            for report, sheet, (own, notes) in zip(written, sheets, tried, strict=True)
         ]
+
+    def _as_learned(self, report: Report, sheet: Sheet, notes: list[str]) -> Report:
+        style, kind = self._style(sheet), sheet.table.report_type
+        if style and style.habits[kind].is_free and report.written_by != "read_out":
+            report = report.flagged(FREE_PROSE)
+        return replace(report, notes=(*report.notes, *notes))
 
     def _style(self, sheet: Sheet) -> Style | None:
         """The first that has templates for the type, or else any that knows it."""

@@ -86,6 +86,7 @@ SHIPS = table(
     "vessel,position,robbers", "Aurora,01:12.5N / 103:33E,4", "Castor,05:40.2S / 106:50E,2"
 )
 LEG = table("시각,위도,경도", "0543,36.7,128.3", "0540,36.6,128.4", "0533,36.5,128.6")
+PORTS = table("port,line,calls", "Busan,Ferry,3", "Ulsan,Tanker,5")
 REPEATED = table("부대,손실", "8대대,5", "8대대,19", "5대대,8")
 
 
@@ -103,6 +104,7 @@ REPEATED = table("부대,손실", "8대대,5", "8대대,19", "5대대,8")
             "1대대와 7대대는 각각 25명, 12명의 손실.",
         ),
         (LOSSES, "7대대 손실은 1대대의 약 2배임.", "1대대 손실은 7대대의 약 2배임."),
+        (PORTS, "Busan Ferry had 3 calls.", "Ulsan Ferry had 3 calls."),
         (REPEATED, "부대별 최대 손실은 24명임.", "부대별 최대 손실은 19명임."),
         (SHIPS, "Castor: Posn: 05:40.2S - 106:50E.", "Castor: Posn: 01:12.5N - 106:50E."),
         (
@@ -176,6 +178,7 @@ def test_the_settings_give_words_their_meaning_and_fields_their_units():
 
 def test_decomposed_hangul_is_read_and_an_overlong_report_is_flagged_unchecked():
     assert verdicts(normalize("NFD", "7대대 손실 25명"), LOSSES)["25"].verdict == "proved"
+    assert verdicts("７대대\xa0손실\xa0２５명", LOSSES)["２５"].verdict == "proved"
     report = Checker().check("1대대 " * 30_000, LOSSES)
     assert ([f.kind for f in report.flags], report.count("unchecked")) == (["too_long"], 1)
 

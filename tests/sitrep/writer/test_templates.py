@@ -188,3 +188,15 @@ def test_a_slot_with_no_value_leaves_a_visible_gap_and_a_glued_digit_is_no_value
 def test_a_users_template_that_is_not_used_leaves_its_reason(text, note):
     (report,) = Writer().with_templates(text).write([losses(("1대대", 3), ("2대대", 4))])
     assert report.written_by == "read_out" and note in report.notes[-1]
+
+
+def test_what_is_learned_from_free_prose_is_flagged_as_such(tmp_path):
+    asides = ("Rain fell early.", "Crowds were thin.", "Spirits stayed high.", "Nobody left.")
+    tables = [Table.from_rows([{"shop": f"Shop{n}", "sales": 10 + n}]) for n in range(9)]
+    examples = [
+        Example(table, (" ".join((f"Shop{n} made {10 + n} sales.", *asides)),))
+        for n, table in enumerate(tables[:8])
+    ]
+    (report,) = trained(examples, tmp_path)[0].write(tables[8:])
+    assert report.text == "Shop8 made 18 sales."
+    assert [flag.kind for flag in report.flags] == ["unusual_wording"]
