@@ -42,7 +42,8 @@ def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Fi
                 Field(field),
             )
     yield from _compounds(passage, clause)
-    for selector in selectors:
+    counted = {one.reach + 1 for one in clause.numbers if not one.counter}  # "six trucks"
+    for selector in (one for one in selectors if one.start not in counted):
         if selector.names and not selector.part and selector.pick.name != "not":
             yield from _together(passage, scopes, clause, selector)
 

@@ -86,7 +86,20 @@ def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
         if name:
             names.append(name)
             reached = name.end
+    _settle(names)
     return names
+
+
+def _settle(names: list[Name]) -> None:
+    """A part that several cells share means the last of them that was named in full."""
+    spelt: dict[str, int] = {}
+    for name in names:
+        if name.whole:
+            spelt |= {cell: name.start for cells in name.cells.values() for cell in cells}
+        elif len(name.cells) == 1:
+            ((field, cells),) = name.cells.items()
+            if known := [cell for cell in cells if cell in spelt]:
+                name.cells = {field: (max(known, key=spelt.__getitem__),)}
 
 
 def _own(text: str, folded: str, start: int, index: _Index) -> Name | None:

@@ -87,6 +87,9 @@ class Numbers:
         finding = rule_on(number, self._readings(clause, number), self._sheet)
         if finding.verdict != "proved":
             finding = self._as_sum(clause, number, finding) or self._as_quoted(number, finding)
+        is_during = number.hedge == "over" and dimension(number.unit) == "time"
+        if is_during and finding.expected == self._passage.text[number.start : number.end]:
+            finding.verdict, finding.expected = "unchecked", None  # "over 20 minutes"
         if number.weak and finding.verdict == "unsupported" and not finding.expression:
             finding.verdict = "unchecked"
         if (
