@@ -103,8 +103,8 @@ class Judgement:
     def _identifier(self, value: Mention) -> Finding:
         sheet, text = self.passage.sheet, self.passage.text[value.start : value.end]
         finding = Finding(value.start, value.end, "unsupported", "identifier", "identifier")
-        if any(name.endswith(f"> {text.lower()}") for name in self.passage.usage.senses):
-            finding.verdict = "unchecked"  # it is known as the word for a column
+        if text[0].isdigit() and re.search(r"\d $", self.passage.text[: value.start][-2:]):
+            finding.verdict = "unchecked"  # after a number, it says what is counted: "2 4x4"
         inside = re.compile(rf"(?<![A-Za-z\d]){re.escape(text)}(?![A-Za-z\d]|-\d)")
         for name, column in sheet.columns.items():
             if inside.search(name):
