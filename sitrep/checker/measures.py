@@ -195,6 +195,8 @@ def strange_verb(passage: Passage, clause: Clause, number: Mention) -> str:
     word = WORD.match(text, number.reach + 2, clause.end)
     if not word or not pattern("object").match(text, number.reach):
         return ""
+    if any(0 <= number.lead - name.end <= 1 for name in clause.names):
+        return ""  # 전차 3대를: the table's own name says what is counted
     is_strange = passage.is_free(*word.span()) and stem(word[0]) not in passage.usage.verbs
     return word[0] if is_strange and pattern("verb").search(word[0], 2) else ""
 

@@ -156,7 +156,9 @@ def _value(expression: Expression, sheet: Sheet, rows: Rows) -> Datum | None:
     ):
         return _by_order(name, arguments[0], sheet, rows)
     if name in ("total", "mean", "count", "distinct", "list", "missing", "all", "none"):
-        return _aggregate(name, series(arguments[0], sheet, rows))
+        data = series(arguments[0], sheet, rows)
+        is_unknown = name == "total" and any("filled" in f.picks for f in fields_in(expression))
+        return None if is_unknown and not data else _aggregate(name, data)
     return _applied(name, [_value(one, sheet, rows) for one in arguments])
 
 

@@ -229,12 +229,12 @@ def _safest(best: Expression, place: _Place, report: Aligned) -> Expression:
     """A row's place in the file says least. Where all rows agree, the cell that they share is
     meant, and where rows have times, the first or last."""
     sheet = report.judgement.passage.sheet
-    if not isinstance(best, Field) or len(best.picks) != 1 or not isinstance(best.picks[0], int):
+    if not isinstance(best, Field) or len(best.picks) != 1 or len(set(sheet.clock or ())) < 2:
         return best
-    is_timed = len(set(sheet.clock or ())) > 1
-    is_shared = is_timed and place.mention and place.mention.kind == "number"
-    safer: list[Picks] = [(), ("filled",)] if is_shared else []
-    if is_timed and best.picks[0] in (1, len(sheet.rows)):
+    safer: list[Picks] = []
+    if place.mention and place.mention.kind == "number" and not isinstance(best.picks[0], Call):
+        safer += [(), ("filled",)] * (best.picks != ("filled",))
+    if best.picks[0] in (1, len(sheet.rows)):
         safer += [("first",), ("last",)]
     return next((own for picks in safer if (own := Field(best.name, picks)) in place.options), best)
 

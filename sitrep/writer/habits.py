@@ -73,7 +73,9 @@ class Habits:
         if sheet.total_rows:
             yield "A row of the table is a total, and is not counted among the others.", ""
         for name, column in sheet.columns.items():
-            if name in self.steady and len(column.rows_of) > 1 and report.written_by == "model":
+            is_of_one_row = any(v.field == name and v.row is not None for v in report.values)
+            is_relied_on = report.written_by == "model" or is_of_one_row
+            if name in self.steady and len(column.rows_of) > 1 and is_relied_on:
                 yield f"{unseen} whose rows differ in {name}.", name
             if name in self.unsigned and _least(column) < 0:
                 yield f"{unseen} with a negative {name}.", name

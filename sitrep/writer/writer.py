@@ -155,10 +155,12 @@ class Writer:
 
     def _by_template(self, sheet: Sheet) -> Report | None:
         """The first that is sound. One that says "0 of" or leaves a number unproved comes last."""
-        sound = []
+        sound, style = [], self._style(sheet)
+        # Free prose is learned by the sentence, so that its templates say less than its reports.
+        is_free = style and style.habits[sheet.table.report_type].is_free
         for report in self._filled(self._learned(sheet), sheet):
             unproved = {one.start for one in report.statements if one.verdict != "proved"}
-            if not report.flags:
+            if all(is_free and flag.kind == "omission" for flag in report.flags):
                 if not any(one.text == "0" or one.start in unproved for one in report.values):
                     return report
                 sound.append(report)
