@@ -28,6 +28,12 @@ class Written:
     verdicts: tuple[str, ...]
 
 
+def full_id(row: Mapping[str, str]) -> str:
+    """Ids restart with each exercise."""
+    parts = map(row.get, ("exercise_id", "report_id", "보고번호"))
+    return "/".join(filter(None, parts))
+
+
 def train(home: Path, inputs: Sequence[Path], minutes: float, settings: str = "") -> None:
     """A first night with the default preset. `settings` are further tables of `sitrep.toml`."""
     new_workspace(home, f'preset = "cpu"\n[training]\nsystems = ["writer"]\n{settings}')
@@ -41,7 +47,7 @@ def train(home: Path, inputs: Sequence[Path], minutes: float, settings: str = ""
 def reports(home: Path, *command: object) -> list[Written]:
     return [
         Written(
-            record["report_id"],
+            full_id(record),
             record["report_type"],
             record["report"],
             record.get("written_by", ""),
@@ -53,13 +59,13 @@ def reports(home: Path, *command: object) -> list[Written]:
 
 
 def tables_in(logs: Iterable[Path]) -> dict[str, Rows]:
-    """The fields of CSV logs whose first column is the id, read without the library."""
+    """The fields of CSV logs by `full_id`, read without the library."""
     tables = defaultdict(list)
     for log in logs:
         with log.open(encoding="utf-8-sig", newline="") as file:
             for row in csv.DictReader(file):
                 fields = {name: row[name] for name in row if name not in _ID_TYPE_AND_REPORT}
-                tables[next(iter(row.values()))].append(fields)
+                tables[full_id(row)].append(fields)
     return dict(tables)
 
 
