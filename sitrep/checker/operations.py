@@ -234,6 +234,8 @@ class Operation:
         if compares := self.difference([measure]):
             return compares
         rows = rows_of(own, sheet)
+        if "per" in cues and "mean" not in cues:
+            return self._rate(measure, picks)
         if "gap" in cues and isinstance(measure, Field) and not self._is_subjects_own(cues):
             return self._gap(measure, picks, scope)
         if len(rows) == 1:
@@ -256,12 +258,29 @@ class Operation:
                 "leads_to", self._passage.text, number.lead
             )
             return Readings("change", [last if is_result else difference(last, first, sheet)])
+        group = self._group(measure)
         if "mean" in cues:
-            return Readings("mean", [call("mean", own)])
+            each = group and call("/", call("total", own), call("distinct", within(group, picks)))
+            return Readings("mean", [each or call("mean", own)])
         for cue, name in EXTREMES.items():
+            if cue in cues and group:
+                return Readings("extreme", [call(name, own, within(group, picks))])
             if cue in cues:
                 return self._extreme(name, measure, own, scope)
         return self._of_rows(measure, own, picks)
+
+    def _group(self, measure: Expression) -> Field | None:
+        """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""
+        sheet, text = self._sheet, self._passage.text
+        terms = [
+            term
+            for term in self._clause.terms
+            if pattern("by").match(text, term.end) or stands_before("leads_group", text, term.start)
+        ]
+        found = best_of(terms, lambda one: not is_numeric(one, sheet))
+        if len(found) == 1 and isinstance(found[0], Field) and is_amount(measure, sheet):
+            return found[0]
+        return None
 
     def _is_one_leg(self) -> bool:
         """Whether the sentence tells of a rise and a fall, so that a run is not the whole."""
@@ -282,6 +301,15 @@ class Operation:
             if name in ("more", "less", "gap")
         )
         return bool(marked or self._end or text[number.lead - 1 : number.lead] == "(")
+
+    def _rate(self, measure: Expression, picks: Picks) -> Readings:
+        """So much for each of another column's. Without that column, the cell may be the rate."""
+        sheet, after = self._sheet, self.cues["per"]
+        terms = [t for t in self._clause.terms if after.end + 1 == t.start or after.start == t.end]
+        others = best_of(terms, lambda one: is_numeric(one, sheet) and one != measure)
+        own = amount(measure, picks, sheet)
+        rates = [call("/", own, amount(other, picks, sheet)) for other in others]
+        return Readings("rate", [*rates], [own], is_given=False)
 
     def _of_one_row(self, measure: Expression, own: Expression) -> Readings:
         if self.cues.keys() & {"rise", "fall", "mean"} and not self._end:
