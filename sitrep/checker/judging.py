@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from sitrep.checker.claims import Claims, is_negated
+from sitrep.checker.claims import Claims
 from sitrep.checker.clauses import MOMENTS, NUMERIC, Clause, Passage
 from sitrep.checker.company import judge_names
 from sitrep.checker.coverage import Account, account
+from sitrep.checker.denial import is_negated
 from sitrep.checker.findings import Finding
 from sitrep.checker.lexicon import Usage
 from sitrep.checker.measures import contexts, pair_of
@@ -102,6 +103,8 @@ class Judgement:
     def _identifier(self, value: Mention) -> Finding:
         sheet, text = self.passage.sheet, self.passage.text[value.start : value.end]
         finding = Finding(value.start, value.end, "unsupported", "identifier", "identifier")
+        if text[0].isdigit() and re.search(r"\d $", self.passage.text[: value.start][-2:]):
+            finding.verdict = "unchecked"  # after a number, it says what is counted: "2 4x4"
         inside = re.compile(rf"(?<![A-Za-z\d]){re.escape(text)}(?![A-Za-z\d]|-\d)")
         for name, column in sheet.columns.items():
             if inside.search(name):
