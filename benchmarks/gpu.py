@@ -10,6 +10,7 @@ import time
 from argparse import ArgumentParser
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import torch
 from paper_trainer import paper_trainer
@@ -53,7 +54,7 @@ def main() -> None:
     theirs = []
 
     class Timer(TrainerCallback):
-        def on_step_end(self, args, state, control, **_) -> None:
+        def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
             torch.get_device_module(device).synchronize()
             theirs.append(time.monotonic())
             control.should_training_stop = len(theirs) == len(ours)

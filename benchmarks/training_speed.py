@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import e2e_data
 import e2e_scores
@@ -75,7 +76,7 @@ def theirs(train: list, dev: list, clock: Clock) -> None:
         return e2e_scores.bleu(tokenizer.batch_decode(ids, skip_special_tokens=True), dev)
 
     class Stop(TrainerCallback):
-        def on_step_end(self, args, state, control, **_) -> None:
+        def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
             control.should_training_stop = clock.is_done(state.global_step, score)
 
     paper_trainer(model, tokenizer, rows, Stop(), has_fast_bf16(torch.device("cpu"))).train()

@@ -44,17 +44,15 @@ def verdicts(checked: Sequence[Written]) -> str:
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--minutes", type=float, default=1)
-    parser.add_argument("--network", action="store_true", help="train one, though reports are few")
     parser.add_argument("--home", type=Path, help="keep the workspace here")
     arguments = parser.parse_args()
     data = arguments.shared / "data" / "accuracy"
     tables, journalists = data / "tables.csv.gz", texts_in(data / "written.jsonl.gz")
     new, old = sorted(journalists)[:NEW_GAMES], sorted(journalists)[NEW_GAMES:]
-    settings = "[writer]\nfewest_reports = 10\n" * arguments.network
     with tempfile.TemporaryDirectory() as name:
         home, log = arguments.home or Path(name, "workspace"), Path(name, "new.csv")
         learned = write_log(Path(name, "old.csv"), tables, old, journalists)
-        train(home, [learned], arguments.minutes, settings)
+        train(home, [learned], arguments.minutes)
         written = reports(home, "write", write_log(log, tables, new, {}))
         for one in written:
             print(f"\n{one.report_id} {one.written_by}: {one.text}", *one.flags, sep="\n  ! ")

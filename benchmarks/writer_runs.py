@@ -34,9 +34,9 @@ def full_id(row: Mapping[str, str]) -> str:
     return "/".join(filter(None, parts))
 
 
-def train(home: Path, inputs: Sequence[Path], minutes: float, settings: str = "") -> None:
-    """A first night with the default preset. `settings` are further tables of `sitrep.toml`."""
-    new_workspace(home, f'preset = "cpu"\n[training]\nsystems = ["writer"]\n{settings}')
+def train(home: Path, inputs: Sequence[Path], minutes: float) -> None:
+    """A first night with the default preset."""
+    new_workspace(home, 'preset = "cpu"\n[training]\nsystems = ["writer"]\n')
     sitrep(home, "ingest", *inputs)
     cost = sitrep(home, "run", "--minutes", minutes)
     print(f"Run {cost.seconds:.0f} s, {cost.megabytes:.0f} MB")
