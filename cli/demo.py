@@ -14,11 +14,10 @@ from cli.setup import create
 from sitrep.errors import InputError
 from sitrep.simulator.inbox import KINDS, simulate_inbox
 from sitrep.simulator.logs import simulate
-from sitrep.writer.writer import Writer
 from warehouse.engine import sql
 from warehouse.loose_logs import read_logs
+from warehouse.models.serving import ServingWriter
 from warehouse.records import Records
-from warehouse.releases import Releases
 from warehouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -33,7 +32,7 @@ def demo(arguments: Namespace) -> None:
         raise InputError(f"{workspace.home} holds logs of yours. Give the demo another --home.")
     create(workspace, "tiny", synthetic=True)
     log.info("Simulating %d tables of invented exercises in %s.", arguments.reports, workspace.home)
-    simulate(workspace.inbox, arguments.reports, unreported=0)
+    reported = simulate(workspace.inbox, arguments.reports, unreported=0)
     simulate_inbox(workspace.inbox, arguments.reports, kinds=set(KINDS) - {"logs"})
     # Last night's logs: two exercises that no model has seen, with no reports.
     unseen = simulate(workspace.inbox, 120, seed=1, exercises=2, unreported=1)
@@ -43,7 +42,7 @@ def demo(arguments: Namespace) -> None:
     print_query(workspace, sql("champion_metrics"), title="The writer, on synthetic test logs")
     print()
     print_query(workspace, sql("system_metrics"), title="The other systems, on synthetic test data")
-    _suggest(workspace, shown[0])
+    _suggest(workspace, shown[0], reported[0])
     print(f"\nThe briefing is in {workspace.out / 'briefing.html'}")
 
 
@@ -53,8 +52,7 @@ def _has_data(workspace: Workspace) -> bool:
 
 
 def _show_reports(workspace: Workspace, logs: list[Path]) -> None:
-    champion = Releases(Records(workspace), "writer").champion()
-    writer = Writer.load(champion.folder) if champion else Writer()
+    writer = ServingWriter.of(Records(workspace)).load()
     tables = [next(iter(read_logs([path], workspace.settings).tables.values())) for path in logs]
     for table, report in zip(tables, writer.write(tables), strict=True):
         rows = (dict(zip(table.fields, row, strict=True)) for row in table.rows)
@@ -64,12 +62,14 @@ def _show_reports(workspace: Workspace, logs: list[Path]) -> None:
     print()
 
 
-def _suggest(workspace: Workspace, log_file: Path) -> None:
+def _suggest(workspace: Workspace, log_file: Path, reported: Path) -> None:
     print("\nTry next:")
     print(f"  export PATH={shlex.quote(str(Path(sys.executable).parent))}:$PATH")
     print(f"  cd {shlex.quote(str(workspace.home))}")
     for command in (
         f"write {log_file.relative_to(workspace.home)} --format jsonl",
+        f"check {reported.relative_to(workspace.home)}",
+        "templates",
         "sql \"SELECT role, split, slice, value FROM metric_history WHERE metric = 'bleu'\"",
         "status",
         "history",

@@ -8,6 +8,9 @@ from cli.output import print_records
 from sitrep.systems import SYSTEMS
 from warehouse.database import open_published, publish
 from warehouse.engine import rows, sql
+from warehouse.models.serving import serving_baseline
+from warehouse.records import Records
+from warehouse.releases import Releases
 from warehouse.runs import is_alive
 from warehouse.workspace import Workspace
 
@@ -24,14 +27,14 @@ def status(arguments: Namespace) -> None:
         if running and not is_alive(workspace, fact["subject"]):
             fact.update(state="crashed", detail=f"{fact['detail']} The next run takes up its work.")
     released = {fact["subject"] for fact in facts if fact["section"] == "champion"}
-    unreleased = [
-        {
-            "section": "champion",
-            "subject": system,
-            "state": "none",
-            "detail": "Nothing is released.",
-        }
-        for system in SYSTEMS
-        if system not in released
-    ]
+    records = Records(workspace)
+    unreleased = [_unreleased(records, system) for system in SYSTEMS if system not in released]
     print_records(arguments.format, ("section", "subject", "state", "detail"), unreleased + facts)
+
+
+def _unreleased(records: Records, system: str) -> dict[str, str]:
+    state, detail = "none", "Nothing is released."
+    if baseline := serving_baseline(records, system):
+        state = baseline.id + " (pinned)" * Releases(records, system).standing().pinned
+        detail = "No model is released, so the baseline serves."
+    return {"section": "champion", "subject": system, "state": state, "detail": detail}

@@ -52,11 +52,14 @@ def write(arguments: Namespace) -> int:
 
 
 def explain(arguments: Namespace) -> None:
+    from sitrep.writer.attention import NO_NETWORK
     from sitrep.writer.attention import explain as attention
     from sitrep.writer.heat_map import heat_map
 
     tables = _picked(list(load_logs(arguments).tables.values()), arguments.id)
     if not (folder := model_folder(arguments, "writer")):
+        if serving_writer(arguments)[1]:
+            raise InputError(NO_NETWORK)
         raise InputError("No model has been released yet, so there is no attention to show.")
     explanations = attention(folder, tables)
     workspace = Workspace.find(arguments.home)
@@ -69,6 +72,9 @@ def explain(arguments: Namespace) -> None:
         for field, share in zip(one.fields, one.shares, strict=True)
     ]
     print_records(arguments.format, ("report_id", "field", "attention"), records)
+    for one in explanations:
+        for note in one.report.notes:
+            log.info("%s: %s", one.table.report_id, note)
     log.info("The heat map is in %s.", path)
 
 

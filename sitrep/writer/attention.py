@@ -1,7 +1,7 @@
 """Where in its table the model looked while it wrote a report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -9,19 +9,22 @@ import torch
 from transformers import T5ForConditionalGeneration
 
 from sitrep.errors import InputError
-from sitrep.example import Example
 from sitrep.facts.report import Report
-from sitrep.facts.sheet import Sheet
 from sitrep.table import Table
 from sitrep.writer.card import Card
-from sitrep.writer.corpus import with_slots
+from sitrep.writer.decoder import open_decoder
 from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import words
+from sitrep.writer.search import Search
 from sitrep.writer.slots import Part, realize
-from sitrep.writer.style import aligned
 from sitrep.writer.t5 import CHECKPOINT, load_t5
 from sitrep.writer.vocabulary import PAD
 from sitrep.writer.writer import Writer
+
+NO_NETWORK = (
+    "This writer is templates alone, so there is no attention to show. "
+    "`sitrep templates` prints them."
+)
 
 
 @dataclass(frozen=True)
@@ -37,35 +40,40 @@ class Explanation:
 
 
 def explain(folder: str | PathLike[str], tables: Sequence[Table]) -> list[Explanation]:
-    """Cross-attention, averaged over layers and heads, and summed over each field's tokens."""
+    """Cross-attention, averaged over layers and heads, and summed over each field's tokens.
+
+    The text is the network's own. Where `write` gives another, a note says so.
+    """
     writer = Writer.load(folder)
     card = writer.card
-    if not card or not card.served or card.architecture != "t5" or not card.encoder.structure:
-        raise InputError(
-            "Attention by field needs a T5 writer with structure tokens, not templates alone."
-        )
+    if not card or not card.served:
+        raise InputError(NO_NETWORK)
+    if card.architecture != "t5" or not card.encoder.structure:
+        raise InputError("Attention by field needs a T5 writer with structure tokens.")
     t5 = load_t5(Path(folder, CHECKPOINT), attention="eager")
-    return [_explain(t5, card, *pair) for pair in zip(tables, writer.write(tables), strict=True)]
+    return [_explain(t5, writer, card, Path(folder), table) for table in tables]
 
 
 @torch.inference_mode()
 def _explain(
-    t5: T5ForConditionalGeneration, card: Card, table: Table, report: Report
+    t5: T5ForConditionalGeneration, writer: Writer, card: Card, folder: Path, table: Table
 ) -> Explanation:
-    vocabulary = card.encoder.vocabulary
-    fields = tuple(
-        name for name in card.encoder.fields.get(table.report_type, ()) if any(table.column(name))
-    )
-    source = card.encoder.encode(table)
-    if not source or not fields or not report.text:
+    vocabulary, kind = card.encoder.vocabulary, table.report_type
+    fields = tuple(name for name in card.encoder.fields.get(kind, ()) if any(table.column(name)))
+    (report,), source = writer.write([table]), card.encoder.encode(table)
+    if not source or not fields or kind not in card.served:
         why = " ".join((*(flag.message for flag in report.flags), *report.notes))
         raise InputError(f"The model did not read the table {table.report_id}. {why}")
-    sheet, counters = Sheet(table), card.style.counters(table.report_type)
-    usable = {slot.reference for slot in vocabulary.slots}.__contains__
-    (template,) = with_slots(aligned([Example(table, (report.text,))], card.style), usable)[
-        0
-    ].templates
-    units = _by_word(template)
+    sheet, counters = writer.checker.sheet(table), card.style.counters(kind)
+    search = Search(card, open_decoder(folder / card.served[kind], card), writer.checker)
+    (own,) = search([sheet], [source.ids])
+    if not own.text:
+        raise InputError(f"The model has no text that the table {table.report_id} bears out.")
+    if own.text != report.text:
+        way = "a template" if report.written_by == "template" else "a read-out"
+        note = f"This is the network's text. `write` gives {way} instead: {report.text}"
+        report = replace(own, notes=(note,), written_by="model")
+    units = _by_word(vocabulary.decode(search.tokens[own.text]))
     encoded = [vocabulary.encode(unit) for unit in units]
     previous = [PAD, *(token for ids in encoded for token in ids)][:-1]
     ids = torch.tensor([source.ids])

@@ -60,6 +60,7 @@ class Search:
         self._card, self._decode, self._checker = card, decode, checker
         self._vocabulary = card.encoder.vocabulary
         self._pairs = {name: set(own) for name, own in card.pairs.items()}
+        self.tokens: dict[str, list[int]] = {}  # those of each text that it has weighed
 
     def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
         beams = self._decode(sources, self._card.beam, ())
@@ -104,6 +105,7 @@ class Search:
 
     def _checked(self, ids: list[int], sheet: Sheet) -> Report:
         report = realize(self._vocabulary.decode(ids), sheet, self._counters(sheet))
+        self.tokens.setdefault(report.text, ids)
         if ids[-1:] != [EOS] or not report.text:
             report = report.flagged(
                 Flag("unfinished", "The model did not bring the report to an end.")

@@ -9,6 +9,6 @@ FROM (
         AND (model_id IN (SELECT model_id FROM champions) OR role = 'baseline')
     QUALIFY rank() OVER (PARTITION BY system, model_id ORDER BY recorded_at DESC) = 1
 )
-WHERE metric IN ('las', 'sari', 'exact', 'ndcg@10', 'accuracy', 'rouge-su4')
+WHERE metric IN ('las', 'sari', 'exact', 'ndcg@10', 'accuracy', 'caught', 'doubted', 'rouge-su4')
 GROUP BY system, metric
 ORDER BY system, metric

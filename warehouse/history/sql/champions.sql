@@ -1,22 +1,41 @@
--- Each champion, since when it serves, and its latest scores under whichever role.
+-- Each champion, since when it serves, and its latest scores under whichever role. Where a system
+-- has none, its learned baseline serves, and stands here with the baseline's scores.
 WITH
+standing AS (
+    FROM record.releases QUALIFY row_number() OVER (PARTITION BY system ORDER BY seq DESC) = 1
+),
+baselines AS (
+    FROM record.baselines QUALIFY row_number() OVER (PARTITION BY system ORDER BY seq DESC) = 1
+),
+serving AS (
+    SELECT system, model_id, model_id AS shown_id, pinned, NULL AS learned_at FROM champions
+    UNION ALL
+    SELECT system, 'baseline', baseline_id, coalesce(pinned, false), baselines.recorded_at
+    FROM baselines LEFT JOIN standing USING (system)
+    WHERE baseline_id IS NOT NULL AND champion_id IS NULL
+),
 latest AS (
-    FROM metric_history SEMI JOIN champions USING (system, model_id)
+    FROM metric_history SEMI JOIN serving USING (system, model_id)
     WHERE split IN ('test', 'dev') AND slice = 'all'
-    QUALIFY rank() OVER (PARTITION BY model_id ORDER BY recorded_at DESC, split = 'test' DESC) = 1
+    QUALIFY rank() OVER (
+        PARTITION BY system, model_id ORDER BY recorded_at DESC, split = 'test' DESC
+    ) = 1
 ),
 scores AS (
     SELECT
-        model_id, split, max(n) AS n, bool_or(synthetic) AS synthetic,
+        system, split, max(n) AS n, bool_or(synthetic) AS synthetic,
         list({'metric': metric, 'value': value} ORDER BY metric) AS scores
     FROM latest
-    GROUP BY model_id, split
+    GROUP BY system, split
 ),
 reigns AS (
-    SELECT model_id, max(decided_at) AS since
+    SELECT system, max(decided_at) AS decided_at
     FROM releases
     WHERE decision IN ('promote', 'rollback')
-    GROUP BY model_id
+    GROUP BY system
 )
-FROM champions LEFT JOIN reigns USING (model_id) LEFT JOIN scores USING (model_id)
+SELECT
+    system, shown_id AS model_id, pinned, greatest(decided_at, learned_at) AS since,
+    split, n, synthetic, scores
+FROM serving LEFT JOIN reigns USING (system) LEFT JOIN scores USING (system)
 ORDER BY system DESC
