@@ -116,9 +116,10 @@ def whole_model(workspace: Workspace, model_id: str) -> Artifact:
 
 
 def find_model(records: Records, prefix: str) -> tuple[str, str]:
-    """The system and id of the one model whose id starts with `prefix`."""
+    """The system and id of the one model whose id is `prefix`, or else starts with it."""
     models = {(row["system"], row["model_id"]) for row in records.read("models")}
-    matching = [model for model in models if model[1].startswith(prefix)]
+    exact = [model for model in models if model[1] == prefix]
+    matching = exact or [model for model in models if model[1].startswith(prefix)]
     if len(matching) != 1:
         problem = "Several models start with" if matching else "There is no model"
         raise InputError(f"{problem} {prefix}. `sitrep sql 'FROM models'` lists them.")
