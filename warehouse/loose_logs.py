@@ -33,7 +33,7 @@ class LooseLogs:
 def read_logs(
     paths: Sequence[Path], settings: Settings, source_name: str | None = None, go_on: bool = False
 ) -> LooseLogs:
-    """With `go_on`, a table that cannot be formed is one of the problems, and no error."""
+    """With `go_on`, a file or table that cannot be read is one of the problems, and no error."""
     assembly, incomplete, problems = Assembly(), set(), []
     types: dict[TableKey, str] = {}
     reports: dict[TableKey, list[str]] = {}
@@ -43,16 +43,22 @@ def read_logs(
         raise InputError(f"There is no file in {', '.join(map(str, paths))}.")
     for rank, path in enumerate(files):
         name, source = settings.source_for(path, source_name)
-        reading = read(path, LOGS, source)
         rows: list[Row] = []
-        for part in screen(reading):
-            if (count := count + len(part.rows) + len(part.bad)) > MAX_ROWS:
-                raise InputError(f"{path}: more than {MAX_ROWS:,} rows. Use `sitrep ingest`.")
-            places = ((rank, line) for line in part.lines.tolist())
-            rows += as_rows(part.rows, name, reading.layout.fields, places)
-            for bad in part.bad:
-                problems.append(f"{path}, line {bad.line}: {bad.reason}")
-                incomplete.add(TableKey(name, bad.exercise_id or "", bad.report_id or ""))
+        try:
+            reading = read(path, LOGS, source)
+            for part in screen(reading):
+                if (count := count + len(part.rows) + len(part.bad)) > MAX_ROWS:
+                    raise InputError(f"{path}: more than {MAX_ROWS:,} rows. Use `sitrep ingest`.")
+                places = ((rank, line) for line in part.lines.tolist())
+                rows += as_rows(part.rows, name, reading.layout.fields, places)
+                for bad in part.bad:
+                    problems.append(f"{path}, line {bad.line}: {bad.reason}")
+                    incomplete.add(TableKey(name, bad.exercise_id or "", bad.report_id or ""))
+        except InputError as error:
+            if not go_on or len(files) == 1 or count > MAX_ROWS:
+                raise
+            problems.append(str(error))
+            continue
         for row in rows:
             if types.setdefault(row.key, row.report_type) != row.report_type:
                 refused.setdefault(
