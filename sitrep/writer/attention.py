@@ -17,6 +17,7 @@ from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import words
 from sitrep.writer.search import Search
 from sitrep.writer.slots import Part, realize
+from sitrep.writer.stored_search import StoredSearch
 from sitrep.writer.t5 import CHECKPOINT, load_t5
 from sitrep.writer.vocabulary import PAD
 from sitrep.writer.writer import Writer
@@ -65,7 +66,8 @@ def _explain(
         why = " ".join((*(flag.message for flag in report.flags), *report.notes))
         raise InputError(f"The model did not read the table {table.report_id}. {why}")
     sheet, counters = writer.checker.sheet(table), card.style.counters(kind)
-    search = Search(card, open_decoder(folder / card.served[kind], card), writer.checker)
+    decode = open_decoder(folder / card.served[kind], card)
+    search = (StoredSearch if card.guard else Search)(card, decode, writer.checker)
     (own,) = search([sheet], [source.ids])
     if not own.text:
         raise InputError(f"The model has no text that the table {table.report_id} bears out.")

@@ -72,6 +72,7 @@ class StoredGuard:
     names: _Names = field(default_factory=_Names)
     coverage: _Fields = field(default_factory=_Fields)
     bearings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    checked_directions: tuple[str, ...] = ()
 
     def lexicon(self) -> Lexicon:
         """The same knowledge, as the checker takes it."""

@@ -69,7 +69,7 @@ class Search:
         ]
         again = defaultdict(list)
         for index, report in enumerate(reports):
-            if report is None or not is_sound(report):
+            if report is None or not self._is_settled(report, sheets[index]):
                 slots = (self._vocabulary.ids[slot] for slot in self._vocabulary.slots)
                 again[tuple(own for own in slots if self._is_banned(own, sheets[index]))].append(
                     index
@@ -82,6 +82,9 @@ class Search:
             report or self._checked([], sheet)
             for report, sheet in zip(reports, sheets, strict=True)
         ]
+
+    def _is_settled(self, report: Report, sheet: Sheet) -> bool:
+        return is_sound(report)
 
     def _counters(self, sheet: Sheet) -> Counters:
         return self._card.style.counters(sheet.table.report_type)

@@ -21,6 +21,7 @@ from sitrep.table import Table
 from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
 from sitrep.writer.slots import realize
+from sitrep.writer.stored_search import StoredSearch
 from sitrep.writer.templates import Book, fitting, read_templates
 
 if TYPE_CHECKING:
@@ -165,7 +166,9 @@ class Writer:
                 pending[card.served[kind]][at] = source
         for name, sources in pending.items():
             assert card is not None
-            search = Search(card, self._decoders[name], self.checker)
+            search = (StoredSearch if card.guard else Search)(
+                card, self._decoders[name], self.checker
+            )
             written = search([sheets[at] for at in sources], [one.ids for one in sources.values()])
             found |= zip(sources, map(_as_read, written, sources.values()), strict=True)
         return [found[at] for at in range(len(sheets))]

@@ -27,9 +27,23 @@ def test_a_stored_workspace_opens_whole_and_takes_new_logs(cli, tmp_path, number
     log = home.path / "inbox/logs/synthetic-0-recon_video.csv"
     written = json_lines(cli("write", log, "--home", home.path, "--format", "jsonl")[1])
     assert all(record["model_id"] and record["values"] for record in written)
+    assert {record["written_by"] for record in written} == {"model"}
+    code, out, _ = cli("explain", log, "--home", home.path, "--format", "jsonl")
+    assert code == 0
+    assert sum(row["attention"] for row in json_lines(out)) == pytest.approx(2, abs=0.01)
+    assert written[0]["report"] in (home.path / "out/explain.html").read_text(encoding="utf-8")
 
     assert {receipt.result for receipt in home.ingest().values()} == {"unchanged"}
     examples = len(home.references())
     simulate(home.path / "inbox", reports=20, seed=1, unreported=0)
     home.ingest()
     assert len(home.references()) == examples + 20
+
+
+def test_a_writer_of_format_1_writes_what_its_own_version_wrote(cli, tmp_path):
+    shutil.unpack_archive(STORED / "format-1.tar.xz", tmp_path / "home")
+    logs = sorted(tmp_path.glob("home/inbox/logs/*.csv"))
+    now = json_lines(cli("write", *logs, "--home", "home", "--format", "jsonl")[1])
+    then = (STORED / "format-1-reports.txt").read_text(encoding="utf-8").splitlines()
+    same = [record["report"] == text for record, text in zip(now, then, strict=True)]
+    assert sum(same) >= len(then) - 5  # int8 sums differ between CPUs, and may swap close beams
