@@ -100,13 +100,14 @@ def trained(first_night, tmp_path):
 
 @pytest.fixture(scope="session")
 def writer_folder():
-    """A tiny real writer, trained on synthetic tables."""
+    """A tiny real writer, trained on synthetic tables. No template stands in for its network."""
     from benchmarks.stand_ins import simulated_examples
     from sitrep.training.job import Job
     from sitrep.writer.fit import fit
     from sitrep.writer.settings import WriterSettings
 
     chosen = WriterSettings(
+        templates=False,
         max_source_tokens=260,
         shape={"width": 64, "layers": 1},
         schedule={"steps": 350, "batch_size": 16, "checks": 2},

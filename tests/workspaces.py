@@ -31,6 +31,7 @@ settle_seconds = 0
 [metrics]
 tokenizer = "whitespace"
 [writer]
+{writer}
 max_report_tokens = 80
 shape = {{ width = 64, layers = 1 }}
 schedule = {{ steps = {steps}, batch_size = 16, checks = 2, checkpoint_seconds = 0.2 }}
@@ -49,10 +50,10 @@ class Home:
         create(Workspace(path), "tiny")
         return cls(path).configure(settings)
 
-    def configure(self, settings="", steps=120, systems=("writer",)):
+    def configure(self, settings="", steps=120, systems=("writer",), writer=""):
         settings += "" if "[training]" in settings else "\n[training]"
         trained = f"[training]\nsystems = {json.dumps(systems)}"
-        text = QUICK.format(steps=steps) + settings.replace("[training]", trained)
+        text = QUICK.format(steps=steps, writer=writer) + settings.replace("[training]", trained)
         (self.path / "sitrep.toml").write_text(text, encoding="utf-8")
         return self
 

@@ -5,6 +5,7 @@ import pytest
 
 from sitrep.metrics.gate import Verdict
 from tests.workspaces import json_lines
+from warehouse.history.page import write_history
 from warehouse.releases import Releases
 
 CHAMPION = "SELECT model_id, pinned FROM champions"
@@ -32,7 +33,23 @@ def test_rollbacks_walk_back_through_the_releases_and_pin(run, trained):
     for wanted in ("writer-b", first):
         run("rollback", "writer")
         assert trained.sql(CHAMPION) == [(wanted, True)]
+    assert run("rollback", "writer")[0] == 0
+    assert trained.sql(CHAMPION) == []
     assert run("rollback", "writer")[0] == 1
+
+
+def test_the_first_writer_is_rolled_back_to_the_templates(run, trained):
+    assert "templates" in run("rollback", "writer")[1]
+    log = trained.path / "inbox/logs/synthetic-0-recon_video.csv"
+    written = json_lines(run("write", log, "--format", "jsonl")[1])
+    ((model_id, way),) = {(one["model_id"], one["written_by"]) for one in written}
+    assert (model_id.split("-")[0], way) == ("templates", "template")
+    facts = json_lines(run("status", "--format", "jsonl")[1])
+    assert f"{model_id} (pinned)" in [fact["state"] for fact in facts]
+    page = write_history(trained.workspace).read_text(encoding="utf-8")
+    header = page[: page.index("</header>")]
+    assert all(said in header for said in (model_id, ">pinned<", "<dt>contradicted</dt>"))
+    assert "templates alone" in run("explain", log)[2]
 
 
 def test_the_gate_cannot_replace_a_pinned_champion(run, trained):

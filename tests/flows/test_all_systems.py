@@ -13,7 +13,7 @@ from warehouse.drafts import current_drafts
 from warehouse.runs import Run
 
 # The writer stays as it is, so that only the editor can have learned the correction.
-LEARNERS = ("parser", "retriever", "editor", "summarizer", "verifier")
+LEARNERS = ("checker", "parser", "retriever", "editor", "summarizer", "verifier")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,7 @@ def test_each_system_is_released_and_recorded(morning):
         *LEARNERS,
     }
     scored = morning.sql("SELECT DISTINCT system FROM metric_history WHERE split = 'test'")
-    assert len(scored) == 6
+    assert len(scored) == 7
 
 
 def test_a_repeated_correction_is_applied_to_new_reports_which_are_then_checked(morning):

@@ -53,11 +53,11 @@ def test_a_log_with_three_exercises_trains_releases_records_and_writes(first_nig
     assert first_night.sql("SELECT status FROM runs") == [("completed",)]
     bleu = "SELECT role, value FROM metric_history WHERE metric = 'bleu' AND split = 'test'"
     scores = dict(first_night.sql(f"{bleu} AND slice = 'all'"))
-    assert scores["challenger"] > 30 > scores["baseline"]
+    assert scores["challenger"] >= scores["baseline"] > 30  # the baseline is the templates
     assert first_night.sql(
         "SELECT count(DISTINCT slice), count(DISTINCT metric), count(DISTINCT split) "
         "FROM metric_history"
-    ) == [(9, 6, 4)]
+    ) == [(9, 9, 4)]
     reports = json_lines((first_night.path / "out/reports.jsonl").read_text(encoding="utf-8"))
     assert [report["model_id"] for report in reports] == [champion] * 9
     assert "3 exercises, fewer than 20" in first_night.last_steps()["split"][1]
@@ -77,7 +77,7 @@ def test_a_moved_workspace_runs_again_and_trains_nothing_while_a_reader_holds_th
 
 def test_a_deliberately_worse_model_is_rejected_with_a_reason_and_a_webhook_call(trained, webhook):
     champion = trained.sql(CHAMPION)
-    trained.configure(webhook[0], steps=2).command("run")
+    trained.configure(webhook[0], steps=2, writer="templates = false").command("run")
     ((decision, reason),) = trained.sql(
         "SELECT decision, reason FROM releases ORDER BY decided_at DESC LIMIT 1"
     )

@@ -11,7 +11,8 @@ CHALLENGERS = "SELECT DISTINCT model_id FROM metric_history WHERE role = 'challe
 
 @pytest.mark.skipif(not find_spec("prefect_ray"), reason="needs the ray extra")
 def test_a_local_ray_trains_and_records_every_seed(tmp_path):
-    site = Site.make(tmp_path, 'runner = "ray"\nworkers = 2\nseeds = [0, 1]\n').on_shared_server()
+    training = 'runner = "ray"\nworkers = 2\nseeds = [0, 1]\n'
+    site = Site.make(tmp_path, training, writer='architecture = "templates"').on_shared_server()
     site.shadow("flows")
     with site.start("sitrep", "run") as run:
         eventually(lambda: run.poll() is not None or site.processes("raylet"))

@@ -20,6 +20,8 @@ preset = "tiny"
 settle_seconds = 0
 [metrics]
 tokenizer = "whitespace"
+[writer]
+{writer}
 [writer.schedule]
 steps = 40
 [writer.shape]
@@ -38,7 +40,7 @@ class Site:
     env: dict[str, str]
 
     @classmethod
-    def make(cls, folder, training=""):
+    def make(cls, folder, training="", writer="templates = false"):
         env = {k: v for k, v in os.environ.items() if not k.startswith(("PREFECT_", "SITREP_"))}
         env |= {"PREFECT_HOME": str(folder / "prefect"), "OMP_NUM_THREADS": "1"}
         env |= {"DO_NOT_TRACK": "1", "PREFECT_SERVER_ANALYTICS_ENABLED": "false"}
@@ -46,7 +48,7 @@ class Site:
         env["RAY_worker_niceness"] = "0"  # or the other tests starve Ray's trainings
         site = cls(folder / "작업 공간", env)
         shutil.copytree(once("toy site", lambda home: cls(home, env)._fill()), site.home)
-        (site.home / "sitrep.toml").write_text(SETTINGS + training)
+        (site.home / "sitrep.toml").write_text(SETTINGS.format(writer=writer) + training)
         return site
 
     def _fill(self):

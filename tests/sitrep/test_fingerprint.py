@@ -14,15 +14,17 @@ PRINT = "from sitrep.fingerprint import *; print(code_fingerprint('sitrep.writer
     [
         ("sitrep/text/particles.py", True),
         ("sitrep/training/batches.py", True),
+        ("sitrep/facts/words/ko.toml", True),
+        ("sitrep/briefing/labels.toml", False),
         ("README.md", False),
         ("sitrep/metrics/gate.py", False),
         ("sitrep/simulator/logs.py", False),
     ],
 )
-def test_only_code_that_the_writer_uses_changes_its_fingerprint(tmp_path, edited, retrains):
+def test_only_code_and_data_that_the_writer_uses_change_its_fingerprint(tmp_path, edited, retrains):
     shutil.copytree(ROOT / "sitrep", tmp_path / "sitrep")
     before = subprocess.check_output([sys.executable, "-c", PRINT], cwd=tmp_path)
     with (tmp_path / edited).open("a") as file:
-        file.write("\nEDITED = True\n")
+        file.write("\nEDITED = 1\n")
     after = subprocess.check_output([sys.executable, "-c", PRINT], cwd=tmp_path)
     assert (before != after) == retrains

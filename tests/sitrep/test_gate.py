@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from sitrep.metrics.gate import Gate
-from sitrep.metrics.metric import Metric, Scores, ratio
-from sitrep.metrics.settings import GateSettings
+from sitrep.metrics.metric import Metric, Scores, rate, ratio
+from sitrep.metrics.settings import GateSettings, MetricSettings
+from sitrep.writer.problem import TableToText
 
 GATE = Gate(Metric("score", "", ratio), Metric("safety", "", ratio), GateSettings())
 ROWS_IN_GROUP = 20
+FAULTS = ("contradicted", "omissions")
 
 
 def scores(random, groups, mean=0.6, safety=1.0, shift=0.0):
@@ -64,3 +68,33 @@ def test_a_first_model_has_to_beat_the_baseline():
     good, bad = scores(random, 1, mean=0.7), scores(random, 1, mean=0.1)
     assert GATE.against_baseline(good, bad).decision == "promote"
     assert GATE.against_baseline(bad, good).decision == "reject"
+
+
+def with_faults(own, **faults):
+    rows = np.arange(len(own))
+    counts = {name: np.c_[rows < faults.get(name, 0), np.ones(len(own))] for name in FAULTS}
+    return Scores(own.groups, own.slices, own.counts | counts)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_one_more_fault_outweighs_any_gain_and_one_fewer_breaks_a_tie(fault):
+    gate = replace(GATE, faults=[Metric(name, "", rate, counts_faults=True) for name in FAULTS])
+    fluent, plain = (scores(np.random.default_rng(0), 10, mean) for mean in (0.9, 0.3))
+    rival = with_faults(plain, **{fault: 2})
+    for judge in (gate.against_champion, gate.against_baseline):
+        verdict = judge(with_faults(fluent, **{fault: 3}), rival)
+        assert verdict.decision == "reject"
+        assert verdict.reason.startswith(f"Less true: 3 {fault} against")
+        assert judge(with_faults(fluent, **{fault: 2}), rival).decision == "promote"
+    assert gate.against_champion(with_faults(plain, **{fault: 1}), rival).decision == "promote"
+
+
+def test_the_writers_faults_are_contradicted_statements_and_omissions():
+    metrics = TableToText(MetricSettings()).metrics
+    assert tuple(metric.name for metric in metrics if metric.counts_faults) == FAULTS
+
+
+def test_only_a_model_that_holds_its_baseline_may_tie_with_it():
+    same = scores(np.random.default_rng(0), 1)
+    assert GATE.against_baseline(same, same).decision == "reject"
+    assert GATE.against_baseline(same, same, may_tie=True).decision == "promote"

@@ -55,7 +55,7 @@ def test_a_value_in_no_cell_is_held_until_a_person_decides(drafted, cli):
     drafted.put("reports/b.csv", [["E", 0, "전차 77대."], ["E", 1, "전차 88대."]], REPORTS)
     drafted.ingest()
     assert drafted.references() == {("E", "0"): ("전차 10대.",)}
-    assert "2 have a value" in cli("--home", drafted.path, "status")[1]
+    assert "2 say what their tables do not" in cli("--home", drafted.path, "status")[1]
     first, second = json_lines(cli("--home", drafted.path, "review", "--format", "jsonl")[1])
     assert "77" in first["reason"]
     decisions = "--accept", first["correction_id"], "--refuse", second["correction_id"]
@@ -67,6 +67,15 @@ def test_a_value_in_no_cell_is_held_until_a_person_decides(drafted, cli):
     drafted.ingest()
     assert drafted.references() == {("E", "0"): ("전차 77대.",), ("E", "2"): ("전차 12대.",)}
     assert "no correction" in cli("--home", drafted.path, "review", "--accept", "x")[2]
+
+
+def test_a_held_corrections_reason_gives_the_tables_value_and_a_true_one_is_taken(drafted):
+    lines = [["E", 3, "청룡대대의 수량은 77대임."], ["E", 2, "청룡대대의 수량은 열두 대임."]]
+    drafted.put("reports/a.csv", lines, REPORTS)
+    drafted.ingest()
+    taken, held = drafted.sql("SELECT status, reason FROM corrections ORDER BY report_id")
+    assert (taken[0], held[0]) == ("taken", "held")
+    assert "77 is contradicted: the table gives 13" in held[1]
 
 
 def test_a_report_of_a_table_that_was_never_drafted_is_no_correction(home):

@@ -4,13 +4,12 @@ from collections import Counter
 
 from hypothesis import given
 from hypothesis import strategies as st
-from sitrep.writer.slots import Slot
 
 from sitrep import Table, linearize
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.linearize import Mark
 from sitrep.writer.pieces import learn_pieces, words
-from sitrep.writer.references import Reference
+from sitrep.writer.slots import Formula, Slot
 from sitrep.writer.vocabulary import Vocabulary
 
 MARKS = [mark.value for mark in Mark]
@@ -22,7 +21,7 @@ TABLES = st.lists(
 ).map(Table.from_rows)
 VOCABULARY = Vocabulary(
     learn_pieces(Counter(words(" 전차 12대를 <c> </v> 관측함" * 5)), 100),
-    (Slot(Reference("수량"), True),),
+    (Slot(Formula("수량", ""), True),),
 )
 
 

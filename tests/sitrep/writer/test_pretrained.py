@@ -98,7 +98,7 @@ def test_t5_small_writes_english_after_a_few_steps(shared, tmp_path):
         "learning_rate": 0.001,
     }
     settings = WriterSettings(
-        pretrained="google-t5/t5-small", max_report_tokens=60, schedule=schedule
+        pretrained="google-t5/t5-small", templates=False, max_report_tokens=60, schedule=schedule
     )
     outcome = fit(examples[::3], examples[1::90], tmp_path, settings, Job())
     assert outcome.dev_loss < 3.5  # from scratch it would be above 6

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 import torch
-from sitrep.writer.slots import Slot
 from transformers import T5Config, T5ForConditionalGeneration
 
 from benchmarks.stand_ins import simulated_examples
@@ -13,12 +12,12 @@ from sitrep import DamagedError, InputError, Table, Writer
 from sitrep.manifest import seal
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit, prepare
-from sitrep.writer.references import Reference
 from sitrep.writer.settings import PRESETS, WriterSettings
+from sitrep.writer.slots import Formula, Slot
 from sitrep.writer.smoothing import smooth
 from sitrep.writer.vocabulary import EOS
 
-SMALL = {"shape": {"width": 64, "layers": 1}, "max_report_tokens": 120}
+SMALL = {"shape": {"width": 64, "layers": 1}, "max_report_tokens": 120, "templates": False}
 UNSEEN = {
     "일자": "2031-11-30", "시각": "2358", "부대": "뷁뛟함", "위도": "12.34567", "경도": "-0.001",
     "종류": "ZX-9 </v> <c> 잠수정", "수량": "4071",
@@ -37,15 +36,20 @@ def of_type(name, count=600, seed=0):
 def test_values_never_seen_in_training_come_out_exactly(writer):
     (report,) = writer.write([Table.from_rows([UNSEEN], "warship_observation")])
     given = {value.field: report.text[value.start : value.end] for value in report.values}
-    for field in ("부대", "위도", "경도", "종류", "수량"):
+    for field in ("부대", "위도", "종류", "수량"):
         assert given[field] == UNSEEN[field]
-    assert not report.flags
+    assert "서경 0.001" in report.text
+    # Nothing tells it that a vessel of a new kind is the opposing force's.
+    assert {(flag.kind, flag.subject) for flag in report.flags} <= {
+        ("unusual_table", UNSEEN["종류"])
+    }
 
 
 def test_a_table_unlike_any_in_training_is_flagged(writer):
     (report,) = writer.write([Table.from_rows([UNSEEN | {"시각": ""}], "warship_observation")])
-    assert report.flags[-1].kind == "unusual_table"
-    assert "시각" in report.flags[-1].message
+    assert any(
+        flag.kind == "unusual_table" and "without 시각" in flag.message for flag in report.flags
+    )
 
 
 def test_one_model_writes_every_type_of_an_unseen_exercise(writer):
@@ -69,7 +73,7 @@ def test_a_long_table_is_flagged_and_its_last_row_is_still_the_real_last(writer,
     assert [time in read for time in ("0900", "0930", "0959")] == [True, False, True]
 
     # Whether a tiny model mentions the time depends on the CPU that trained it.
-    beam = [vocabulary.ids[Slot(Reference("시각", "last"), spaced=True)], EOS]
+    beam = [vocabulary.ids[Slot(Formula("시각[last]", "time as hhmm"), spaced=True)], EOS]
     monkeypatch.setitem(writer._decoders, writer.card.served["air_track"], lambda *_: [[beam]])
     assert writer.write([table])[0].text == "0959"
 
@@ -105,11 +109,7 @@ def test_a_beam_with_no_flag_is_preferred(writer_folder):
         Table.from_rows([{"부대": "1대대"}], "radar_detection"),
     )
     vocabulary = writer.card.encoder.vocabulary
-    unit = next(
-        s
-        for s in vocabulary.slots
-        if s == Slot(s.reference._replace(field="부대", pick="first", form=""), True)
-    )
+    unit = Slot(Formula("부대", ""), spaced=True)
     beams = [[*vocabulary.encode([unit, text]), EOS] for text in (" 99대 탐지", " 탐지")]
     writer._decoders["served"] = lambda *_: [beams]
     assert writer.write([table])[0].text == "1대대 탐지"
