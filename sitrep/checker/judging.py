@@ -27,6 +27,14 @@ _COINCIDENT = 0.7
 _MOST_QUOTED_ROWS = 200
 
 
+def _one_remedy(findings: list[Finding]) -> None:
+    """Where the name is to be replaced, its number must not be replaced by that name's own."""
+    if any(one.rule == "extreme" and one.expected for one in findings):
+        for one in findings:
+            if one.about == "number" and one.expected:
+                one.why, one.expected = f"the table gives {one.expected}, as {one.expression}", None
+
+
 class Judgement:
     def __init__(self, text: str, sheet: Sheet, usage: Usage) -> None:
         self.passage = passage = Passage(text, sheet, usage)
@@ -44,6 +52,7 @@ class Judgement:
             for finding in own:
                 if is_elsewhere or self._is_beyond(clause, finding):
                     finding.verdict, finding.expression, finding.expected = "unchecked", None, None
+            _one_remedy(own)
             self.findings += self._without_overlaps(own + list(self._rest(clause, own)))
 
     def _judge(self, clause: Clause) -> Iterator[Finding]:
@@ -72,9 +81,16 @@ class Judgement:
 
     def _maybe_denied(self, clause: Clause, value: Mention, finding: Finding) -> Finding:
         """In "25명이 아님", the number is denied, so it must differ from the table's."""
-        if not clause.cue("not") or not is_negated(self.passage, clause, value.lead, value.reach):
+        if not (denial := clause.cue("not")):
             return finding
-        if finding.verdict == "proved" and not value.hedge:
+        if not is_negated(self.passage, clause, value.lead, value.reach):
+            # 5대를 파괴하지 못함 counts what did not happen, which no column is known to hold.
+            between = self.passage.text[value.reach : denial.start]
+            is_last = not any(value.start < one.start < denial.start for one in clause.values)
+            is_counted = value.kind in NUMERIC and not finding.rule.startswith(("learned", "count"))
+            if is_counted and is_last and between.count(" ") == 2 and not between.isascii():
+                finding.verdict, finding.expected = "unchecked", None
+        elif finding.verdict == "proved" and not value.hedge:
             finding.verdict, finding.why = (
                 "contradicted",
                 "the table gives just this, which the report denies",
@@ -108,8 +124,8 @@ class Judgement:
             kind = "pair"
         if finding.expression and sheet.summaries.keys() & set(rows_of(finding.expression, sheet)):
             kind += " of a group"
-        field = next(fields_in(finding.expression), None) if finding.expression else None
-        yield f"{kind}: {finding.rule} {field.name if field else ''}"
+        fields = fields_in(finding.expression) if finding.expression else ()
+        yield f"{kind}: {finding.rule} {' '.join(dict.fromkeys(one.name for one in fields))}"
         if finding.mention and finding.mention.kind in NUMERIC:
             yield from (
                 f"{kind} {name}"
@@ -117,7 +133,7 @@ class Judgement:
                 if rank == 2
             )
         if kind.startswith(("weekday", "date")):
-            yield f"{kind}: after the opening" if clause.sentence else f"{kind}: in the opening"
+            yield f"{kind} after the opening" if clause.sentence else f"{kind}: in the opening"
         for word in self.passage.words[clause.index]:
             if word.stem[0] != "@":
                 yield f"{kind} ~ {word.stem}"

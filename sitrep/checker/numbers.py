@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import reduce
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.findings import Finding, Readings, rule_on
@@ -16,23 +15,55 @@ from sitrep.checker.measures import (
     is_numeric,
     is_qualified,
     learned,
+    listed_with,
     pair_of,
     strange_noun,
+    strange_verb,
 )
 from sitrep.checker.operations import Operation, amount, some_row
 from sitrep.checker.scopes import Scope, Scopes
 from sitrep.checker.tallies import as_count, as_distance, as_duration, as_share
+from sitrep.checker.terms import Term
+from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import agrees
 from sitrep.facts.data import Quantity, dimension
 from sitrep.facts.evaluation import holds, series
-from sitrep.facts.expressions import Expression, Field, call, fields_in, then, within
+from sitrep.facts.expressions import (
+    ROWS,
+    Call,
+    Expression,
+    Field,
+    call,
+    fields_in,
+    sum_of,
+    then,
+    within,
+)
 from sitrep.facts.language import merged
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.syntax import parse
 
 _MOST_QUOTED_ROWS = 50
-_FEW = 3
+
+
+def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
+    """The terms of the next or the last clause, if it has no number of its own for them."""
+    for at in (clause.index + 1, clause.index - 1):
+        for other in passage.clauses[max(0, at) : at + 1]:
+            if other.sentence == clause.sentence and other.terms and not other.numbers:
+                return other.terms
+    return []
+
+
+def _is_overruled(
+    clause: Clause, learned: Expression, rank: int, named: list[Expression], is_pair: bool
+) -> bool:
+    """Whether the one measure that the words name outweighs what such numbers usually are."""
+    if len(named) != 1 or rank < 2:
+        return len(named) == 1 and named[0] != learned
+    is_given = any(term.matches.get(named[0], ("", 0))[1] > 1 for term in clause.terms)
+    return not is_pair and (is_given or isinstance(learned, Field) or isinstance(named[0], Call))
 
 
 class Numbers:
@@ -61,14 +92,18 @@ class Numbers:
             and self._has_negative(number, finding.expression)
         ):
             finding.verdict, finding.why = "unsupported", "a count in the table is negative"
+        if finding.verdict == "proved":
+            check_unit(self._passage, number, finding)
         self._stated = [*self._stated[-8:], (clause, finding)]
         return finding
 
     def _by_header(self, clause: Clause, number: Mention) -> list[Expression]:
         passage, sheet = self._passage, self._sheet
         pair = pair_of(passage, clause, number)
-        peers = (pair.left, pair.right) if pair else (number,)
+        peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
         terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
+        if pair and pair.joint == "-" and not terms:
+            terms = _beside_in_sentence(passage, clause)
         found = best_of(terms, lambda measure: fits(number, measure, sheet))
         if len(found) > 1:
             found = [one for one in found if one in implied_by(number, sheet)] or found
@@ -89,27 +124,10 @@ class Numbers:
         rank, sense = learned(passage, clause, number) or (-1, None)
         if sense and (rank == 2 or not (noun and is_bare)):
             measure = parse(sense.expression)
-            is_overruled = (
-                len(named) == 1
-                and not pair
-                and (
-                    rank < 2
-                    or isinstance(measure, Field)
-                    or not isinstance(named[0], Field)
-                    or max(
-                        s for t in clause.terms for m, (_, s) in t.matches.items() if m == named[0]
-                    )
-                    > 1
-                )
-            )
-            if not is_overruled and (not named or pair or rank == 2 or measure in named):
-                return self._of(
-                    number,
-                    measure,
-                    self.side(clause, number) if sense.sides else scope,
-                    operation,
-                    "learned",
-                )
+            is_apt = not named or pair or rank == 2 or measure in named
+            if is_apt and not _is_overruled(clause, measure, rank, named, bool(pair)):
+                scope = self.side(clause, number) if sense.sides else scope
+                return self._of(number, measure, scope, operation, "learned")
         if pair and (parts := self._part_and_whole(clause, pair, named)):
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":
@@ -130,6 +148,8 @@ class Numbers:
             and (sheet.having("time", "date") and not (implied and len(sheet.having("time")) < 2))
         ):
             return as_duration(passage, scopes, clause, number)
+        if not (noun or named or implied) and (verb := strange_verb(passage, clause, number)):
+            noun = verb
         if counted := as_count(
             passage, scopes, clause, number, bool(implied or named), self._named
         ):
@@ -211,7 +231,10 @@ class Numbers:
             if parallel and is_parallel and (number.counter or number.unit) and not is_described:
                 return self._of(number, parallel, scope, operation, "parallel")
             if len(only := columns if len(columns) == 1 else left) == 1:
-                return self._of(number, only[0], scope, operation, "only")
+                readings = self._of(number, only[0], scope, operation, "only")
+                if number.counter and not hinted and scope.picks:
+                    readings.possible.append(call("count", within(ROWS, scope.picks)))
+                return readings
             values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
             if len(values) == 1:
                 return operation.on(columns[-1], scope, "only")
@@ -269,7 +292,9 @@ class Numbers:
                         parts += [amount(self._named[one.start][0], picks, self._sheet)] * (
                             one.counter == number.counter
                         )
-        elif clause.cue("total", "all") and not self._named[number.start]:
+        elif not self._named[number.start] and (
+            clause.cue("total", "all") or (clause.cue("among") and number.counter)
+        ):
             alike = (
                 o
                 for at, o in self._stated
@@ -278,13 +303,13 @@ class Numbers:
                 and o.mention.counter == number.counter
             )
             parts = [one.expression for one in alike if one.expression and one.verdict == "proved"]
-        elif clause.cue("total") and len(own := self._both(clause, number)) > 1:
-            parts = own
+        elif clause.cue("total"):
+            parts = self._both(clause, number)
         if len(parts) < 2 or (
             finding.verdict == "contradicted" and "named" in finding.rule and closing > 0
         ):
             return None
-        total = reduce(lambda a, b: call("+", a, b), parts)
+        total = sum_of(parts)
         return rule_on(
             number,
             Readings("sum", [total], [finding.expression] if finding.expression else []),
@@ -295,7 +320,10 @@ class Numbers:
         terms = attached(self._passage, clause, number, clause.numbers)
         picks = self._scopes.at(clause, number.start).picks or ()
         each = (best_of([term], lambda one: fits(number, one, self._sheet)) for term in terms)
-        measures = dict.fromkeys(own[0] for own in each if len(own) == 1)
+        measures = list(dict.fromkeys(own[0] for own in each if len(own) == 1))
+        named = self._named[number.start]
+        if len({re.sub(r"\d+", "0", str(one)) for one in named}) == 1 < len(named):
+            measures = named  # numbered columns, such as 1일차 손실 and 2일차 손실
         return [amount(measure, picks, self._sheet) for measure in measures]
 
     def _as_quoted(self, number: Mention, finding: Finding) -> Finding:
