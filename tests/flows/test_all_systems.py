@@ -51,7 +51,8 @@ def test_a_repeated_correction_is_applied_to_new_reports_which_are_then_checked(
     for line in new:
         assert "대항군" in line["draft"]
         assert all(line["report"][v["start"] : v["end"]] == v["text"] for v in line["values"])
-        assert line["verdicts"]
+        assert all(line["report"][s["start"] : s["end"]] == s["text"] for s in line["statements"])
+        assert "proved" in {one["verdict"] for one in line["statements"]}
     assert any(line["in_summary"] for line in lines)
 
 
