@@ -81,7 +81,7 @@ def test_a_deliberately_worse_model_is_rejected_with_a_reason_and_a_webhook_call
     ((decision, reason),) = trained.sql(
         "SELECT decision, reason FROM releases ORDER BY decided_at DESC LIMIT 1"
     )
-    assert (decision, reason.split(":")[0]) == ("reject", "Worse")
+    assert (decision, reason.split(":")[0]) == ("reject", "Less true")
     assert trained.sql(CHAMPION) == champion
     assert [call["event"] for call in webhook[1]] == ["rejected"]
 
@@ -131,7 +131,7 @@ def test_two_runs_at_once_train_one_model_even_if_its_process_is_killed_once(tra
 
 
 def test_a_damaged_champion_is_reported_and_replaced(trained):
-    damaged = trained.sql(CHAMPION)
+    damaged = trained.configure(writer='architecture = "templates"').sql(CHAMPION)
     next(trained.path.glob("artifacts/models/*/writer.json")).write_text("{")
     assert "writer.json differs" in trained.command("run")[1]
     assert trained.sql(CHAMPION) != damaged

@@ -37,7 +37,7 @@ def test_a_better_model_is_promoted_and_a_worse_one_rejected_with_both_scores():
     good, bad = scores(random, 10, mean=0.7), scores(random, 10, mean=0.6)
     assert GATE.against_champion(good, bad).decision == "promote"
     verdict = GATE.against_champion(bad, good)
-    assert verdict.decision == "reject"
+    assert (verdict.decision, verdict.reason.split(":")[0]) == ("reject", "Worse")
     assert f"{bad.value(GATE.metric):.2f} against the champion's" in verdict.reason
 
 
