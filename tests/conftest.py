@@ -42,6 +42,7 @@ SLOW = (
     "warehouse/test_corrections.py",
     "sitrep/parser/test_parsing.py",
     "sitrep/summarizer/test_training.py",
+    "warehouse/test_stored_formats.py",
 )
 
 
