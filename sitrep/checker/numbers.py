@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from sitrep.checker.amounts import amount, some_row
 from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
+from sitrep.checker.intervals import as_distance, as_duration
 from sitrep.checker.measures import (
     Pair,
     attached,
@@ -20,9 +23,9 @@ from sitrep.checker.measures import (
     strange_noun,
     strange_verb,
 )
-from sitrep.checker.operations import Operation, amount, some_row
+from sitrep.checker.operations import Operation
 from sitrep.checker.scopes import Scope, Scopes
-from sitrep.checker.tallies import as_count, as_distance, as_duration, as_share
+from sitrep.checker.shares import as_share
 from sitrep.checker.terms import Term
 from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import agrees
@@ -84,6 +87,9 @@ class Numbers:
         finding = rule_on(number, self._readings(clause, number), self._sheet)
         if finding.verdict != "proved":
             finding = self._as_sum(clause, number, finding) or self._as_quoted(number, finding)
+        is_during = number.hedge == "over" and dimension(number.unit) == "time"
+        if is_during and finding.expected == self._passage.text[number.start : number.end]:
+            finding.verdict, finding.expected = "unchecked", None  # "over 20 minutes"
         if number.weak and finding.verdict == "unsupported" and not finding.expression:
             finding.verdict = "unchecked"
         if (
@@ -128,6 +134,11 @@ class Numbers:
             if is_apt and not _is_overruled(clause, measure, rank, named, bool(pair)):
                 scope = self.side(clause, number) if sense.sides else scope
                 return self._of(number, measure, scope, operation, "learned")
+        partner = pair and learned(
+            passage, clause, pair.left if pair.right is number else pair.right
+        )
+        if partner and partner[0] == 2 and not sense:
+            return Readings("pair", is_given=False)  # a known wording, of which half is not learned
         if pair and (parts := self._part_and_whole(clause, pair, named)):
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":

@@ -1,18 +1,19 @@
 """Which operation the words around a number pick: a cell, a total, an extreme or a difference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from sitrep.checker.amounts import amount, is_amount, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
+from sitrep.checker.comparisons import comparable, compared, difference
 from sitrep.checker.findings import Readings
-from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
+from sitrep.checker.measures import best_of, is_numeric, listed_with
 from sitrep.checker.scopes import Picks, Scope, Scopes
-from sitrep.facts.agreement import BOUNDS, agrees
+from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import dimension
-from sitrep.facts.evaluation import evaluate, rows_of, select, series
-from sitrep.facts.expressions import Call, Expression, Field, call, is_rowwise, one_of, then, within
+from sitrep.facts.evaluation import evaluate, rows_of, select
+from sitrep.facts.expressions import Expression, Field, call, is_rowwise, one_of, then, within
 from sitrep.facts.language import is_hangul, pattern, stands_before
 from sitrep.facts.scanner import Mention
-from sitrep.facts.sheet import Sheet, adds_up
 
 EXTREMES = {"most": "most", "highest": "most", "least": "least", "lowest": "least"}
 _PREDICATES = ("rise", "fall", "more", "less", "most", "least", "same", "each")
@@ -66,98 +67,6 @@ def end_of_run(text: str, value: Mention, peers: Sequence[Mention]) -> str:
     ):
         return "last"
     return ""
-
-
-def is_amount(measure: Expression, sheet: Sheet, unit: str = "") -> bool:
-    column = column_of(measure, sheet)
-    if isinstance(measure, Call) and measure.name == "/":
-        return False
-    return adds_up((column.role.dimension if column else "") or dimension(unit))
-
-
-def amount(measure: Expression, picks: Picks, sheet: Sheet, unit: str = "") -> Expression:
-    """The measure's one value for these rows: their total, if there are several and it has one."""
-    own = within(measure, picks)
-    is_several = is_rowwise(measure) and len(rows_of(own, sheet)) != 1
-    return call("total", own) if is_several and is_amount(measure, sheet, unit) else own
-
-
-def some_row(measure: Expression, picks: Picks, value: Mention, sheet: Sheet) -> list[Expression]:
-    """The measure in the first of these rows that agrees with the value, if one does."""
-    own = within(measure, picks)
-    for row, datum in zip(rows_of(own, sheet), series(own, sheet), strict=False):
-        if agrees(value, datum):
-            return [
-                own
-                if evaluate(own, sheet) == datum
-                else within(measure, (sheet.rows.index(row) + 1,))
-            ]
-    return []
-
-
-def compared(
-    passage: Passage, scopes: Scopes, clause: Clause, measures: Sequence[Expression] = ()
-) -> tuple[Expression, Expression] | None:
-    """The two sides of a comparison: one measure of two names, or two measures of the same rows."""
-    sheet, than = passage.sheet, clause.cue("than")
-    scope = scopes.at(clause, than.start if than else clause.end)
-    if not than or scope.picks is None:
-        return None
-    named = best_of(clause.terms, lambda one: is_numeric(one, sheet))
-    rival = next((one for one in scopes.selectors[clause.index] if one.part == "rival"), None)
-    is_korean = is_hangul(passage.text[than.start])
-    if rival:
-        measures = (
-            list(filter(None, [rate(passage, clause)]))
-            or measures
-            or named
-            or [Field(column.name) for column in sheet.numbers]
-        )
-        if len(measures) != 1 or not scope.picks:
-            return None
-        shared = [one for one in scope.selectors if one.field != rival.field]
-        other = scopes.picks_of([rival, *shared]) or ()
-        return amount(measures[0], scope.picks, sheet), amount(measures[0], other, sheet)
-    terms = [t for t in clause.terms if any(is_numeric(one, sheet) for one in t.matches)]
-    against = (
-        [t for t in terms if 0 <= than.start - t.end <= 3][-1:]
-        if is_korean
-        else [t for t in terms if t.start > than.start][:1]
-    )
-    right = best_of(against, lambda one: is_numeric(one, sheet))
-    left = best_of(terms, lambda one: is_numeric(one, sheet) and one not in right)
-    if len(right) == 1 and not left:
-        left = list(comparable(right[0], sheet))
-    if len(left) == len(right) == 1:
-        return amount(left[0], scope.picks, sheet), amount(right[0], scope.picks, sheet)
-    return None
-
-
-def rate(passage: Passage, clause: Clause) -> Expression | None:
-    """The ratio that a word such as 불량률 stands for: its column over the other that is meant."""
-    sheet = passage.sheet
-    for term in clause.terms:
-        own = best_of([term], lambda one: is_numeric(one, sheet) and is_amount(one, sheet))
-        if len(own) == 1 and pattern("rate").match(passage.text, term.end):
-            break
-    else:
-        return None
-    others = best_of(clause.terms, lambda one: is_numeric(one, sheet) and one != own[0])
-    others = others or list(comparable(own[0], sheet))
-    return call("/", own[0], others[0] if len(others) == 1 else Field("?"))
-
-
-def comparable(measure: Expression, sheet: Sheet) -> Iterator[Expression]:
-    """The other columns that hold the same kind of thing."""
-    own = column_of(measure, sheet)
-    for column in sheet.numbers:
-        if own and column is not own and column.role.dimension == own.role.dimension:
-            yield Field(column.name)
-
-
-def difference(left: Expression, right: Expression, sheet: Sheet) -> Expression:
-    is_reversed = evaluate(call("<", left, right), sheet)
-    return call("-", right, left) if is_reversed else call("-", left, right)
 
 
 class Operation:
@@ -234,6 +143,8 @@ class Operation:
         if compares := self.difference([measure]):
             return compares
         rows = rows_of(own, sheet)
+        if "per" in cues and "mean" not in cues:
+            return self._rate(measure, picks)
         if "gap" in cues and isinstance(measure, Field) and not self._is_subjects_own(cues):
             return self._gap(measure, picks, scope)
         if len(rows) == 1:
@@ -256,12 +167,29 @@ class Operation:
                 "leads_to", self._passage.text, number.lead
             )
             return Readings("change", [last if is_result else difference(last, first, sheet)])
+        group = self._group(measure)
         if "mean" in cues:
-            return Readings("mean", [call("mean", own)])
+            mean = group and call("/", call("total", own), call("distinct", within(group, picks)))
+            return Readings("mean", [mean or call("mean", own)])
         for cue, name in EXTREMES.items():
+            if cue in cues and group:
+                return Readings("extreme", [call(name, own, within(group, picks))])
             if cue in cues:
                 return self._extreme(name, measure, own, scope)
         return self._of_rows(measure, own, picks)
+
+    def _group(self, measure: Expression) -> Field | None:
+        """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""
+        sheet, text = self._sheet, self._passage.text
+        terms = [
+            term
+            for term in self._clause.terms
+            if pattern("by").match(text, term.end) or stands_before("leads_group", text, term.start)
+        ]
+        found = best_of(terms, lambda one: not is_numeric(one, sheet))
+        if len(found) == 1 and isinstance(found[0], Field) and is_amount(measure, sheet):
+            return found[0]
+        return None
 
     def _is_one_leg(self) -> bool:
         """Whether the sentence tells of a rise and a fall, so that a run is not the whole."""
@@ -282,6 +210,15 @@ class Operation:
             if name in ("more", "less", "gap")
         )
         return bool(marked or self._end or text[number.lead - 1 : number.lead] == "(")
+
+    def _rate(self, measure: Expression, picks: Picks) -> Readings:
+        """So much for each of another column's. Without that column, the cell may be the rate."""
+        sheet, after = self._sheet, self.cues["per"]
+        terms = [t for t in self._clause.terms if after.end + 1 == t.start or after.start == t.end]
+        others = best_of(terms, lambda one: is_numeric(one, sheet) and one != measure)
+        own = amount(measure, picks, sheet)
+        rates = [call("/", own, amount(other, picks, sheet)) for other in others]
+        return Readings("rate", [*rates], [own], is_given=False)
 
     def _of_one_row(self, measure: Expression, own: Expression) -> Readings:
         if self.cues.keys() & {"rise", "fall", "mean"} and not self._end:
