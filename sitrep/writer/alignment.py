@@ -324,11 +324,11 @@ def _counters(reports: Sequence[Aligned], known: Mapping[str, str]) -> dict[str,
     }
     counters: dict[str, dict[str, str]] = defaultdict(dict)
     for name, its_uses in uses.items():
-        for report, _, chosen, (start, end, word), cells in its_uses:
+        for report, _, chosen, (start, end, said), cells in its_uses:
             if (
                 (by := deciding[name]) in cells
                 and by
-                and counters[by].setdefault(cells[by], word) == word
+                and counters[by].setdefault(cells[by], said) == said
             ):
                 picks = tuple(p for p in next(fields_in(chosen)).picks if p != "filled")
                 report.spans.append((start, end, Formula(str(Field(by, picks)), COUNTER)))
