@@ -60,6 +60,7 @@ class Search:
         self._card, self._decode, self._checker = card, decode, checker
         self._vocabulary = card.encoder.vocabulary
         self._pairs = {name: set(own) for name, own in card.pairs.items()}
+        self.tokens: dict[str, list[int]] = {}  # those of each text that it has weighed
 
     def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
         beams = self._decode(sources, self._card.beam, ())
@@ -68,7 +69,7 @@ class Search:
         ]
         again = defaultdict(list)
         for index, report in enumerate(reports):
-            if report is None or not is_sound(report):
+            if report is None or not self._is_settled(report, sheets[index]):
                 slots = (self._vocabulary.ids[slot] for slot in self._vocabulary.slots)
                 again[tuple(own for own in slots if self._is_banned(own, sheets[index]))].append(
                     index
@@ -81,6 +82,9 @@ class Search:
             report or self._checked([], sheet)
             for report, sheet in zip(reports, sheets, strict=True)
         ]
+
+    def _is_settled(self, report: Report, sheet: Sheet) -> bool:
+        return is_sound(report)
 
     def _counters(self, sheet: Sheet) -> Counters:
         return self._card.style.counters(sheet.table.report_type)
@@ -104,6 +108,7 @@ class Search:
 
     def _checked(self, ids: list[int], sheet: Sheet) -> Report:
         report = realize(self._vocabulary.decode(ids), sheet, self._counters(sheet))
+        self.tokens.setdefault(report.text, ids)
         if ids[-1:] != [EOS] or not report.text:
             report = report.flagged(
                 Flag("unfinished", "The model did not bring the report to an end.")

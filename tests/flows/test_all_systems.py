@@ -13,7 +13,7 @@ from warehouse.drafts import current_drafts
 from warehouse.runs import Run
 
 # The writer stays as it is, so that only the editor can have learned the correction.
-LEARNERS = ("parser", "retriever", "editor", "summarizer", "verifier")
+LEARNERS = ("checker", "parser", "retriever", "editor", "summarizer", "verifier")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,7 @@ def test_each_system_is_released_and_recorded(morning):
         *LEARNERS,
     }
     scored = morning.sql("SELECT DISTINCT system FROM metric_history WHERE split = 'test'")
-    assert len(scored) == 6
+    assert len(scored) == 7
 
 
 def test_a_repeated_correction_is_applied_to_new_reports_which_are_then_checked(morning):
@@ -51,7 +51,8 @@ def test_a_repeated_correction_is_applied_to_new_reports_which_are_then_checked(
     for line in new:
         assert "대항군" in line["draft"]
         assert all(line["report"][v["start"] : v["end"]] == v["text"] for v in line["values"])
-        assert line["verdicts"]
+        assert all(line["report"][s["start"] : s["end"]] == s["text"] for s in line["statements"])
+        assert "proved" in {one["verdict"] for one in line["statements"]}
     assert any(line["in_summary"] for line in lines)
 
 

@@ -53,11 +53,11 @@ def test_a_log_with_three_exercises_trains_releases_records_and_writes(first_nig
     assert first_night.sql("SELECT status FROM runs") == [("completed",)]
     bleu = "SELECT role, value FROM metric_history WHERE metric = 'bleu' AND split = 'test'"
     scores = dict(first_night.sql(f"{bleu} AND slice = 'all'"))
-    assert scores["challenger"] > 30 > scores["baseline"]
+    assert scores["challenger"] >= scores["baseline"] > 30  # the baseline is the templates
     assert first_night.sql(
         "SELECT count(DISTINCT slice), count(DISTINCT metric), count(DISTINCT split) "
         "FROM metric_history"
-    ) == [(9, 6, 4)]
+    ) == [(9, 9, 4)]
     reports = json_lines((first_night.path / "out/reports.jsonl").read_text(encoding="utf-8"))
     assert [report["model_id"] for report in reports] == [champion] * 9
     assert "3 exercises, fewer than 20" in first_night.last_steps()["split"][1]
@@ -77,11 +77,11 @@ def test_a_moved_workspace_runs_again_and_trains_nothing_while_a_reader_holds_th
 
 def test_a_deliberately_worse_model_is_rejected_with_a_reason_and_a_webhook_call(trained, webhook):
     champion = trained.sql(CHAMPION)
-    trained.configure(webhook[0], steps=2).command("run")
+    trained.configure(webhook[0], steps=2, writer="templates = false").command("run")
     ((decision, reason),) = trained.sql(
         "SELECT decision, reason FROM releases ORDER BY decided_at DESC LIMIT 1"
     )
-    assert (decision, reason.split(":")[0]) == ("reject", "Worse")
+    assert (decision, reason.split(":")[0]) == ("reject", "Less true")
     assert trained.sql(CHAMPION) == champion
     assert [call["event"] for call in webhook[1]] == ["rejected"]
 
@@ -131,7 +131,7 @@ def test_two_runs_at_once_train_one_model_even_if_its_process_is_killed_once(tra
 
 
 def test_a_damaged_champion_is_reported_and_replaced(trained):
-    damaged = trained.sql(CHAMPION)
+    damaged = trained.configure(writer='architecture = "templates"').sql(CHAMPION)
     next(trained.path.glob("artifacts/models/*/writer.json")).write_text("{")
     assert "writer.json differs" in trained.command("run")[1]
     assert trained.sql(CHAMPION) != damaged
