@@ -200,3 +200,8 @@ def test_what_is_learned_from_free_prose_is_flagged_as_such(tmp_path):
     (report,) = trained(examples, tmp_path)[0].write(tables[8:])
     assert report.text == "Shop8 made 18 sales."
     assert [flag.kind for flag in report.flags] == ["unusual_wording"]
+
+
+def test_losses_that_are_all_blank_have_no_total(writer):
+    (report,) = writer.write([losses(("1대대", ""), ("3대대", ""))])
+    assert report.flags and "0명" not in report.text
