@@ -70,7 +70,9 @@ def _foreign(passage: Passage, clause: Clause, name: Name, field: str) -> Iterat
         yield from _none_of(passage, clause, Field("", (one_of(field, tuple(name.cells[field])),)))
         return
     code = CODE.fullmatch(passage.text, name.start, name.end)
-    finding = _against(passage, name.start, name.end, Field(field), "foreign")
+    finding = Finding(name.start, name.end, "unsupported", "name", "foreign")
+    if field:  # a writer of format 1 knows names, but not their fields
+        finding = _against(passage, name.start, name.end, Field(field), "foreign")
     finding.about = "identifier" if code else "name"
     yield finding
 

@@ -48,6 +48,9 @@ def bound(text: str, value: Mention, peers: Sequence[Mention] = ()) -> str:
         ):
             return name
     for one in peers:
+        is_end = one.kind == value.kind and pattern("until").match(text, one.reach)
+        if is_end and pattern("from").fullmatch(text, value.reach, one.lead - 1):
+            return "since"  # 0730에서 0745까지
         if one.start < value.start and pattern("range").fullmatch(text, one.reach, value.lead):
             return "until" if bound(text, one) == "since" else ""
     if text[value.reach : value.reach + 2].strip()[:1] in ("~", "∼"):
