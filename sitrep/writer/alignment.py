@@ -236,6 +236,7 @@ def _safest(best: Expression, place: _Place, report: Aligned) -> Expression:
         safer += [(), ("filled",)] * (best.picks != ("filled",))
     if best.picks[0] in (1, len(sheet.rows)):
         safer += [("first",), ("last",)]
+    _offer(place, report, (Field(best.name, picks) for picks in safer))
     return next((own for picks in safer if (own := Field(best.name, picks)) in place.options), best)
 
 

@@ -205,3 +205,21 @@ def test_what_is_learned_from_free_prose_is_flagged_as_such(tmp_path):
 def test_losses_that_are_all_blank_have_no_total(writer):
     (report,) = writer.write([losses(("1대대", ""), ("3대대", ""))])
     assert report.flags and "0명" not in report.text
+
+
+def test_a_track_starts_at_its_earliest_row_and_its_count_must_not_change(tmp_path):
+    def track(*rows):
+        return Table.from_rows([{"시각": t, "위도": lat, "수량": n} for t, lat, n in rows])
+
+    examples = [
+        Example(
+            track(("0710", f"36.{n}1", n), ("0720", f"36.{n}2", n)),
+            (f"헬기 {n}대가 0710 북위 36.{n}1에서 0720 북위 36.{n}2로 이동함.",),
+        )
+        for n in range(2, 8)
+    ]
+    newest_first, split = trained(examples, tmp_path)[0].write(
+        [track(("0950", "37.5", 9), ("0940", "37.4", count)) for count in (9, 3)]
+    )
+    assert newest_first.text == "헬기 9대가 0940 북위 37.4에서 0950 북위 37.5로 이동함."
+    assert not newest_first.flags and split.written_by == "read_out"
