@@ -82,13 +82,13 @@ def test_the_neural_model_rewords_and_copies_a_number_it_never_saw(trained):
 @pytest.mark.parametrize(
     ("said", "fault"), [("Scouts report 7 tanks.", "7"), ("Paju fell.", "paju")]
 )
-def test_the_guard_refuses_a_number_or_a_name_that_the_input_lacks(
+def test_the_checker_refuses_a_number_or_a_name_that_the_input_lacks(
     trained, monkeypatch, said, fault
 ):
     monkeypatch.setattr(Writer, "write", lambda self, tables: [self.check(said, tables[0])])
     summary = Summarizer.load(trained[0]).summarize(TEST[0].input, method="neural")
     assert summary.method == "consensus"
-    assert "guard refused" in summary.notes[0] and fault in summary.notes[0]
+    assert "checker refused" in summary.notes[0] and fault in summary.notes[0]
 
 
 def test_a_long_input_is_condensed_for_the_neural_model_with_a_note(trained, monkeypatch):
