@@ -98,6 +98,7 @@ def _show(tables: list[Table], reports: list[Report]) -> None:
     from rich.text import Text
 
     from cli.output import printable
+    from sitrep.facts.report import DOUBTED
 
     console = Console(soft_wrap=True, highlight=False)
     for table, report in zip(tables, reports, strict=True):
@@ -105,7 +106,7 @@ def _show(tables: list[Table], reports: list[Report]) -> None:
         line, at = Text.assemble((printable(name), "bold"), "  "), 0
         for one in report.statements:
             shown = one.text
-            if one.verdict in ("contradicted", "unsupported"):
+            if one.verdict in DOUBTED:
                 shown = f"[{one.text} → {one.expected}]" if one.expected else f"[{one.text} ✗]"
             line.append(printable(report.text[at : one.start]))
             line.append(printable(shown), _STYLES[one.verdict])

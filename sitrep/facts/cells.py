@@ -7,10 +7,9 @@ from functools import lru_cache
 from sitrep.facts.data import Moment, Quantity
 from sitrep.facts.language import pattern
 from sitrep.facts.numerals import plain_number
-from sitrep.facts.scanner import Mention, scan
+from sitrep.facts.scanner import BARE_CLOCK, Mention, scan
 
 _LONGEST = 48
-_BARE_CLOCK = re.compile(r"(2[0-4]|[01][0-9])([0-5][0-9])")
 _USUAL = re.compile(
     r"(?:([0-9]{4})-([0-9]{2})-([0-9]{2})(?:[ T]|$))?"
     r"(?:(2[0-4]|[01]?[0-9]):([0-5][0-9])(?::([0-5][0-9])(?:\.[0-9]+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
@@ -47,13 +46,13 @@ def read_quantity(cell: str) -> Quantity | None:
 @lru_cache(maxsize=1 << 16)
 def read_moment(cell: str, bare: bool = False) -> Moment | None:
     """With `bare`, 0730 is a time."""
-    if bare and (clock := _BARE_CLOCK.fullmatch(cell)):
+    if bare and (clock := BARE_CLOCK.fullmatch(cell)):
         return Moment(None, 3600 * int(clock[1]) + 60 * int(clock[2]), cell)
     if cell and (usual := _USUAL.fullmatch(cell)):
         year, month, day, hour, minute, second = (int(part or 0) for part in usual.groups())
         seconds = 3600 * hour + 60 * minute + second if usual[4] else None
         return _moment((year, month, day) if usual[1] else None, seconds, cell)
-    if bare and " " in cell and (clock := _BARE_CLOCK.fullmatch(cell.rpartition(" ")[2])):
+    if bare and " " in cell and (clock := BARE_CLOCK.fullmatch(cell.rpartition(" ")[2])):
         dated = read_moment(cell.rpartition(" ")[0])
         return dated and Moment(dated.day, 3600 * int(clock[1]) + 60 * int(clock[2]), cell)
     found = [] if plain_number(cell) is not None else _whole(cell)

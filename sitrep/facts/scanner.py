@@ -29,7 +29,7 @@ KINDS = (
     "number",
 )  # fmt: skip
 _MOST_DIGITS = 40
-_CLOCK = re.compile(r"(2[0-4]|[01][0-9])([0-5][0-9])")
+BARE_CLOCK = re.compile(r"(2[0-4]|[01][0-9])([0-5][0-9])")
 _TAIL = re.compile(r"[A-Za-z][A-Za-z\d]*|[가-힣]+")
 
 
@@ -124,7 +124,7 @@ def scan(text: str) -> list[Mention]:
 
 def as_clock(mention: Mention, text: str) -> Mention | None:
     """A bare 0730 as a time. Only its table can tell whether it is one."""
-    clock = _CLOCK.fullmatch(text, mention.start, mention.end)
+    clock = BARE_CLOCK.fullmatch(text, mention.start, mention.end)
     if not clock or mention.kind != "number" or mention.unit or mention.counter:
         return None
     seconds = Decimal(3600 * int(clock[1]) + 60 * int(clock[2]))
