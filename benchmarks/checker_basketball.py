@@ -4,32 +4,15 @@
 development, and the last 20 are the test. A doubted statement matches one mark that it overlaps.
 """
 
-import csv
-import gzip
-import json
 import tempfile
 from collections import Counter
 from pathlib import Path
 
+from basketball_data import items_in, texts_in, write_log
 from checker_cases import DOUBTED
 from command_line import new_workspace, options, query, records, sitrep
 
 DEVELOPMENT = 40
-
-
-def items_in(path: Path) -> dict[str, dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return {item["report_id"]: item for item in map(json.loads, file)}
-
-
-def write_log(path: Path, tables: Path, items: dict[str, dict]) -> Path:
-    with gzip.open(tables, "rt", encoding="utf-8", newline="") as file:
-        header, *rows = csv.reader(file)
-    texts = {key: item["report"] for key, item in items.items()}
-    with path.open("w", encoding="utf-8", newline="") as file:
-        reported = ([*row, texts.pop(row[0], "")] for row in rows)
-        csv.writer(file).writerows([[*header, "report"], *reported])
-    return path
 
 
 def scores(checked: list[dict], marked: dict[str, dict]) -> str:
@@ -64,7 +47,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "workspace")
         written = write_log(
-            Path(folder, "written.csv"), tables, items_in(data / "written.jsonl.gz")
+            Path(folder, "written.csv"), tables, marked, texts_in(data / "written.jsonl.gz")
         )
         new_workspace(home, 'preset = "cpu"\n[training]\nsystems = ["checker"]\n')
         sitrep(home, "ingest", written)
@@ -73,7 +56,10 @@ def main() -> None:
         recorded = "SELECT role, metric, value, n FROM metric_history WHERE slice = 'all'"
         print(*query(home, f"{recorded} AND split = 'test'"), sep="\n")
         journalists = records(home, "check", written)
-        generated = records(home, "check", write_log(Path(folder, "marked.csv"), tables, marked))
+        texts = texts_in(data / "marked.jsonl.gz")
+        generated = records(
+            home, "check", write_log(Path(folder, "marked.csv"), tables, marked, texts)
+        )
     generated.sort(key=lambda report: list(marked).index(report["report_id"]))
     print("Development:", scores(generated[:DEVELOPMENT], marked))
     print("Test:", scores(generated[DEVELOPMENT:], marked))

@@ -4,34 +4,16 @@ One checker then judges our texts, the shared task's generated ones and the jour
 those 20 games. The errors that people marked in the generated texts are not used.
 """
 
-import csv
-import gzip
-import json
 import tempfile
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from basketball_data import texts_in, write_log
 from command_line import options
 from writer_runs import Written, reports, tally, train
 
 NEW_GAMES = 20
-
-
-def texts_in(path: Path) -> dict[str, str]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return {item["report_id"]: item["report"] for item in map(json.loads, file)}
-
-
-def write_log(path: Path, tables: Path, games: Collection[str], texts: Mapping[str, str]) -> Path:
-    with gzip.open(tables, "rt", encoding="utf-8", newline="") as file:
-        header, *rows = csv.reader(file)
-    unplaced = dict(texts)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow([*header, "report"])
-        writer.writerows([*row, unplaced.pop(row[0], "")] for row in rows if row[0] in games)
-    return path
 
 
 def verdicts(checked: Sequence[Written]) -> str:
