@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from sitrep.example import Example
-from sitrep.table import Table
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 
 FIELDS = (
     "name",

@@ -12,8 +12,8 @@ from itertools import zip_longest
 
 import sacrebleu
 
-from sitrep.example import Example
-from sitrep.table import Table
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 
 _KIDS = r"(?:family|families|kids?|child|children)"
 _NOT_FOR_KIDS = (

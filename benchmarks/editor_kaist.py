@@ -11,7 +11,7 @@ from benchmarks.editor_runs import judge, predict, show, train
 from sitrep.editor.card import Card
 from sitrep.editor.corpus import CONVERTED, convert, make_pairs
 from sitrep.editor.settings import PRESETS
-from sitrep.options import overlaid
+from sitrep.interface.options import overlaid
 from sitrep.text.analyser import load_analyser
 
 

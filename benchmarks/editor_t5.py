@@ -18,7 +18,7 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration
 from benchmarks.command_line import options
 from benchmarks.editor_data import CURVE_SAMPLE, Pairs, wikisplit
 from benchmarks.editor_runs import judge, show
-from sitrep.pretrained import locate
+from sitrep.artifacts.pretrained import locate
 
 PREFIX = "split: "
 _BATCH, _RATE, _COMMON_TOKENS = 8, 4e-4, 1500

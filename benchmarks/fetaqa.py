@@ -16,7 +16,7 @@ import sacrebleu
 from command_line import options
 
 from sitrep import Table, Writer
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit
 from sitrep.writer.settings import WriterSettings

@@ -23,10 +23,10 @@ import pyarrow.parquet as pq
 
 from schemas.records import RECORDS
 from schemas.settings import SETTINGS_FILE
-from warehouse.database import open_published, publish
 from warehouse.history.page import write_history
-from warehouse.records import Records
-from warehouse.workspace import Workspace
+from warehouse.store.database import open_published, publish
+from warehouse.store.records import Records
+from warehouse.store.workspace import Workspace
 
 Row = Mapping[str, Any]
 

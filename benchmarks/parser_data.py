@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.settings import MetricSettings
 from sitrep.parser.problem import Parsing
 from sitrep.text.conllu import Sentence, read_sentences

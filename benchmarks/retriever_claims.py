@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 
 from sitrep.claims.generate import generate_claims
 from sitrep.claims.settings import ClaimSettings
-from sitrep.documents import Claim, Document
+from sitrep.data.documents import Claim, Document
 from sitrep.language_model import LanguageModelSettings
 from sitrep.text.analyser import KiwiAnalyser
 

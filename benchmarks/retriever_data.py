@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from sitrep.documents import PEOPLE, Document
-from sitrep.example import Example
+from sitrep.data.documents import PEOPLE, Document
+from sitrep.data.example import Example
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from command_line import options
 from retriever_data import Data, korquad, scifact
 from Stemmer import Stemmer
 
+from sitrep.interface.options import overlaid
 from sitrep.metrics.settings import MetricSettings
 from sitrep.metrics.uncertainty import margin
-from sitrep.options import overlaid
 from sitrep.retriever.fit import fit
 from sitrep.retriever.index import build_index
 from sitrep.retriever.problem import Retrieval, ndcg

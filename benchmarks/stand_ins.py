@@ -7,7 +7,7 @@ from csv import DictReader
 from pathlib import Path
 
 from sitrep import Table
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.simulator.logs import simulate
 
 KE_T5_BASE = {"d_model": 768, "d_ff": 2048, "d_kv": 64, "num_heads": 12, "num_layers": 12}

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from sitrep import score
-from sitrep.documents import Document
-from sitrep.example import Example
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
 from sitrep.reading.prose import read_prose
 
 # Every choice was made on these products' topics. The others are only scored.

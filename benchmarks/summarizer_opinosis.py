@@ -9,7 +9,7 @@ from scipy.stats import ttest_rel
 from benchmarks import summarizer_peer as sumy
 from benchmarks.command_line import options
 from benchmarks.summarizer_data import METRICS, lines, opinosis, rouges
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.summarizer.card import Card
 from sitrep.summarizer.condensing import term_counts
 from sitrep.summarizer.corpus import Corpus

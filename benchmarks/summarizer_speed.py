@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.command_line import options
 from benchmarks.summarizer_data import lines, opinosis
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.summarizer.condensing import Request, condense
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.methods.catalogue import EXTRACTIVE

@@ -20,7 +20,7 @@ from paper_trainer import paper_trainer
 from transformers import AutoTokenizer, T5ForConditionalGeneration, TrainerCallback
 
 from sitrep import Writer, linearize
-from sitrep.pretrained import locate
+from sitrep.artifacts.pretrained import locate
 from sitrep.training.device import has_fast_bf16
 from sitrep.training.job import Job
 from sitrep.writer.fit import prepare

@@ -15,8 +15,8 @@ import numpy as np
 import verifier_data as data
 from command_line import options
 
-from sitrep.documents import LABELS
-from sitrep.options import overlaid
+from sitrep.data.documents import LABELS
+from sitrep.interface.options import overlaid
 from sitrep.retriever.index import Index, build_index
 from sitrep.training.job import Job
 from sitrep.verifier.card import Card

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from sitrep.documents import Claim, Document
-from sitrep.fingerprint import fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
+from sitrep.data.documents import Claim, Document
 
 _NLI = {"entailment": "supported", "contradiction": "refuted", "neutral": "not_enough_info"}
 _FM2 = {"SUPPORTS": "supported", "REFUTES": "refuted"}

@@ -11,8 +11,8 @@ from json import dumps
 from pathlib import Path
 
 from schemas.settings import Settings
-from sitrep.errors import SitrepError
-from sitrep.pretrained import locate
+from sitrep.artifacts.pretrained import locate
+from sitrep.interface.errors import SitrepError
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from cli.prefect_settings import prefect_for
-from warehouse.offers import named_offers
-from warehouse.workspace import Workspace
+from flows.server.connection import prefect_for
+from warehouse.intake.arrivals import named_offers
+from warehouse.store.workspace import Workspace
 
 
 def brief(arguments: Namespace) -> None:

@@ -14,8 +14,8 @@ from cli.arguments.writer import log_options
 
 if TYPE_CHECKING:
     from sitrep.checker.checker import Checker
+    from sitrep.data.table import Table
     from sitrep.facts.report import Report
-    from sitrep.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +39,9 @@ def add(command: Commands) -> None:
 def check(arguments: Namespace) -> int:
     from cli.output import print_records, warn_of
     from cli.setup import settings_or_defaults
-    from sitrep.errors import InputError
-    from warehouse.loose_logs import read_logs, read_reports, with_listed_rows
-    from warehouse.screening import INCOMPLETE
+    from sitrep.interface.errors import InputError
+    from warehouse.intake.loose_logs import read_logs, read_reports, with_listed_rows
+    from warehouse.intake.screening import INCOMPLETE
 
     settings = settings_or_defaults(arguments.home)
     logs = with_listed_rows(read_logs(arguments.logs, settings, arguments.source, go_on=True))
@@ -73,13 +73,13 @@ def check(arguments: Namespace) -> int:
 
 def _checker(arguments: Namespace) -> Checker:
     from sitrep.checker.checker import Checker
-    from warehouse.workspace import Workspace
+    from warehouse.store.workspace import Workspace
 
     if not (arguments.model or Workspace.find(arguments.home)):
         return Checker()
     from cli.models import model_folder
     from warehouse.models.serving import ServingChecker
-    from warehouse.records import Records
+    from warehouse.store.records import Records
 
     if arguments.model and (folder := model_folder(arguments, "checker")):
         return Checker.load(folder)

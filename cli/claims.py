@@ -8,18 +8,18 @@ from pathlib import Path
 
 from cli.models import champion_folder
 from cli.output import print_records
-from cli.prefect_settings import prefect_for
 from cli.setup import settings_or_defaults
-from sitrep.documents import Claim, Document
+from flows.server.connection import prefect_for
+from sitrep.data.documents import Claim, Document
 from sitrep.reading.files import find_files
 from sitrep.reading.kinds import DOCUMENTS
 from sitrep.reading.reader import read
 from sitrep.text.analyser import load_analyser
-from warehouse.catalogue import Catalogue
-from warehouse.claims import claim_settings, generated_claims, reply_cache
-from warehouse.records import Records
-from warehouse.screening import screen
-from warehouse.workspace import Workspace
+from warehouse.datasets.claims import claim_settings, generated_claims, reply_cache
+from warehouse.intake.screening import screen
+from warehouse.store.catalogue import Catalogue
+from warehouse.store.records import Records
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -11,14 +11,14 @@ from cli.output import print_records
 from cli.pipeline import run_nightly
 from cli.queries import print_query
 from cli.setup import create
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.simulator.inbox import KINDS, simulate_inbox
 from sitrep.simulator.logs import simulate
-from warehouse.engine import sql
-from warehouse.loose_logs import read_logs
+from warehouse.intake.loose_logs import read_logs
 from warehouse.models.serving import ServingWriter
-from warehouse.records import Records
-from warehouse.workspace import Workspace
+from warehouse.store.engine import sql
+from warehouse.store.records import Records
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

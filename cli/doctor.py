@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from cli.output import print_records
-from cli.prefect_settings import answers, server_address
-from sitrep.errors import SitrepError
-from sitrep.manifest import verify
-from sitrep.pretrained import find_local
-from sitrep.systems import SYSTEMS
-from warehouse.catalogue import Catalogue, folder_of
-from warehouse.records import Records
-from warehouse.releases import Releases
-from warehouse.workspace import Workspace
+from flows.server.connection import answers, server_address
+from sitrep.artifacts.manifest import verify
+from sitrep.artifacts.pretrained import find_local
+from sitrep.interface.errors import SitrepError
+from sitrep.training.systems import SYSTEMS
+from warehouse.store.catalogue import Catalogue, folder_of
+from warehouse.store.records import Records
+from warehouse.store.releases import Releases
+from warehouse.store.workspace import Workspace
 
 _LOW_DISK, _NO_DISK = 5e9, 0.2e9
 

@@ -12,7 +12,7 @@ from rich.text import Text
 from cli.models import model_folder
 from cli.output import print_records, printable
 from sitrep.editor.editor import Edited, Editor
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.lines import read_lines
 
 log = logging.getLogger(__name__)

@@ -4,12 +4,12 @@ from argparse import Namespace
 from typing import Any
 
 from cli.output import print_records
-from cli.prefect_settings import prefect_for
-from sitrep.systems import entry
-from warehouse.database import open_published
-from warehouse.engine import rows, sql
-from warehouse.experiments import Experiment
-from warehouse.workspace import Workspace
+from flows.server.connection import prefect_for
+from sitrep.training.systems import entry
+from warehouse.models.experiments import Experiment
+from warehouse.store.database import open_published
+from warehouse.store.engine import rows, sql
+from warehouse.store.workspace import Workspace
 
 Rows = list[dict[str, Any]]
 

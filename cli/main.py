@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("sitrep: stopped.", file=sys.stderr)
         return 130
     except Exception as error:
-        from warehouse.faults import describe, first_lasting
+        from warehouse.store.faults import describe, first_lasting
 
         if not (cause := error if isinstance(error, OSError) else first_lasting(error)):
             raise

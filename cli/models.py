@@ -4,13 +4,13 @@ import logging
 from argparse import Namespace
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.writer.writer import Writer
-from warehouse.indexes import INDEX, current_corpus, index_of, serving_retriever
+from warehouse.models.indexes import INDEX, current_corpus, index_of, serving_retriever
 from warehouse.models.serving import ServingWriter
-from warehouse.records import Records
-from warehouse.releases import Releases, find_model, whole_model
-from warehouse.workspace import Workspace
+from warehouse.store.records import Records
+from warehouse.store.releases import Releases, find_model, whole_model
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

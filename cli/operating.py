@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cli.output import print_records, printable
-from sitrep.errors import InputError
-from sitrep.systems import entry
-from warehouse import erasure
-from warehouse.database import publish
-from warehouse.indexes import current_corpus, with_index
-from warehouse.records import Records
-from warehouse.releases import Releases, find_model
-from warehouse.workspace import Workspace
+from sitrep.interface.errors import InputError
+from sitrep.training.systems import entry
+from warehouse.history import erasure
+from warehouse.models.indexes import current_corpus, with_index
+from warehouse.store.database import publish
+from warehouse.store.records import Records
+from warehouse.store.releases import Releases, find_model
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

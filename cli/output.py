@@ -12,7 +12,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from sitrep.spreadsheet import write_csv
+from sitrep.interface.spreadsheet import write_csv
 
 _OURS = ("cli", "flows", "tasks", "warehouse", "schemas", "sitrep")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from cli.models import model_folder
 from cli.output import printable
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
+from sitrep.interface.progress import bar
 from sitrep.parser.drawing import draw
 from sitrep.parser.parser import Parser
 from sitrep.parser.syllables import LONGEST
-from sitrep.progress import bar
 from sitrep.reading.lines import read_lines
 
 log = logging.getLogger(__name__)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from cli.output import print_records, printable
-from cli.prefect_settings import prefect_for
-from sitrep.systems import named
-from warehouse.intake import Intake, Receipt
-from warehouse.offers import named_offers
-from warehouse.records import Records
-from warehouse.workspace import Workspace
+from flows.server.connection import prefect_for
+from sitrep.training.systems import named
+from warehouse.intake.arrivals import named_offers
+from warehouse.intake.ingestion import Intake, Receipt
+from warehouse.store.records import Records
+from warehouse.store.workspace import Workspace
 
 _COLUMNS = ("file", "result", "rows", "tables", "quarantined", "blank", "message")
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from cli.output import print_records
-from sitrep.errors import InputError
-from warehouse.database import open_published
-from warehouse.workspace import Workspace
+from sitrep.interface.errors import InputError
+from warehouse.store.database import open_published
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def history(arguments: Namespace) -> None:
 
 
 def quarantine(arguments: Namespace) -> None:
-    from warehouse.mending import export_quarantine
+    from warehouse.outputs.worksheets import export_quarantine
 
     workspace = Workspace.open(arguments.home)
     if not arguments.out:
@@ -59,7 +59,7 @@ def quarantine(arguments: Namespace) -> None:
 
 
 def awaiting(arguments: Namespace) -> None:
-    from warehouse.mending import export_awaiting
+    from warehouse.outputs.worksheets import export_awaiting
 
     count, more = export_awaiting(Workspace.open(arguments.home), arguments.out, arguments.limit)
     print(arguments.out)

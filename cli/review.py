@@ -4,11 +4,11 @@ import logging
 from argparse import Namespace
 
 from cli.output import print_records
-from warehouse.corrections import decide
-from warehouse.database import open_published, publish
-from warehouse.engine import rows
-from warehouse.records import Records
-from warehouse.workspace import Workspace
+from warehouse.datasets.corrections import decide
+from warehouse.store.database import open_published, publish
+from warehouse.store.engine import rows
+from warehouse.store.records import Records
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cli.output import print_records
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.metrics import scoring
 from sitrep.reading.lines import read_lines
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from cli.models import index_folder
 from cli.output import print_records
-from sitrep.errors import InputError
-from sitrep.progress import in_chunks
+from sitrep.interface.errors import InputError
+from sitrep.interface.progress import in_chunks
 from sitrep.reading.lines import read_lines
 from sitrep.retriever.index import Hit, Index
 

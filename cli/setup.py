@@ -12,10 +12,10 @@ from typing import Any
 
 from cli.output import print_records
 from schemas.settings import SETTINGS_FILE, Settings
-from sitrep.errors import InputError
-from sitrep.options import Options
+from sitrep.interface.errors import InputError
+from sitrep.interface.options import Options
 from sitrep.reading.kinds import KINDS
-from warehouse.workspace import Workspace
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def default_preset() -> str:
 
 def create(workspace: Workspace, preset: str, synthetic: bool = False) -> None:
     """Add whatever the workspace lacks. Nothing that it has is changed."""
-    from warehouse.database import publish  # slow to import, and few commands need it
+    from warehouse.store.database import publish  # slow to import, and few commands need it
 
     for folder in (workspace.out, *(workspace.inbox / kind for kind in KINDS)):
         folder.mkdir(parents=True, exist_ok=True)

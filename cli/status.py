@@ -5,14 +5,14 @@ from argparse import Namespace
 from contextlib import suppress
 
 from cli.output import print_records
-from sitrep.systems import SYSTEMS
-from warehouse.database import open_published, publish
-from warehouse.engine import rows, sql
+from sitrep.training.systems import SYSTEMS
 from warehouse.models.serving import serving_baseline
-from warehouse.records import Records
-from warehouse.releases import Releases
-from warehouse.runs import is_alive
-from warehouse.workspace import Workspace
+from warehouse.store.database import open_published, publish
+from warehouse.store.engine import rows, sql
+from warehouse.store.records import Records
+from warehouse.store.releases import Releases
+from warehouse.store.runs import is_alive
+from warehouse.store.workspace import Workspace
 
 
 def status(arguments: Namespace) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cli.models import champion_folder, model_folder
 from cli.output import print_records
-from sitrep.documents import Document
-from sitrep.errors import InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.reading.files import find_files
 from sitrep.reading.kinds import DOCUMENTS
 from sitrep.reading.prose import read_prose

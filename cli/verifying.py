@@ -7,9 +7,9 @@ from pathlib import Path
 
 from cli.models import index_folder, model_folder
 from cli.output import print_records
-from sitrep.documents import Claim
-from sitrep.errors import InputError
-from sitrep.progress import in_chunks
+from sitrep.data.documents import Claim
+from sitrep.interface.errors import InputError
+from sitrep.interface.progress import in_chunks
 from sitrep.reading.claims import claim_of
 from sitrep.reading.kinds import CLAIMS
 from sitrep.reading.reader import read

@@ -17,7 +17,7 @@ def add(command: Commands) -> None:
 def templates(arguments: Namespace) -> None:
     from cli.models import serving_writer
     from cli.output import printable
-    from sitrep.errors import InputError
+    from sitrep.interface.errors import InputError
 
     writer, _ = serving_writer(arguments)
     writer.write([])  # refuses a field that the user's templates misspell

@@ -10,14 +10,14 @@ from typing import Any
 from cli.models import model_folder, serving_writer
 from cli.output import print_records
 from cli.setup import settings_or_defaults
-from sitrep.errors import InputError
-from sitrep.progress import in_chunks
-from sitrep.table import Table
+from sitrep.data.table import Table
+from sitrep.interface.errors import InputError
+from sitrep.interface.progress import in_chunks
 from sitrep.writer import linearize as input_form
 from sitrep.writer.writer import Writer
-from warehouse.loose_logs import LooseLogs, read_logs
-from warehouse.screening import INCOMPLETE
-from warehouse.workspace import Workspace
+from warehouse.intake.loose_logs import LooseLogs, read_logs
+from warehouse.intake.screening import INCOMPLETE
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from prefect import flow
 
 from flows.session import running
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from tasks.data import ingest_files, split_tables
 from tasks.notices import notify
 from tasks.reports import write_reports
-from warehouse.intake import Receipt
-from warehouse.offers import inbox_offers, named_offers
+from warehouse.intake.arrivals import inbox_offers, named_offers
+from warehouse.intake.ingestion import Receipt
 
 
 @flow(persist_result=False)

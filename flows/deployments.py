@@ -4,8 +4,8 @@ from prefect.client.orchestration import get_client
 from prefect.client.schemas.actions import DeploymentUpdate, WorkPoolCreate
 from prefect.exceptions import ObjectNotFound
 
-from sitrep.errors import SitrepError
-from warehouse.workspace import Workspace
+from sitrep.interface.errors import SitrepError
+from warehouse.store.workspace import Workspace
 
 TRAINING = "train/manual"
 

@@ -8,10 +8,10 @@ from pydantic import Field
 from flows.models import Minutes
 from flows.runners import task_runner
 from flows.session import Failures, running
-from sitrep.systems import entry
+from sitrep.training.systems import entry
 from tasks.data import linearize_examples
 from tasks.experiments import design_experiment, run_trial
-from warehouse.experiments import Experiment
+from warehouse.models.experiments import Experiment
 
 
 @flow(persist_result=False)

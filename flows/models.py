@@ -8,11 +8,11 @@ from pydantic import Field
 
 from flows.runners import task_runner
 from flows.session import Failures, running
-from sitrep.systems import named
+from sitrep.training.systems import named
 from tasks.data import linearize_examples
 from tasks.models import evaluate_models, gate_challenger, learn_baseline, train_model
-from warehouse.releases import find_model, latest_models
-from warehouse.runs import Run
+from warehouse.store.releases import find_model, latest_models
+from warehouse.store.runs import Run
 
 Minutes = Annotated[float, Field(gt=0)]
 

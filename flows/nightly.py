@@ -8,7 +8,7 @@ from flows.documents import claims, index
 from flows.models import Minutes, chosen, evaluate, train
 from flows.runners import can_use_work_pool, train_in_work_pool
 from flows.session import Failures, running
-from sitrep.systems import in_waves, named
+from sitrep.training.systems import in_waves, named
 from tasks.data import watch_drift
 from tasks.reports import check_reports
 

@@ -19,8 +19,8 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from flows import TEMPORARY_SERVER
 from flows.deployments import TRAINING, assign_training_pool
-from sitrep.errors import SitrepError
-from warehouse.workspace import Workspace
+from sitrep.interface.errors import SitrepError
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from contextvars import ContextVar
 
 from prefect.runtime import deployment, flow_run
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from tasks.notices import notify
-from warehouse.faults import describe
-from warehouse.runs import Run, mark_crashed, recorded
-from warehouse.workspace import Workspace
+from warehouse.store.faults import describe
+from warehouse.store.runs import Run, mark_crashed, recorded
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -12,12 +12,12 @@ from pydantic import Field, ValidationError, field_validator
 
 from sitrep.briefing.settings import BriefingSettings
 from sitrep.claims import settings as claim_settings
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
+from sitrep.interface.options import Options, overlaid
 from sitrep.language_model import settings as language_model_settings
 from sitrep.metrics.settings import GateSettings, MetricSettings
-from sitrep.options import Options, overlaid
 from sitrep.reading.source import Source
-from sitrep.systems import SYSTEMS
+from sitrep.training.systems import SYSTEMS
 
 SETTINGS_FILE = "sitrep.toml"
 DEFAULT_SOURCE = "default"

@@ -9,20 +9,22 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sitrep.interface.former_names import keep_former_names
+
 if TYPE_CHECKING:
     from sitrep.checker.checker import Checker
-    from sitrep.documents import Claim, Document
+    from sitrep.data.documents import Claim, Document
+    from sitrep.data.table import Table
     from sitrep.editor.difference import Edit
     from sitrep.editor.editor import Edited, Editor
-    from sitrep.errors import DamagedError, InputError, SitrepError
     from sitrep.facts.report import Flag, Report, Statement, Value
+    from sitrep.interface.errors import DamagedError, InputError, SitrepError
     from sitrep.metrics.scoring import Score, score
     from sitrep.parser.parser import Parser
     from sitrep.retriever.index import Hit, Index, build_index
     from sitrep.summarizer.profile import Profile
     from sitrep.summarizer.summarizer import Summarizer
     from sitrep.summarizer.summary import Summary
-    from sitrep.table import Table
     from sitrep.verifier.verdict import Check, Evidence, Verdict
     from sitrep.verifier.verifier import Verifier
     from sitrep.writer.linearize import linearize
@@ -33,13 +35,24 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_UPDATE_CHECK", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
+keep_former_names(
+    __name__,
+    {
+        "sitrep.interface": "errors options progress pages spreadsheet",
+        "sitrep.data": "table documents example splitting",
+        "sitrep.artifacts": "cards folders manifest fingerprint pretrained",
+        "sitrep.reading": "assembly",
+        "sitrep.training": "systems",
+    },
+)
+
 # A name's module is imported when it is first used, so that one system does not wait for all.
 _HOMES = {
     "checker.checker": "Checker",
-    "documents": "Claim Document",
+    "data.documents": "Claim Document",
     "editor.difference": "Edit",
     "editor.editor": "Edited Editor",
-    "errors": "DamagedError InputError SitrepError",
+    "interface.errors": "DamagedError InputError SitrepError",
     "facts.report": "Flag Report Statement Value",
     "metrics.scoring": "Score score",
     "parser.parser": "Parser",
@@ -47,7 +60,7 @@ _HOMES = {
     "summarizer.profile": "Profile",
     "summarizer.summarizer": "Summarizer",
     "summarizer.summary": "Summary",
-    "table": "Table",
+    "data.table": "Table",
     "verifier.verdict": "Check Evidence Verdict",
     "verifier.verifier": "Verifier",
     "writer.linearize": "linearize",

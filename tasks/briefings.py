@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from tasks.step import step
-from warehouse.briefings import make_briefing, today
-from warehouse.runs import Run
+from warehouse.outputs.briefings import make_briefing, today
+from warehouse.store.runs import Run
 
 
 @step

@@ -4,18 +4,18 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
-from sitrep.errors import DamagedError
-from sitrep.progress import bar
-from sitrep.systems import SYSTEMS
+from sitrep.interface.errors import DamagedError
+from sitrep.interface.progress import bar
+from sitrep.training.systems import SYSTEMS
 from tasks import notices
 from tasks.step import step
-from warehouse.drift import Arrivals, strangeness
-from warehouse.intake import Intake, Receipt
-from warehouse.offers import Offer
-from warehouse.releases import Releases
-from warehouse.runs import Run
-from warehouse.settling import settle
-from warehouse.snapshots import take_snapshot
+from warehouse.datasets.admission import settle
+from warehouse.datasets.snapshots import take_snapshot
+from warehouse.intake.arrivals import Offer
+from warehouse.intake.drift import Arrivals, strangeness
+from warehouse.intake.ingestion import Intake, Receipt
+from warehouse.store.releases import Releases
+from warehouse.store.runs import Run
 
 log = logging.getLogger(__name__)
 

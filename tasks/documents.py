@@ -1,9 +1,9 @@
 """The steps over documents: their index, and claims made from them."""
 
 from tasks.step import step
-from warehouse.claims import generate_due
-from warehouse.indexes import current_corpus, index_of, serving_retriever
-from warehouse.runs import Run
+from warehouse.datasets.claims import generate_due
+from warehouse.models.indexes import current_corpus, index_of, serving_retriever
+from warehouse.store.runs import Run
 
 
 @step

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tasks.fitting import make_model
 from tasks.step import step
-from warehouse.experiments import Experiment, Trial, design, score, unscored
-from warehouse.runs import Run
-from warehouse.snapshots import Snapshot
-from warehouse.training_plans import unfinished
+from warehouse.datasets.snapshots import Snapshot
+from warehouse.models.experiments import Experiment, Trial, design, score, unscored
+from warehouse.models.training_plans import unfinished
+from warehouse.store.runs import Run
 
 
 @step

@@ -2,12 +2,12 @@
 
 from dataclasses import asdict, replace
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from tasks.launcher import launch
-from warehouse.artifacts import Artifact
-from warehouse.snapshots import Snapshot
-from warehouse.training_plans import Plan, unfinished
-from warehouse.workspace import Workspace
+from warehouse.datasets.snapshots import Snapshot
+from warehouse.models.training_plans import Plan, unfinished
+from warehouse.store.artifacts import Artifact
+from warehouse.store.workspace import Workspace
 
 
 def make_model(workspace: Workspace, plan: Plan) -> Artifact:

@@ -14,11 +14,11 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from sitrep.training.job import Outcome
-from warehouse.locks import try_lock
-from warehouse.training_plans import Plan, unfinished
-from warehouse.workspace import Workspace
+from warehouse.models.training_plans import Plan, unfinished
+from warehouse.store.locks import try_lock
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sitrep.fingerprint import fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.metrics.gate import Gate
-from sitrep.systems import entry
+from sitrep.training.systems import entry
 from tasks import notices
 from tasks.fitting import make_model
 from tasks.step import step
-from warehouse.artifacts import Artifact
-from warehouse.evaluations import BASELINE, Evaluation
+from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.baselines import adopt_baseline
-from warehouse.releases import Releases, latest_models
-from warehouse.runs import Run
-from warehouse.snapshots import Snapshot
-from warehouse.training_plans import NoTraining, Plan, Planner, unfinished
+from warehouse.models.evaluations import BASELINE, Evaluation
+from warehouse.models.training_plans import NoTraining, Plan, Planner, unfinished
+from warehouse.store.artifacts import Artifact
+from warehouse.store.releases import Releases, latest_models
+from warehouse.store.runs import Run
 
 
 @dataclass(frozen=True)

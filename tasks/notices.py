@@ -11,9 +11,9 @@ from urllib.request import Request, urlopen
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from sitrep.metrics.gate import Verdict
-from warehouse.evaluations import Evaluation
-from warehouse.intake import Receipt
-from warehouse.runs import Run
+from warehouse.intake.ingestion import Receipt
+from warehouse.models.evaluations import Evaluation
+from warehouse.store.runs import Run
 
 log = logging.getLogger(__name__)
 

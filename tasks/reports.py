@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from sitrep.progress import in_chunks
+from sitrep.interface.progress import in_chunks
 from tasks.step import step
-from warehouse.drafts import due_tables, store_drafts, write_out
+from warehouse.datasets.admission import settle
+from warehouse.intake.screening import INCOMPLETE
 from warehouse.models.serving import ServingWriter
 from warehouse.outputs.checks import check_given_reports
-from warehouse.runs import Run
-from warehouse.screening import INCOMPLETE
-from warehouse.settling import settle
+from warehouse.outputs.drafts import due_tables, store_drafts, write_out
+from warehouse.store.runs import Run
 
 _MOST_NAMED = 10
 

@@ -7,7 +7,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 from prefect.states import State
 
-from warehouse.faults import is_lasting
+from warehouse.store.faults import is_lasting
 
 
 def _may_pass(task: Any, task_run: Any, state: State) -> bool:

@@ -10,18 +10,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from sitrep.errors import SitrepError
-from sitrep.progress import bar
-from sitrep.systems import entry
+from sitrep.interface.errors import SitrepError
+from sitrep.interface.progress import bar
 from sitrep.training.job import Job, Outcome, Progress
-from warehouse.faults import is_lasting
-from warehouse.indexes import INDEX, index_of, serving_retriever
+from sitrep.training.systems import entry
+from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.baselines import BASELINE, baseline_of
-from warehouse.records import Records
-from warehouse.releases import whole_model
-from warehouse.snapshots import Snapshot
-from warehouse.training_plans import Plan
-from warehouse.workspace import Workspace
+from warehouse.models.indexes import INDEX, index_of, serving_retriever
+from warehouse.models.training_plans import Plan
+from warehouse.store.faults import is_lasting
+from warehouse.store.records import Records
+from warehouse.store.releases import whole_model
+from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
-from cli.prefect_settings import START_SECONDS, answers, point_at
-from warehouse.locks import locked
+from flows.server.connection import START_SECONDS, answers, point_at
+from warehouse.store.locks import locked
 
 _FOLDER = "TEST_RUN_FOLDER"
 _STARTUP = str(Path(__file__).with_name("startup"))
@@ -72,7 +72,7 @@ def _start_server(folder):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
         point_at(address, folder)
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "cli.temporary_server", str(listener.fileno())],
+            [sys.executable, "-P", "-m", "flows.server.temporary", str(listener.fileno())],
             stdin=lifeline,
             stdout=log,
             stderr=log,

@@ -11,18 +11,18 @@ from pathlib import Path
 
 from cli.main import main
 from cli.setup import create
-from sitrep.assembly import TableKey
+from sitrep.reading.assembly import TableKey
 from tests.sharing import on_shared_server, prefect_address
-from warehouse.catalogue import Catalogue
-from warehouse.database import open_published, publish
-from warehouse.engine import rows
-from warehouse.intake import Intake
-from warehouse.offers import inbox_offers
-from warehouse.records import Records
-from warehouse.settling import settle
-from warehouse.snapshots import take_snapshot
-from warehouse.tables import Located, load_tables
-from warehouse.workspace import Workspace
+from warehouse.datasets.admission import settle
+from warehouse.datasets.snapshots import take_snapshot
+from warehouse.intake.arrivals import inbox_offers
+from warehouse.intake.ingestion import Intake
+from warehouse.intake.tables import Located, load_tables
+from warehouse.store.catalogue import Catalogue
+from warehouse.store.database import open_published, publish
+from warehouse.store.engine import rows
+from warehouse.store.records import Records
+from warehouse.store.workspace import Workspace
 
 QUICK = """
 preset = "tiny"

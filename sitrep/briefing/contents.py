@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sitrep.data.table import Table
 from sitrep.facts.report import Report
-from sitrep.table import Table
 from sitrep.verifier.verdict import Check
 
 Author = Literal["writer", "read_out", "analyst"]

@@ -11,7 +11,7 @@ from sitrep.briefing.contents import Contents, Item, Notice, Summary
 from sitrep.briefing.edits import edited, is_less_true
 from sitrep.briefing.summaries import summarize_by_exercise
 from sitrep.checker.checker import Checker
-from sitrep.progress import in_chunks
+from sitrep.interface.progress import in_chunks
 
 T = TypeVar("T")
 Locate = Callable[[], Path]

@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.briefing import marks
 from sitrep.briefing.contents import SYSTEMS, Briefing, Item
 from sitrep.briefing.labels import Labels
 from sitrep.briefing.settings import Language
-from sitrep.fingerprint import fingerprint
-from sitrep.pages import templates
+from sitrep.interface.pages import templates
 
 
 def as_html(briefing: Briefing, language: Language) -> str:

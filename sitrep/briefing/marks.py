@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from sitrep.briefing.contents import Item
+from sitrep.data.table import Table
 from sitrep.facts.report import DOUBTED, Statement, Value
-from sitrep.table import Table
 
 
 @dataclass(frozen=True)

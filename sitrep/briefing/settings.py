@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
 
-from sitrep.options import Options
+from sitrep.interface.options import Options
 
 Language = Literal["ko", "en"]
 

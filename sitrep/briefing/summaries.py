@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sitrep.briefing.contents import Item, Summary
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 
 # The other flags say that a report is incomplete, not that it is false.
 _UNTRUE = ("unsupported", "refuted", "missing_cell", "unfinished", "unusual")

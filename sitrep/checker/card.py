@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sitrep.cards import SystemCard
+from sitrep.artifacts.cards import SystemCard
 from sitrep.checker.lexicon import Lexicon
 
 

@@ -15,14 +15,14 @@ from sitrep.checker.findings import Finding, what_it_gives
 from sitrep.checker.judging import Judgement
 from sitrep.checker.lexicon import Lexicon
 from sitrep.checker.selectors import field_of
-from sitrep.errors import InputError
+from sitrep.data.table import Table
 from sitrep.facts.evaluation import evaluate
 from sitrep.facts.expressions import Call, is_condition
 from sitrep.facts.forms import forms_like, spell
 from sitrep.facts.origins import traced
 from sitrep.facts.report import DOUBTED, Flag, Report, Statement, Value
 from sitrep.facts.sheet import Sheet
-from sitrep.table import Table
+from sitrep.interface.errors import InputError
 
 MAX_REPORT_CHARACTERS = 100_000
 _FEWEST_FOR_A_CORE = 200
@@ -50,8 +50,8 @@ class Checker:
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Checker:
+        from sitrep.artifacts.manifest import verify_if_sealed
         from sitrep.checker.card import Card
-        from sitrep.manifest import verify_if_sealed
 
         card = Card.load(Path(folder))
         verify_if_sealed(Path(folder))

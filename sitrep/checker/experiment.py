@@ -1,6 +1,6 @@
 """How much the checker gains from more reports."""
 
-from sitrep.systems import Method
+from sitrep.training.systems import Method
 
 METRICS = ("accuracy", "proved", "caught")
 METHODS = {

@@ -11,11 +11,11 @@ from sitrep.checker.coverage import Coverage
 from sitrep.checker.judging import Judgement
 from sitrep.checker.lexicon import Lexicon, Usage
 from sitrep.checker.senses import learn_senses, learn_superlatives
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.facts.expressions import fields_in
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.sheet import Sheet
-from sitrep.table import Table
 
 Pair = tuple[Table, str]
 

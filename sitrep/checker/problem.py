@@ -12,11 +12,11 @@ from random import Random
 import numpy as np
 
 from sitrep.checker.checker import Checker
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.facts.report import DOUBTED, Report
 from sitrep.metrics.metric import Counts, Metric, rate, ratio
 from sitrep.metrics.settings import MetricSettings
-from sitrep.table import Table
 
 _DIGITS = re.compile(r"(?<![A-Za-z\d.,-])\d+(?:[.,]\d+)*")
 _MOST_CHANGED = 3

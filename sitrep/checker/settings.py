@@ -7,11 +7,11 @@ from unicodedata import normalize
 from pydantic import Field, model_validator
 
 from sitrep.checker.lexicon import Lexicon
-from sitrep.errors import InputError
 from sitrep.facts.roles import ROLES, named_role
 from sitrep.facts.syntax import parse
 from sitrep.facts.wording import words_in
-from sitrep.options import Options
+from sitrep.interface.errors import InputError
+from sitrep.interface.options import Options
 
 
 def checked_lexicon(words: Mapping[str, str], roles: Mapping[str, str]) -> Lexicon:

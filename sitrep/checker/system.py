@@ -10,7 +10,7 @@ from sitrep.checker.checker import Checker
 from sitrep.checker.learning import learn
 from sitrep.checker.problem import Written, as_answer
 from sitrep.checker.settings import CheckerSettings
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.training.job import Job, Outcome
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from sitrep.fingerprint import fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.language_model.model import Prompt, Reply
 
 _REPLY = TypeAdapter(Reply)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import floor
 from random import Random
 
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.claims.settings import ClaimSettings, Language
-from sitrep.documents import Document
-from sitrep.fingerprint import fingerprint
+from sitrep.data.documents import Document
 from sitrep.text.sentences import split_sentences
 
 _FEWEST_WORDS, _MOST_CHARACTERS = 3, 400

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
 from sitrep.claims.drafts import Draft
 from sitrep.claims.prompting import load_prompts
 from sitrep.claims.rules import Rules
 from sitrep.claims.settings import ClaimSettings
 from sitrep.claims.steps import Steps
-from sitrep.documents import Claim, Document
-from sitrep.fingerprint import code_fingerprint, fingerprint
+from sitrep.data.documents import Claim, Document
+from sitrep.interface.progress import bar
 from sitrep.language_model.opening import model_id, open_language_model
 from sitrep.language_model.settings import LanguageModelSettings
-from sitrep.progress import bar
 from sitrep.text.analyser import Analyser
 
 log = logging.getLogger(__name__)

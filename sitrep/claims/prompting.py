@@ -10,9 +10,9 @@ from pydantic import ValidationError, model_validator
 
 from sitrep.claims.drafts import Draft
 from sitrep.claims.settings import ClaimSettings, Language
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
+from sitrep.interface.options import Options
 from sitrep.language_model.model import Prompt
-from sitrep.options import Options
 from sitrep.reading.lines import read_lines
 
 Step = Literal["topic", "question", "answer", "false_answer"]

@@ -17,7 +17,7 @@ from sitrep.claims.english import English
 from sitrep.claims.korean import Korean
 from sitrep.claims.settings import ClaimSettings
 from sitrep.claims.topics import Topic
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.facts.negation import is_negated
 from sitrep.text.analyser import Analyser
 

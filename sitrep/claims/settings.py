@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from sitrep.options import Options
+from sitrep.interface.options import Options
 
 Language = Literal["ko", "en"]
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.claims.cache import ReplyCache
 from sitrep.claims.checks import Checks
 from sitrep.claims.drafts import Draft, candidates, is_false
 from sitrep.claims.prompting import STEPS, Step, load_prompts
 from sitrep.claims.settings import ClaimSettings
-from sitrep.documents import Document
-from sitrep.fingerprint import fingerprint
+from sitrep.data.documents import Document
 from sitrep.language_model.model import LanguageModel, Prompt, Reply, UnavailableError
 from sitrep.language_model.opening import model_id
 from sitrep.text.analyser import Analyser

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sitrep.cards import SystemCard
+from sitrep.artifacts.cards import SystemCard
 from sitrep.editor.lexicon import Lexicon
 from sitrep.editor.settings import EditorSettings
 from sitrep.editor.tags import Tag

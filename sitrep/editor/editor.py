@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from sitrep.artifacts.manifest import verify_if_sealed
 from sitrep.editor.card import PARSER, Card
 from sitrep.editor.difference import Edit, difference
 from sitrep.editor.pronouns import Pronouns
@@ -14,9 +15,8 @@ from sitrep.editor.request import CORRECTION, TASKS
 from sitrep.editor.review import Review
 from sitrep.editor.segmentation import segment
 from sitrep.editor.tags import realize
-from sitrep.errors import InputError
-from sitrep.manifest import verify_if_sealed
-from sitrep.progress import in_chunks
+from sitrep.interface.errors import InputError
+from sitrep.interface.progress import in_chunks
 from sitrep.reading.limits import MAX_CELL_CHARACTERS
 from sitrep.text.analyser import Analyser, load_analyser
 from sitrep.text.sentences import sentence_spans

@@ -1,6 +1,6 @@
 """The paper's two decoders, and ablations of the choices around them."""
 
-from sitrep.systems import Method
+from sitrep.training.systems import Method
 
 METRICS = ("exact", "sari", "f0.5")
 METHODS = {

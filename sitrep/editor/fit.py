@@ -12,6 +12,8 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
+from sitrep.artifacts.folders import include
+from sitrep.data.example import Example
 from sitrep.editor.card import ENCODER, PARSER, WEIGHTS, Card
 from sitrep.editor.corpus import Tagged
 from sitrep.editor.items import Item, collate, make_items, readable
@@ -19,9 +21,7 @@ from sitrep.editor.lessons import prepare
 from sitrep.editor.network import NEVER, Network
 from sitrep.editor.request import TASKS, EditRequest
 from sitrep.editor.settings import EditorSettings
-from sitrep.errors import InputError
-from sitrep.example import Example
-from sitrep.folders import include
+from sitrep.interface.errors import InputError
 from sitrep.text.analyser import load_analyser
 from sitrep.text.encoder import Encoder
 from sitrep.training.job import Job, Outcome

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sitrep.data.example import Example
 from sitrep.editor import corpus
 from sitrep.editor.card import Card
 from sitrep.editor.conventions import find_conventions, following
@@ -15,8 +16,7 @@ from sitrep.editor.pronouns import Pronouns
 from sitrep.editor.request import CORRECTION, TASKS, EditRequest
 from sitrep.editor.settings import EditorSettings
 from sitrep.editor.tags import DELETE, KEEP
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.text.analyser import Analyser
 from sitrep.text.sentences import sentence_spans
 

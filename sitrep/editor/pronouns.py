@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from sitrep.editor.segmentation import Segmented, segment
 from sitrep.editor.tags import DELETE, KEEP, Phrase, Tag, opens_sentence, recased
 from sitrep.editor.units import TEXT
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 
 
 class Pronouns:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from sitrep.data.example import Example
 from sitrep.editor.editor import Editor
 from sitrep.editor.request import EditRequest
 from sitrep.editor.settings import EditorSettings
-from sitrep.example import Example
 from sitrep.training.job import Job, Outcome
 
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from sitrep.data.table import Table
 from sitrep.facts.cells import is_blank, read_moment, read_quantity
 from sitrep.facts.data import DAY, Datum, Moment, Quantity, convert
 from sitrep.facts.language import pattern
 from sitrep.facts.roles import TEXTS, Role, infer_role, named_role
-from sitrep.table import Table
 
 Rows = tuple[int, ...]
 

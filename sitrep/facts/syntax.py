@@ -5,7 +5,6 @@ from decimal import Decimal
 from functools import lru_cache
 from unicodedata import normalize
 
-from sitrep.errors import InputError
 from sitrep.facts.expressions import (
     FUNCTIONS,
     NAME,
@@ -19,6 +18,7 @@ from sitrep.facts.expressions import (
     Pick,
     is_condition,
 )
+from sitrep.interface.errors import InputError
 
 QUOTED = r'"(?:[^"]|"")*"|`(?:[^`]|``)+`'
 

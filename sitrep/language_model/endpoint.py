@@ -17,7 +17,7 @@ from tenacity import (
     wait_random,
 )
 
-from sitrep.errors import InputError, SitrepError
+from sitrep.interface.errors import InputError, SitrepError
 from sitrep.language_model.model import LanguageModel, Prompt, Reply, UnavailableError
 from sitrep.language_model.settings import LanguageModelSettings
 

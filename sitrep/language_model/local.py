@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from sitrep.errors import InputError, SitrepError
+from sitrep.artifacts.pretrained import locate
+from sitrep.interface.errors import InputError, SitrepError
 from sitrep.language_model.model import LanguageModel, Prompt, Reply
-from sitrep.pretrained import locate
 
 _ADVICE = 'Set `language_model.model` to a folder that holds it, or to "" to do without.'
 

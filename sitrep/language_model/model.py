@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Literal
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from sitrep.language_model.settings import LanguageModelSettings
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from sitrep.errors import InputError
-from sitrep.fingerprint import fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
+from sitrep.interface.errors import InputError
 from sitrep.language_model.model import LanguageModel
 from sitrep.language_model.settings import LanguageModelSettings
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from sitrep.options import Options
+from sitrep.interface.options import Options
 
 
 class LanguageModelSettings(Options):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 
 Sentences = Sequence[Sequence[str]]
 Pooling = Literal["average", "best"]

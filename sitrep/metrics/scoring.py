@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from unicodedata import normalize
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.metrics import rouge
 from sitrep.metrics.sari import sari
 from sitrep.text.sentences import split_sentences

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from sitrep.options import Options
+from sitrep.interface.options import Options
 from sitrep.text.tokenizers import TokenizerName
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sitrep.cards import SystemCard
+from sitrep.artifacts.cards import SystemCard
 from sitrep.parser.lexicon import Lexicon
 from sitrep.parser.settings import ParserSettings
 from sitrep.parser.transitions import Action

@@ -1,6 +1,6 @@
 """The joint model and the pipeline, each with and without the paper's pretraining."""
 
-from sitrep.systems import Method
+from sitrep.training.systems import Method
 
 METRICS = ("morpheme-f1", "tag-accuracy", "uas", "las")
 METHODS = {

@@ -8,8 +8,8 @@ from random import Random
 
 import torch
 
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.parser.card import Card
 from sitrep.parser.categories import learn_categories
 from sitrep.parser.derivations import Derivation, derive

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.parser.lexicon import Lexicon
 from sitrep.parser.syllables import Syllables
 from sitrep.parser.transitions import Action, Actions

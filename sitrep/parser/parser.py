@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from sitrep.errors import InputError
-from sitrep.manifest import verify_if_sealed
+from sitrep.artifacts.manifest import verify_if_sealed
+from sitrep.interface.errors import InputError
 from sitrep.parser.segments import morpheme_spans
 from sitrep.text.analyser import Morpheme, Word
 from sitrep.text.conllu import Sentence, Token

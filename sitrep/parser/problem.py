@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.metric import Counts, Metric, ratio
 from sitrep.metrics.settings import MetricSettings
 from sitrep.text.conllu import Sentence, Token, read_sentence

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.parser.parser import Parser
 from sitrep.parser.settings import ParserSettings
 from sitrep.training.job import Job, Outcome

@@ -6,7 +6,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from sitrep.errors import DamagedError
+from sitrep.interface.errors import DamagedError
 from sitrep.parser.card import Card
 from sitrep.parser.network import Network, Task
 from sitrep.parser.settings import ParserSettings

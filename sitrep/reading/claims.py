@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from sitrep.documents import Claim, Label
+from sitrep.data.documents import Claim, Label
 
 
 def claim_of(row: Mapping[str, str]) -> Claim:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.cleaning import clean_name
 from sitrep.reading.grid import Header
 from sitrep.reading.header import IsKnown

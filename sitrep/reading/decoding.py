@@ -13,7 +13,7 @@ import charset_normalizer
 import numpy as np
 import pyarrow as pa
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading import limits
 from sitrep.reading.limits import MB
 

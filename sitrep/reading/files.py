@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 
 _UNFINISHED = (".part", ".partial", ".filepart", ".tmp", ".crdownload")
 _SYSTEM_NAMES = ("thumbs.db", "desktop.ini", "__macosx")

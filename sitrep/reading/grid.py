@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.limits import MAX_COLUMNS, MB
 
 BLOCK_BYTES = 16 * MB

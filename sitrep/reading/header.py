@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.cleaning import clean_name
 from sitrep.reading.grid import Header, check_width, no_rows
 from sitrep.reading.limits import MAX_COLUMNS

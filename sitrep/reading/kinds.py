@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from sitrep.documents import LABELS
+from sitrep.data.documents import LABELS
 from sitrep.editor.request import TASKS
 from sitrep.reading.claims import claim_of
 from sitrep.reading.limits import MAX_CELL_CHARACTERS, MAX_DOCUMENT_CHARACTERS

@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 from email.errors import MessageError
 from email.message import EmailMessage
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.markup import from_html
 
 # (bytes, the charset that the message declares) -> text

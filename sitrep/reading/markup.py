@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PreformattedString
 from markdown_it import MarkdownIt
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 
 _FURNITURE = re.compile(
     "title|script|style|noscript|template|svg|iframe|nav|aside|footer|button|select|rt"

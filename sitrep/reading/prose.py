@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 import charset_normalizer
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.reading.decoding import whole_file
 from sitrep.reading.limits import MB
 from sitrep.reading.reader import naming

@@ -12,7 +12,9 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from sitrep.errors import InputError
+from sitrep.data.table import DEFAULT_TYPE
+from sitrep.interface.errors import InputError
+from sitrep.interface.spreadsheet import unescape
 from sitrep.reading.columns import Columns, is_reserved, known_names, map_columns
 from sitrep.reading.formats.opening import open_grid, open_text
 from sitrep.reading.grid import Block, Grid, Rejected, no_rows
@@ -20,8 +22,6 @@ from sitrep.reading.kinds import LOGS, ORIGIN, Kind
 from sitrep.reading.rows import Batch, RowMaker
 from sitrep.reading.source import Source
 from sitrep.reading.strings import map_distinct
-from sitrep.spreadsheet import unescape
-from sitrep.table import DEFAULT_TYPE
 
 __all__ = ["Batch", "Layout", "Reading", "Rejected", "read"]
 

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sitrep.data.table import DEFAULT_TYPE
 from sitrep.reading.cleaning import clean, clean_name
 from sitrep.reading.columns import Columns
 from sitrep.reading.furniture import repeated_headers, total_rows, unit_rows
@@ -19,7 +20,6 @@ from sitrep.reading.kinds import CHOICES, ORIGIN, Kind
 from sitrep.reading.source import FieldRule, Source
 from sitrep.reading.strings import as_mask, byte_lengths, constant, map_distinct
 from sitrep.reading.values import FieldReader
-from sitrep.table import DEFAULT_TYPE
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from pydantic import Field, field_validator, model_validator
 
-from sitrep.options import Options
+from sitrep.interface.options import Options
 
 FieldType = Literal["text", "number", "time", "date"]
 

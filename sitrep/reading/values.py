@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.convention import Ambiguous, Convention
 from sitrep.reading.dates import date_order, read_dates, respell_dates
 from sitrep.reading.identity import clock_windows, second_windows

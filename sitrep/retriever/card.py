@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitrep.cards import SystemCard
-from sitrep.fingerprint import fingerprint
-from sitrep.manifest import checksum
+from sitrep.artifacts.cards import SystemCard
+from sitrep.artifacts.fingerprint import fingerprint
+from sitrep.artifacts.manifest import checksum
 
 QUESTION, PASSAGE = "question", "passage"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sitrep.folders import include
-from sitrep.progress import bar
+from sitrep.artifacts.folders import include
+from sitrep.interface.progress import bar
 from sitrep.retriever.card import QUESTION, Card
 from sitrep.retriever.fusion import DENSE_DEPTH, Scores, scale_dense
 from sitrep.retriever.passages import Passages

@@ -1,6 +1,6 @@
 """DPR, and what each of its parts adds. Every row also shows BM25 and the fusion."""
 
-from sitrep.systems import Method
+from sitrep.training.systems import Method
 
 METRICS = ("ndcg@10", "dense-ndcg@10", "bm25-ndcg@10", "recall@5")
 METHODS = {

@@ -10,9 +10,9 @@ from random import Random
 
 import torch
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.retriever.card import PASSAGE, QUESTION, Card, encoder_id
 from sitrep.retriever.items import Collator, Collection
 from sitrep.retriever.objective import DualEncoder

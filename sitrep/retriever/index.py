@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
-from sitrep.documents import Document
-from sitrep.errors import DamagedError, InputError, SitrepError
-from sitrep.manifest import verify_if_sealed
+from sitrep.artifacts.manifest import verify_if_sealed
+from sitrep.data.documents import Document
+from sitrep.interface.errors import DamagedError, InputError, SitrepError
 from sitrep.retriever.card import Card, encoder_id
 from sitrep.retriever.fusion import Match, best_documents, scale_bm25
 from sitrep.retriever.index_files import BM25, DENSE, Contents, read_passages, write_passages

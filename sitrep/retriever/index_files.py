@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from sitrep.documents import Document
-from sitrep.errors import DamagedError, InputError
-from sitrep.manifest import checksum
+from sitrep.artifacts.manifest import checksum
+from sitrep.data.documents import Document
+from sitrep.interface.errors import DamagedError, InputError
 from sitrep.retriever.card import QUESTION, checksums
 from sitrep.retriever.passages import Passages
 

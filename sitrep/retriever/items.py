@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sitrep.documents import Document
-from sitrep.example import Example
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
 from sitrep.retriever.fusion import best_documents
 from sitrep.retriever.lexical import Lexical
 from sitrep.retriever.passages import Passages

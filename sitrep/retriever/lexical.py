@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sitrep.progress import in_chunks
+from sitrep.interface.progress import in_chunks
 from sitrep.retriever.passages import Passages
 from sitrep.retriever.terms import terms
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.text.sentences import sentence_spans
 
 # In UTF-8 bytes, a Korean and an English passage both come to about 150 tokens.

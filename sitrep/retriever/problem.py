@@ -7,7 +7,7 @@ from math import log2
 
 import numpy as np
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.metric import Counts, Metric, ratio
 from sitrep.metrics.settings import MetricSettings
 

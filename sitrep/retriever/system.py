@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.retriever.card import Card
 from sitrep.retriever.index import Index
 from sitrep.retriever.problem import DEPTH

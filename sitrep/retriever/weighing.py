@@ -5,8 +5,8 @@ from random import Random
 
 import numpy as np
 
-from sitrep.documents import PEOPLE, Document
-from sitrep.example import Example
+from sitrep.data.documents import PEOPLE, Document
+from sitrep.data.example import Example
 from sitrep.retriever.fusion import DENSE_DEPTH, Match, best_documents, scale_bm25, scale_dense
 from sitrep.retriever.items import Collection
 from sitrep.retriever.objective import DualEncoder

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from string import Formatter
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.simulator import particles
 from sitrep.simulator.subjects import NAMES, SUBJECTS, Fact, Subject
 

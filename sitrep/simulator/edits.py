@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from sitrep.editor.request import CORRECTION, FUSION, SHORTENING, SPLITTING
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.simulator.schedule import play
 
 Pair = tuple[str, str]

@@ -4,7 +4,7 @@ import csv
 from dataclasses import replace
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.simulator.events import ReportType
 from sitrep.simulator.schedule import REPORT_TYPES, Entry, play
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.simulator.documents import simulate_documents
 from sitrep.simulator.edits import simulate_edits
 from sitrep.simulator.head_rules import attach

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sitrep.cards import SystemCard
+from sitrep.artifacts.cards import SystemCard
 from sitrep.summarizer.settings import DEFAULT_METHOD, DEFAULT_SENTENCES, MethodName
 
 NEURAL, PARSER = "neural", "parser"  # folders beside the card

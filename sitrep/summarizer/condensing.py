@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.corpus import MAX_SENTENCE_CHARACTERS, Corpus, Vector, scaled
 from sitrep.summarizer.focus import Focus
 from sitrep.summarizer.indicative import describe

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.wording import Wording, analyse
 from sitrep.text.sentences import sentence_spans
 

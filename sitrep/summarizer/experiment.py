@@ -1,6 +1,6 @@
 """The survey's methods, each on its own."""
 
-from sitrep.systems import Method
+from sitrep.training.systems import Method
 
 _TITLES = {
     "lead": "Lead",

@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 from statistics import median_high
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
-from sitrep.example import Example
-from sitrep.folders import include
+from sitrep.artifacts.folders import include
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.metrics.settings import MetricSettings
 from sitrep.summarizer.card import NEURAL, PARSER, Card
 from sitrep.summarizer.condensing import Request, condense, term_counts

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.corpus import Corpus, Vector, scaled
 from sitrep.summarizer.profile import Profile
 from sitrep.summarizer.sentiment import polarity

@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from sitrep.documents import Document
-from sitrep.example import Example
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
 from sitrep.facts.forms import CODE
 from sitrep.metrics.metric import Counts, Metric, ratio
 from sitrep.metrics.rouge import rouge

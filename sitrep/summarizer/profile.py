@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 
 _FORM = 'A profile has two lists of words or phrases: likes = ["전차"] and dislikes = ["기상"].'
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.card import NEURAL, Card, network_in
 from sitrep.text.analyser import Analyser, load_analyser
 from sitrep.writer.writer import Writer

@@ -4,7 +4,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from sitrep.options import Options
+from sitrep.interface.options import Options
 from sitrep.writer.settings import WriterSettings
 
 MethodName = Literal[

@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.profile import Profile
 from sitrep.summarizer.summary import Summary
 
@@ -47,7 +47,7 @@ class Summarizer:
         parser: str | PathLike[str] | Analyser | None = None,
         language_model: LanguageModel | None = None,
     ) -> Summarizer:
-        from sitrep.manifest import verify_if_sealed
+        from sitrep.artifacts.manifest import verify_if_sealed
         from sitrep.summarizer.card import PARSER, Card
 
         folder = Path(folder)

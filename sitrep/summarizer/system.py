@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitrep.documents import Document
-from sitrep.example import Example
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
 from sitrep.summarizer.card import Card
 from sitrep.summarizer.condensing import term_counts
 from sitrep.summarizer.corpus import Corpus

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from sitrep.errors import InputError
 from sitrep.facts.figures import digit_runs
 from sitrep.facts.language import any_of, merged
+from sitrep.interface.errors import InputError
 from sitrep.language_model.model import LanguageModel, Prompt
 from sitrep.summarizer.summary import Summary
 

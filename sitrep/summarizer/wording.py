@@ -11,7 +11,7 @@ from unicodedata import normalize
 import Stemmer
 
 from sitrep.facts.tokens import COMPASS, ENGLISH_WORD, NEGATIONS
-from sitrep.progress import in_chunks
+from sitrep.interface.progress import in_chunks
 from sitrep.text.analyser import KiwiAnalyser, Morpheme, Word
 
 STOP_WORDS = frozenset(

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from sitrep.errors import InputError
-from sitrep.pretrained import locate
+from sitrep.artifacts.pretrained import locate
+from sitrep.interface.errors import InputError
 from sitrep.text.bert import Shape
 from sitrep.text.subwords import Subwords
 

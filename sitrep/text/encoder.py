@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.text.bert import Embeddings, Layer, Shape
 from sitrep.text.bert_checkpoints import read_checkpoint
 from sitrep.text.encoder_settings import EncoderSettings

@@ -13,7 +13,7 @@ import torch
 from accelerate import Accelerator
 from torch import Tensor, nn
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from sitrep.training.batches import bucketed
 from sitrep.training.checkpoint import (
     Position,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sitrep.cards import SystemCard
+from sitrep.artifacts.cards import SystemCard
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.settings import MethodName, VerifierSettings
 from sitrep.verifier.tfidf import TfIdf

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from sitrep.documents import LABELS, Label
+from sitrep.data.documents import LABELS, Label
 
 _FILE = "claim_only.safetensors"
 _FEATURES = 1 << 17

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitrep.documents import LABELS
+from sitrep.data.documents import LABELS
 from sitrep.verifier.card import ClaimsCard
 from sitrep.verifier.evidence import Finder
 from sitrep.verifier.judge import Case, Judge, Opinion

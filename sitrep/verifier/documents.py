@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from sitrep.data.table import Table
 from sitrep.facts.cells import read_moment
 from sitrep.facts.numerals import plain_number
 from sitrep.facts.quoting import gives
-from sitrep.table import Table
 from sitrep.verifier.sentences import Sentence
 from sitrep.verifier.statement import Statement
 from sitrep.verifier.verdict import Check, Evidence, Verdict

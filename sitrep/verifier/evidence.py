@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.text.sentences import split_sentences
 from sitrep.verifier.settings import EvidenceSettings
 from sitrep.verifier.statement import Statement, overlap

@@ -1,7 +1,7 @@
 """Turns labelled claims into the verifier's examples."""
 
-from sitrep.documents import PEOPLE, Claim
-from sitrep.example import Example
+from sitrep.data.documents import PEOPLE, Claim
+from sitrep.data.example import Example
 from sitrep.verifier.statement import Answer, Statement
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sitrep.systems import Method
+from sitrep.training.systems import Method
 
 
 def _xh(title: str, unit: str = "sentence", nodes: int = 5) -> Method:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.retriever.index import Index
 from sitrep.training.job import Job, Outcome
 from sitrep.verifier.card import Card

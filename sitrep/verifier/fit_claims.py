@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from sitrep.documents import LABELS
-from sitrep.errors import InputError
+from sitrep.data.documents import LABELS
+from sitrep.interface.errors import InputError
 from sitrep.retriever.index import Index
 from sitrep.text.encoder import Encoder
 from sitrep.text.sentences import split_sentences

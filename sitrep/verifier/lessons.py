@@ -10,7 +10,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from sitrep.documents import LABELS, Label
+from sitrep.data.documents import LABELS, Label
 from sitrep.verifier.evidence import Piece, best
 from sitrep.verifier.nodes import NodeReader
 from sitrep.verifier.statement import Answer, Statement, overlap

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.metric import Counts, Metric
 from sitrep.metrics.settings import MetricSettings
 from sitrep.verifier.statement import Answer, Statement, overlap

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 from unicodedata import combining, is_normalized, normalize
 
+from sitrep.data.table import Table
 from sitrep.facts.report import DOUBTED, Report, Statement, Value
-from sitrep.table import Table
 from sitrep.text.sentences import sentence_spans
 from sitrep.verifier.verdict import Check, Fact
 

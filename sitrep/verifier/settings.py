@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from sitrep.options import Options, overlaid
+from sitrep.interface.options import Options, overlaid
 from sitrep.text.encoder_settings import EncoderSettings
 from sitrep.training.settings import Schedule
 

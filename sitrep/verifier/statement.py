@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from sitrep.documents import Label
+from sitrep.data.documents import Label
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sitrep.documents import LABELS
-from sitrep.example import Example
+from sitrep.data.documents import LABELS
+from sitrep.data.example import Example
 from sitrep.training.job import Job, Outcome
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.claim_only import ClaimOnly

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from torch import Tensor
 
-from sitrep.documents import LABELS
+from sitrep.data.documents import LABELS
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.card import Tuning
 from sitrep.verifier.judge import Judge, Opinion

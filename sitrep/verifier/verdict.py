@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sitrep.documents import Label
+from sitrep.data.documents import Label
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from sitrep.documents import Claim
-from sitrep.errors import InputError
-from sitrep.manifest import verify_if_sealed
-from sitrep.table import Table
+from sitrep.artifacts.manifest import verify_if_sealed
+from sitrep.data.documents import Claim
+from sitrep.data.table import Table
+from sitrep.interface.errors import InputError
 from sitrep.verifier.verdict import Check, Verdict
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sitrep.documents import LABELS
+from sitrep.data.documents import LABELS
 from sitrep.text.bert import Layer, attend
 from sitrep.text.encoder import Encoder
 from sitrep.verifier.nodes import HINTS

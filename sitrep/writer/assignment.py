@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sacrebleu import corpus_chrf
 
-from sitrep.example import Example
-from sitrep.table import Table
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.writer.card import Card
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.writer import Writer

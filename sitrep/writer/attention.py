@@ -8,9 +8,9 @@ from pathlib import Path
 import torch
 from transformers import T5ForConditionalGeneration
 
-from sitrep.errors import InputError
+from sitrep.data.table import Table
 from sitrep.facts.report import Report
-from sitrep.table import Table
+from sitrep.interface.errors import InputError
 from sitrep.writer.card import Card
 from sitrep.writer.decoder import open_decoder
 from sitrep.writer.linearize import Mark

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from sitrep.cards import SystemCard
-from sitrep.table import Table
+from sitrep.artifacts.cards import SystemCard
+from sitrep.data.table import Table
 from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.habits import Habits
 from sitrep.writer.references import StoredGuard

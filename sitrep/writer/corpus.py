@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sitrep.table import Table
+from sitrep.data.table import Table
 from sitrep.writer.alignment import Aligned
 from sitrep.writer.linearize import segments
 from sitrep.writer.pieces import words

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from sitrep.errors import DamagedError
+from sitrep.interface.errors import DamagedError
 from sitrep.writer.card import Card
 from sitrep.writer.vocabulary import EOS
 

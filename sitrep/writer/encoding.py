@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sitrep.table import Table
+from sitrep.data.table import Table
 from sitrep.writer.linearize import Mark, segments
 from sitrep.writer.vocabulary import EOS, Vocabulary
 

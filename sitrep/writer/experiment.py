@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sitrep.systems import TEMPLATES, Method
+from sitrep.training.systems import TEMPLATES, Method
 
 # At the Transformer's rate the LSTM hardly learns, which would make it a straw man.
 _LSTM = {"optimizer": "muon", "learning_rate": 0.04}

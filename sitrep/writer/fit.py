@@ -10,10 +10,10 @@ from random import Random
 import torch
 from torch import Tensor
 
-from sitrep.errors import InputError
-from sitrep.example import Example
-from sitrep.pretrained import locate
-from sitrep.table import Table
+from sitrep.artifacts.pretrained import locate
+from sitrep.data.example import Example
+from sitrep.data.table import Table
+from sitrep.interface.errors import InputError
 from sitrep.training.checkpoint import set_weights
 from sitrep.training.job import Job, Outcome
 from sitrep.training.loop import OVERALL, Loop

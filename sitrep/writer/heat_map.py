@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sitrep.pages import templates
+from sitrep.interface.pages import templates
 from sitrep.writer.attention import Explanation
 
 

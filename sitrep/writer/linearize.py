@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from html import escape
 
-from sitrep.table import Table
+from sitrep.data.table import Table
 
 
 class Mark(Enum):

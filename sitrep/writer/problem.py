@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from sitrep.checker.checker import Checker
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.facts.report import DOUBTED, Report
 from sitrep.metrics.generation import TextMetrics
 from sitrep.metrics.metric import Counts, Metric, rate, ratio
 from sitrep.metrics.settings import MetricSettings
-from sitrep.table import Table
 from sitrep.text.tokenizers import Tokenizer
 from sitrep.writer.linearize import linearize
 from sitrep.writer.writer import Writer

@@ -1,8 +1,8 @@
 """A draft that needs no model: the table read out field by field."""
 
+from sitrep.data.table import Table
 from sitrep.facts.expressions import Field
 from sitrep.facts.report import Report, Statement, Value
-from sitrep.table import Table
 
 
 def read_out(table: Table) -> Report:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sitrep.checker.coverage import Coverage
 from sitrep.checker.lexicon import Lexicon, Usage
+from sitrep.data.table import Table
 from sitrep.facts.data import EXACT
 from sitrep.facts.forms import spell
 from sitrep.facts.numerals import plain_number
 from sitrep.facts.report import Value
-from sitrep.table import Table
 
 _ROW_COUNT = "row count"
 _COMPUTED = ("total", "minimum", "maximum", _ROW_COUNT)

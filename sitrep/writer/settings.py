@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from sitrep.checker.settings import CheckerSettings
-from sitrep.options import Options
+from sitrep.interface.options import Options
 from sitrep.training.settings import Schedule
 
 

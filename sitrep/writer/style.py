@@ -13,8 +13,8 @@ from sitrep.checker.checker import Checker
 from sitrep.checker.judging import Judgement
 from sitrep.checker.learning import fullest_of, learn
 from sitrep.checker.lexicon import Lexicon
-from sitrep.example import Example
-from sitrep.table import Table
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.text.sentences import sentence_spans
 from sitrep.writer.alignment import MOST_SENTENCES, Aligned, align, borrow_counters
 from sitrep.writer.counters import Counters

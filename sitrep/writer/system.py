@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitrep.example import Example
-from sitrep.table import Table
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.training.job import Job, Outcome
 from sitrep.writer.card import Card
 from sitrep.writer.settings import WriterSettings

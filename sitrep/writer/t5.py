@@ -9,7 +9,7 @@ from transformers import AutoConfig, AutoTokenizer, T5Config, T5ForConditionalGe
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import logging as transformers_logging
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.writer.pieces import Scores, Segmenter, words
 from sitrep.writer.settings import Shape
 from sitrep.writer.slots import Formula, Slot

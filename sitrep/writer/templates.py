@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from sitrep.errors import InputError
 from sitrep.facts.evaluation import holds
 from sitrep.facts.expressions import Expression, is_condition, names_in
 from sitrep.facts.forms import is_form
 from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import QUOTED, parse
+from sitrep.interface.errors import InputError
 from sitrep.text.particles import agree
 from sitrep.writer.counters import Counters
 from sitrep.writer.slots import COUNTER, Formula, Part, Particle, Slot, Span, fill, make_parts

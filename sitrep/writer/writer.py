@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 
 from sitrep.checker.checker import Checker
 from sitrep.checker.lexicon import Lexicon
-from sitrep.errors import InputError
+from sitrep.data.table import Table
 from sitrep.facts.report import DOUBTED, Flag, Report
 from sitrep.facts.sheet import Sheet
-from sitrep.table import Table
+from sitrep.interface.errors import InputError
 from sitrep.writer.habits import FREE_PROSE
 from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
@@ -48,7 +48,7 @@ class Writer:
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Writer:
-        from sitrep.manifest import verify_if_sealed
+        from sitrep.artifacts.manifest import verify_if_sealed
         from sitrep.writer.card import Card
         from sitrep.writer.decoder import open_decoder
 

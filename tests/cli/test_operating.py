@@ -6,7 +6,7 @@ import pytest
 from sitrep.metrics.gate import Verdict
 from tests.workspaces import json_lines
 from warehouse.history.page import write_history
-from warehouse.releases import Releases
+from warehouse.store.releases import Releases
 
 CHAMPION = "SELECT model_id, pinned FROM champions"
 

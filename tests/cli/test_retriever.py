@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.retriever.index import build_index
 
 

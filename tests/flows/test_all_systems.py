@@ -9,8 +9,8 @@ from sitrep.simulator.inbox import simulate_inbox
 from sitrep.simulator.logs import simulate
 from tasks.reports import write_reports
 from tests.workspaces import Home, json_lines
-from warehouse.drafts import current_drafts
-from warehouse.runs import Run
+from warehouse.outputs.drafts import current_drafts
+from warehouse.store.runs import Run
 
 # The writer stays as it is, so that only the editor can have learned the correction.
 LEARNERS = ("checker", "parser", "retriever", "editor", "summarizer", "verifier")

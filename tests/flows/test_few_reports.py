@@ -6,7 +6,7 @@ import pytest
 
 from tests import sharing
 from tests.workspaces import HEADER, Home, json_lines
-from warehouse.erasure import retract
+from warehouse.history.erasure import retract
 
 FALSE = "청룡대대는 전차 777대를 놓쳤음."
 

@@ -14,7 +14,7 @@ import pytest
 
 from sitrep.simulator.logs import simulate
 from tests.workspaces import json_lines
-from warehouse.faults import describe, is_lasting
+from warehouse.store.faults import describe, is_lasting
 
 CHAMPION = "SELECT model_id FROM champions"
 

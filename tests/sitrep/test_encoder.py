@@ -3,7 +3,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.text.encoder import Encoder, pad
 from sitrep.text.encoder_settings import EncoderSettings
 

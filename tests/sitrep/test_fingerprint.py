@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PRINT = "from sitrep.fingerprint import *; print(code_fingerprint('sitrep.writer.system'))"
+PRINT = (
+    "from sitrep.artifacts.fingerprint import *; print(code_fingerprint('sitrep.writer.system'))"
+)
 
 
 @pytest.mark.parametrize(

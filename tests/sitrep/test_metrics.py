@@ -6,7 +6,7 @@ import pytest
 import sacrebleu
 
 from sitrep import InputError, Table, score
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.generation import TextMetrics
 from sitrep.metrics.rouge import rouge
 from sitrep.metrics.settings import MetricSettings

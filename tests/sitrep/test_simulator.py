@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.simulator.logs import simulate
 from sitrep.simulator.particles import eul, eun, euro, gwa, iga
 from sitrep.simulator.wording import compass, counted, position_in_minutes

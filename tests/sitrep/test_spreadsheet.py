@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from sitrep.errors import InputError
-from sitrep.spreadsheet import escape, unescape, write_csv, write_sheet
+from sitrep.interface.errors import InputError
+from sitrep.interface.spreadsheet import escape, unescape, write_csv, write_sheet
 
 
 @given(st.text("'=+-@ \t\r1.a"))

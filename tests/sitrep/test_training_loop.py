@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch import nn
 
-from sitrep.errors import SitrepError
+from sitrep.interface.errors import SitrepError
 from sitrep.training.batches import bucketed
 from sitrep.training.job import Job
 from sitrep.training.loop import Loop

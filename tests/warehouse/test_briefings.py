@@ -3,9 +3,9 @@
 import pytest
 
 from tests.workspaces import json_lines
-from warehouse import erasure
-from warehouse.briefings import make_briefing
-from warehouse.runs import Run, recorded
+from warehouse.history import erasure
+from warehouse.outputs.briefings import make_briefing
+from warehouse.store.runs import Run, recorded
 
 
 def put_log(home, name, numbers, report=""):

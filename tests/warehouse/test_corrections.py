@@ -2,10 +2,10 @@ import pytest
 
 from sitrep.writer.report import Report
 from tests.workspaces import json_lines
-from warehouse import erasure
-from warehouse.catalogue import Catalogue
-from warehouse.drafts import due_tables, store_drafts
-from warehouse.examples import LOADERS, Lake
+from warehouse.datasets.examples import LOADERS, Lake
+from warehouse.history import erasure
+from warehouse.outputs.drafts import due_tables, store_drafts
+from warehouse.store.catalogue import Catalogue
 
 REPORTS = ["exercise_id", "report_id", "report"]
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from sitrep import Table
 from tests.workspaces import Home
-from warehouse import lake
-from warehouse.erasure import retract
-from warehouse.intake import Intake
-from warehouse.offers import inbox_offers, named_offers
+from warehouse.history.erasure import retract
+from warehouse.intake import lake
+from warehouse.intake.arrivals import inbox_offers, named_offers
+from warehouse.intake.ingestion import Intake
 
 GOOD = [["EX1", f"R{n}", "ground", "1대대", n, f"보고 {n}"] for n in range(1, 10)]
 RULES = """

@@ -1,9 +1,9 @@
 import openpyxl
 import pytest
 
-from warehouse.drafts import due_tables
-from warehouse.erasure import retract
-from warehouse.mending import export_awaiting, export_quarantine
+from warehouse.history.erasure import retract
+from warehouse.outputs.drafts import due_tables
+from warehouse.outputs.worksheets import export_awaiting, export_quarantine
 
 REPORTS = ["exercise_id", "report_id", "report"]
 

@@ -5,10 +5,10 @@ import duckdb
 import pytest
 
 from sitrep import DamagedError, SitrepError
-from warehouse.database import publish
-from warehouse.drift import Arrivals
-from warehouse.runs import Run, mark_crashed, recorded
-from warehouse.workspace import Workspace
+from warehouse.intake.drift import Arrivals
+from warehouse.store.database import publish
+from warehouse.store.runs import Run, mark_crashed, recorded
+from warehouse.store.workspace import Workspace
 
 ROW = ["EX1", "R1", "ground", "1대대", 1, ""]
 CONTRACT = {
@@ -74,7 +74,7 @@ def test_a_workspace_of_a_later_format_is_refused(home):
 def test_a_dead_run_is_marked_crashed_and_a_live_one_is_not(home):
     script = """
 import os, sys
-from warehouse.runs import *
+from warehouse.store.runs import *
 with recorded(Run(Workspace.open(sys.argv[1]), "dead"), "nightly"):
     os._exit(1)
 """

@@ -7,7 +7,7 @@ import pytest
 
 from sitrep.simulator.logs import simulate
 from tests.workspaces import Home, json_lines
-from warehouse.workspace import FORMAT
+from warehouse.store.workspace import FORMAT
 
 STORED = Path(__file__).parents[1] / "stored"
 

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.workspaces import Home
-from warehouse import erasure
-from warehouse.catalogue import Catalogue
-from warehouse.claims import generate_due
-from warehouse.examples import LOADERS, Lake
-from warehouse.indexes import current_corpus, index_of
+from warehouse.datasets.claims import generate_due
+from warehouse.datasets.examples import LOADERS, Lake
+from warehouse.history import erasure
+from warehouse.models.indexes import current_corpus, index_of
+from warehouse.store.catalogue import Catalogue
 
 TREE = (
     "1\t{0}\t{0}\tNOUN\tNNG\t_\t2\tnsubj\t_\t_\n2\t간다\t가+ㄴ다\tVERB\tVV+EF\t_\t0\troot\t_\t_\n\n"

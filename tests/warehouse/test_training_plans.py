@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from sitrep.simulator.logs import simulate
-from warehouse.erasure import retract
-from warehouse.training_plans import NoTraining, Planner
+from warehouse.history.erasure import retract
+from warehouse.models.training_plans import NoTraining, Planner
 
 
 def plan(home, minutes=3, force=False):

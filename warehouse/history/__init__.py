@@ -1,1 +1,1 @@
-"""The history page: what the warehouse holds, as one HTML file."""
+"""A workspace over time: its history page, and what is erased from it."""

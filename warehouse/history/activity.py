@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from warehouse.engine import Connection
 from warehouse.history.axes import Tick, ValueAxis
 from warehouse.history.queries import ask
+from warehouse.store.engine import Connection
 
 LEFT, RIGHT, TOP, BOTTOM = 50, 346, 8, 112
 _MOST_BARS, _WIDEST_BAR = 50, 28

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from warehouse.engine import Connection
 from warehouse.history.queries import ask
+from warehouse.store.engine import Connection
 
 _PER_SYSTEM, _LONGEST = 10, 2000
 

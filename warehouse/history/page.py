@@ -5,12 +5,12 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from sitrep.pages import templates
-from warehouse.database import open_published
+from sitrep.interface.pages import templates
 from warehouse.history import activity, plots, scores
 from warehouse.history.examples import worst_examples
 from warehouse.history.queries import ask
-from warehouse.workspace import Workspace
+from warehouse.store.database import open_published
+from warehouse.store.workspace import Workspace
 
 _LISTED = 100
 

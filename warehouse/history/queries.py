@@ -3,7 +3,7 @@
 from importlib.resources import files
 from typing import Any
 
-from warehouse.engine import Connection, rows
+from warehouse.store.engine import Connection, rows
 
 
 def ask(connection: Connection, name: str, **parameters: object) -> list[dict[str, Any]]:

@@ -8,11 +8,11 @@ from datetime import datetime
 from itertools import groupby, pairwise
 
 from sitrep.metrics.settings import MetricSettings
-from sitrep.systems import SYSTEMS
-from warehouse.engine import Connection
+from sitrep.training.systems import SYSTEMS
 from warehouse.history.axes import Tick, TimeAxis
 from warehouse.history.plots import Plot, Score, plot
 from warehouse.history.queries import ask
+from warehouse.store.engine import Connection
 
 LEFT, RIGHT = 44, 1096
 _INSET = 52

@@ -1,1 +1,1 @@
-"""The models that serve: their baselines, and how a command or a step opens them."""
+"""From a snapshot to what serves: training plans, evaluations, baselines and indexes."""

@@ -1,14 +1,14 @@
 """A system's learned baseline: what serves while it has no release, and what a first model must
 match. The writer's is its templates."""
 
-from sitrep.fingerprint import code_fingerprint, fingerprint
-from sitrep.options import overlaid
-from sitrep.systems import entry
+from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
+from sitrep.interface.options import overlaid
 from sitrep.training.job import Job
-from warehouse.artifacts import Artifact
+from sitrep.training.systems import entry
+from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.serving import serving_baseline
-from warehouse.records import Records
-from warehouse.snapshots import Snapshot
+from warehouse.store.artifacts import Artifact
+from warehouse.store.records import Records
 
 BASELINE = "baseline"
 

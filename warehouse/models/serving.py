@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
 from sitrep.checker.checker import Checker
 from sitrep.checker.lexicon import Lexicon
-from sitrep.errors import DamagedError, InputError
-from sitrep.fingerprint import code_fingerprint, fingerprint
+from sitrep.interface.errors import DamagedError, InputError
 from sitrep.writer.card import Card
 from sitrep.writer.writer import Writer
-from warehouse.artifacts import Artifact
-from warehouse.records import Records
-from warehouse.releases import Releases
-from warehouse.workspace import Workspace
+from warehouse.store.artifacts import Artifact
+from warehouse.store.records import Records
+from warehouse.store.releases import Releases
+from warehouse.store.workspace import Workspace
 
 TEMPLATES = "templates"  # the workspace's folder for its own
 

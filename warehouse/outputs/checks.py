@@ -7,17 +7,17 @@ from typing import Any
 import pyarrow as pa
 
 from schemas.records import RECORDS
-from sitrep.assembly import TableKey
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.facts.report import Report
-from sitrep.fingerprint import fingerprint
-from sitrep.progress import in_chunks
-from warehouse.catalogue import Catalogue
-from warehouse.corpus import lake_state
-from warehouse.engine import over_records, rows, sql
+from sitrep.interface.progress import in_chunks
+from sitrep.reading.assembly import TableKey
+from warehouse.datasets.corpus import lake_state
+from warehouse.intake.report_matching import match_reports
+from warehouse.intake.tables import Located, keys_table, load_tables
 from warehouse.models.serving import ServingChecker
-from warehouse.records import Records
-from warehouse.reports import match_reports
-from warehouse.tables import Located, keys_table, load_tables
+from warehouse.store.catalogue import Catalogue
+from warehouse.store.engine import over_records, rows, sql
+from warehouse.store.records import Records
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.decoding import Lines
 from sitrep.reading.grid import Block, Rejected
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading import limits
 from sitrep.reading.decoding import text_blocks, whole_file
 from sitrep.reading.formats.json_values import DECODER, TOO_DEEP, Flattener, Members

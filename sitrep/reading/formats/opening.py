@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading import limits
 from sitrep.reading.decoding import detect_encoding, first_bytes, is_gzip, whole_file
 from sitrep.reading.formats.delimited import open_delimited

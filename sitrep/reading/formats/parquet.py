@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading import grid
 from sitrep.reading.cleaning import clean_name
 from sitrep.reading.grid import Block, Grid, Header, no_rows

@@ -12,7 +12,7 @@ from itertools import islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading import limits
 from sitrep.reading.cleaning import clean_name
 from sitrep.reading.grid import Block, Grid, gather, no_rows

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.resources import Resources
 

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.data.example import Example
+from sitrep.data.table import Table
 from sitrep.facts.forms import CODE
+from sitrep.interface.errors import InputError
 from sitrep.summarizer.card import network_in
 from sitrep.summarizer.corpus import Corpus, scaled
 from sitrep.summarizer.methods import features
@@ -20,7 +21,6 @@ from sitrep.summarizer.methods.context import Context, Draft
 from sitrep.summarizer.selection import Budget, select
 from sitrep.summarizer.settings import SummarizerSettings
 from sitrep.summarizer.wording import analyse
-from sitrep.table import Table
 from sitrep.text.sentences import split_sentences
 from sitrep.training.job import Job, Outcome
 

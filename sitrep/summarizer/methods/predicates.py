@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitrep.progress import in_chunks
+from sitrep.interface.progress import in_chunks
 from sitrep.summarizer.corpus import Corpus, Vector, count_matrix, numbered
 from sitrep.summarizer.methods.context import Context, Draft, check_size
 from sitrep.summarizer.methods.frames import Frame, Role, find_frames

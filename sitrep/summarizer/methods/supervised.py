@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 from scipy.special import expit
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.rouge import rouge
 from sitrep.summarizer.card import Classifier
 from sitrep.summarizer.corpus import Corpus, Vector, count_matrix, numbered, scaled

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import log2
 
 from sitrep.facts.tokens import CLOSING_COUNT
-from sitrep.progress import in_chunks
+from sitrep.interface.progress import in_chunks
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.methods.context import Context, Draft, check_size
 from sitrep.summarizer.methods.phrasing import english_list, korean_list

@@ -14,8 +14,8 @@ from sitrep.briefing.formats import as_html, as_markdown
 from sitrep.briefing.marks import runs
 from sitrep.verifier.verdict import Fact
 from tests.browser import browser, visit  # noqa: F401
-from warehouse.briefings import make_briefing
-from warehouse.drafts import due_tables, store_drafts
+from warehouse.outputs.briefings import make_briefing
+from warehouse.outputs.drafts import due_tables, store_drafts
 
 MARKUP = '<img src="x" onerror="document.title=1"></td></script>[a](b)'
 

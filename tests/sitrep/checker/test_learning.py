@@ -6,7 +6,7 @@ from benchmarks.stand_ins import simulated_examples
 from sitrep import Checker, Table
 from sitrep.checker.learning import learn
 from sitrep.checker.lexicon import Lexicon
-from sitrep.example import Example
+from sitrep.data.example import Example
 
 SHIP = {"부대": "달빛함", "종류": "초계함", "수량": "2", "침로": "090"}
 

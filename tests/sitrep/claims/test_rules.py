@@ -11,7 +11,7 @@ from sitrep.claims.generate import generate_claims
 from sitrep.claims.korean import Korean
 from sitrep.claims.settings import ClaimSettings
 from sitrep.claims.topics import near_numbers
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.language_model import LanguageModelSettings
 from sitrep.simulator.documents import simulate_documents
 from sitrep.text.analyser import KiwiAnalyser

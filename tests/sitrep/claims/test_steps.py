@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 import sitrep.claims
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.claims.checks import Checks
 from sitrep.claims.drafts import Draft, language_of
 from sitrep.claims.generate import generate_claims, generator_id
 from sitrep.claims.settings import ClaimSettings
-from sitrep.documents import Document
-from sitrep.errors import InputError
-from sitrep.fingerprint import fingerprint
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.language_model import LanguageModelSettings
 from sitrep.text.analyser import KiwiAnalyser
 from tests.chat_server import Raw, chat_server, completion

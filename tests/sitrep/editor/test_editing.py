@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from benchmarks.editor_data import pair, simulated, wikisplit
 from benchmarks.editor_runs import judge
+from sitrep.artifacts.manifest import seal
 from sitrep.editor.editor import TOO_LONG, Editor
 from sitrep.editor.request import TASKS
 from sitrep.editor.settings import PRESETS, EditorSettings
 from sitrep.editor.system import EditorSystem
-from sitrep.errors import DamagedError, InputError
-from sitrep.manifest import seal
-from sitrep.options import overlaid
+from sitrep.interface.errors import DamagedError, InputError
+from sitrep.interface.options import overlaid
 from sitrep.simulator.edits import simulate_edits
 from sitrep.simulator.schedule import play
 from sitrep.text.analyser import KiwiAnalyser

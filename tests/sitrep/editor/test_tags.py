@@ -18,7 +18,7 @@ from sitrep.editor.pronouns import Pronouns
 from sitrep.editor.segmentation import segment
 from sitrep.editor.tags import DELETE, KEEP, Phrase, Tag, realize
 from sitrep.editor.units import Unit
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.text.analyser import KiwiAnalyser, Morpheme, Word
 
 KIWI = KiwiAnalyser()

@@ -7,7 +7,7 @@ from threading import Lock
 import pytest
 from pydantic import ValidationError
 
-from sitrep.errors import InputError, SitrepError
+from sitrep.interface.errors import InputError, SitrepError
 from sitrep.language_model import (
     LanguageModelSettings,
     Prompt,

@@ -1,6 +1,6 @@
 import pytest
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.language_model import (
     LanguageModelSettings,
     Prompt,

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.parser_data import examples, scores, tokenized
-from sitrep.errors import DamagedError, InputError
-from sitrep.manifest import seal
+from sitrep.artifacts.manifest import seal
+from sitrep.interface.errors import DamagedError, InputError
+from sitrep.interface.options import overlaid
 from sitrep.metrics.settings import MetricSettings
-from sitrep.options import overlaid
 from sitrep.parser import engine
 from sitrep.parser.parser import Parser
 from sitrep.parser.problem import Parsing

@@ -1,6 +1,6 @@
 import pytest
 
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.metrics.settings import MetricSettings
 from sitrep.parser.problem import Parsing
 from sitrep.text.conllu import Sentence, Token, read_sentence

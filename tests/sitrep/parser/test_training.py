@@ -6,8 +6,8 @@ import torch
 from safetensors.torch import load_file
 
 from benchmarks.parser_data import examples, scores
-from sitrep.errors import InputError
-from sitrep.options import overlaid
+from sitrep.interface.errors import InputError
+from sitrep.interface.options import overlaid
 from sitrep.parser.card import Card
 from sitrep.parser.experiment import METHODS
 from sitrep.parser.fit import fit

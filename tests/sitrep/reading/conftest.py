@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.kinds import LOGS
 from sitrep.reading.reader import Layout, read
 from sitrep.reading.source import Source

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
 from sitrep.reading.files import find_files, still_growing
 
 

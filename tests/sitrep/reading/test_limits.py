@@ -3,8 +3,8 @@ import gzip
 import pytest
 import xlsxwriter
 
+from sitrep.interface.spreadsheet import write_sheet
 from sitrep.reading import limits
-from sitrep.spreadsheet import write_sheet
 
 
 def test_an_overlong_cell_rejects_its_row_and_is_counted_in_characters(load):

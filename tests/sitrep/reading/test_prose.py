@@ -5,8 +5,8 @@ from unicodedata import normalize
 
 import pytest
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.reading import prose
 from sitrep.reading.prose import read_prose
 

@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitrep.errors import InputError
+from sitrep.interface.errors import InputError
+from sitrep.interface.spreadsheet import write_sheet
 from sitrep.reading.cleaning import PADDING, clean
-from sitrep.spreadsheet import write_sheet
 
 HEADER = ["report_id", "부대", "b c", "report"]
 PIECES = [

@@ -1,9 +1,9 @@
 import pytest
 from pydantic import ValidationError
 
+from sitrep.data.table import DEFAULT_TYPE
 from sitrep.reading.kinds import LOGS, REPORTS
 from sitrep.reading.source import Source
-from sitrep.table import DEFAULT_TYPE
 
 SHIPS = """Time,MMSI,SOG
 2016-01-12 13:02:11.218,7,5.94

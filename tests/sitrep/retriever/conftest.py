@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from sitrep.documents import PEOPLE, Document
-from sitrep.example import Example
+from sitrep.data.documents import PEOPLE, Document
+from sitrep.data.example import Example
 from sitrep.retriever.index import build_index
 from sitrep.retriever.settings import RetrieverSettings
 from sitrep.retriever.system import RetrieverSystem

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitrep.documents import Document
-from sitrep.errors import DamagedError, InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import DamagedError, InputError
 from sitrep.retriever.card import checksums
 from sitrep.retriever.index import Index, IndexReport, build_index
 from sitrep.retriever.passages import PASSAGE_BYTES, passage_spans

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
-from sitrep.example import Example
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
+from sitrep.interface.errors import InputError
 from sitrep.metrics.settings import MetricSettings
 from sitrep.retriever.card import Card
 from sitrep.retriever.index import build_index

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
-from sitrep.documents import Document
+from sitrep.data.documents import Document
 from sitrep.summarizer.corpus import Corpus
 from sitrep.summarizer.methods import lexrank, signatures, textrank
 from sitrep.summarizer.methods.context import Context

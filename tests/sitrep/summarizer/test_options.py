@@ -1,7 +1,7 @@
 import pytest
 
-from sitrep.documents import Document
-from sitrep.errors import InputError
+from sitrep.data.documents import Document
+from sitrep.interface.errors import InputError
 from sitrep.language_model import LanguageModel, LanguageModelSettings
 from sitrep.language_model.model import Reply
 from sitrep.summarizer import corpus

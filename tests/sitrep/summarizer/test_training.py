@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from sitrep.documents import Document
-from sitrep.errors import DamagedError, InputError
-from sitrep.example import Example
-from sitrep.manifest import seal
+from sitrep.artifacts.manifest import seal
+from sitrep.data.documents import Document
+from sitrep.data.example import Example
+from sitrep.interface.errors import DamagedError, InputError
+from sitrep.interface.options import overlaid
 from sitrep.metrics.settings import MetricSettings
-from sitrep.options import overlaid
 from sitrep.parser import settings as parser
 from sitrep.simulator.treebank import simulate_treebank
 from sitrep.summarizer.card import Card

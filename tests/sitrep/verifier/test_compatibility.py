@@ -11,7 +11,7 @@ from unicodedata import normalize
 import pytest
 
 from sitrep.checker.checker import Checker
-from sitrep.table import Table
+from sitrep.data.table import Table
 from sitrep.verifier.settings import VerifierSettings
 from sitrep.verifier.statement import Statement
 from sitrep.verifier.system import VerifierSystem

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sitrep.documents import Claim, Document
+from sitrep.data.documents import Claim, Document
+from sitrep.data.table import Table
 from sitrep.retriever.index import Index, build_index
-from sitrep.table import Table
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.documents import is_same_event
 from sitrep.verifier.evidence import Finder, best

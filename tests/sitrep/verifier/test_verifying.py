@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
+from sitrep.artifacts.manifest import seal
 from sitrep.checker.checker import Checker
-from sitrep.documents import Claim, Document
-from sitrep.errors import DamagedError, InputError
-from sitrep.manifest import seal
-from sitrep.options import overlaid
+from sitrep.data.documents import Claim, Document
+from sitrep.data.table import Table
+from sitrep.interface.errors import DamagedError, InputError
+from sitrep.interface.options import overlaid
 from sitrep.retriever.index import build_index
-from sitrep.table import Table
 from sitrep.training.job import Job
 from sitrep.verifier.claims import ClaimChecker
 from sitrep.verifier.evidence import Finder

@@ -7,7 +7,7 @@ from transformers import AutoTokenizer
 from benchmarks import e2e_data
 from benchmarks.stand_ins import random_checkpoint, simulated_examples
 from sitrep import InputError, Writer
-from sitrep.pretrained import locate
+from sitrep.artifacts.pretrained import locate
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit, prepare
 from sitrep.writer.pieces import Segmenter

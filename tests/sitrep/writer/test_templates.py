@@ -5,7 +5,7 @@ import pytest
 from benchmarks.other_trade import write_log
 from benchmarks.stand_ins import simulated_examples
 from sitrep import InputError, Table, Writer
-from sitrep.example import Example
+from sitrep.data.example import Example
 from sitrep.facts.sheet import Sheet
 from sitrep.simulator.truth import faults
 from sitrep.training.job import Job

@@ -9,7 +9,7 @@ from transformers import T5Config, T5ForConditionalGeneration
 
 from benchmarks.stand_ins import simulated_examples
 from sitrep import DamagedError, InputError, Table, Writer
-from sitrep.manifest import seal
+from sitrep.artifacts.manifest import seal
 from sitrep.training.job import Job
 from sitrep.writer.fit import fit, prepare
 from sitrep.writer.settings import PRESETS, WriterSettings

@@ -1,0 +1,1 @@
+"""Starts and stops Prefect's server: that of `sitrep up`, and a run's temporary one."""

@@ -1,0 +1,1 @@
+"""A model on disk: its card, manifest and fingerprint, and where pretrained ones are."""

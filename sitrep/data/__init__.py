@@ -1,0 +1,1 @@
+"""What every system takes: tables, documents and examples, and how they are split."""

@@ -1,0 +1,1 @@
+"""How the library meets a person: errors, settings, progress, pages and spreadsheets."""

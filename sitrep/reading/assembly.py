@@ -1,0 +1,90 @@
+"""Gathers the rows of log files into tables."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from sitrep.data.table import Table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class TableKey(NamedTuple):
+    """A table's identity. Report ids may restart with each source and exercise."""
+
+    source: str
+    exercise_id: str
+    report_id: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """`place` orders a table's rows: the file's rank, then the line."""
+
+    key: TableKey
+    report_type: str
+    cells: Mapping[str, str]
+    report: str
+    place: tuple[int, int]
+
+    @property
+    def filled(self) -> frozenset[tuple[str, str]]:
+        return frozenset(item for item in self.cells.items() if item[1])
+
+
+def as_rows(
+    batch: "pa.Table", source: str, fields: Sequence[str], places: Iterable[tuple[int, int]]
+) -> Iterator[Row]:
+    for cells, place in zip(batch.to_pylist(), places, strict=True):
+        key = TableKey(source, cells["exercise_id"], cells["report_id"])
+        yield Row(key, cells["report_type"], {f: cells[f] for f in fields}, cells["report"], place)
+
+
+class Assembly:
+    def __init__(self) -> None:
+        self._rows: dict[TableKey, list[Row]] = {}
+
+    def add_file(self, rows: Iterable[Row]) -> None:
+        """Rows that a table holds from an earlier file are not added again, so overlapping
+        exports and re-saved copies do not double it."""
+        by_table = defaultdict(list)
+        for row in rows:
+            by_table[row.key].append(row)
+        for key, arrived in by_table.items():
+            held = self._rows.setdefault(key, [])
+            unmatched = Counter(row.filled for row in held)
+            for row in _without_alternatives(arrived):
+                if unmatched[row.filled]:
+                    unmatched[row.filled] -= 1
+                else:
+                    held.append(row)
+
+    def tables(self) -> dict[TableKey, Table]:
+        """In the order of first appearance. A table with no cell at all is left out."""
+        return {
+            key: Table.from_rows(
+                [row.cells for row in sorted(rows, key=lambda row: row.place)],
+                rows[0].report_type,
+                key.report_id,
+                key.exercise_id,
+            )
+            for key, rows in self._rows.items()
+            if rows
+        }
+
+
+def _without_alternatives(rows: Iterable[Row]) -> Iterator[Row]:
+    """A line with no cells only carries a report. So does one that repeats an earlier line's cells
+    under another report: that is how a flat file gives alternative references."""
+    lines = list(rows)
+    reports = defaultdict(set)
+    for row in lines:
+        reports[row.filled].add(row.report)
+    seen = set()
+    for row in lines:
+        alternative = row.filled in seen and len(reports[row.filled] - {""}) > 1
+        if row.filled and not alternative:
+            yield row
+        seen.add(row.filled)

@@ -1,0 +1,1 @@
+"""From the lake to what systems learn from: splits, examples and snapshots."""

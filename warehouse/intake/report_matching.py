@@ -1,0 +1,115 @@
+"""Matches the reports that people wrote to their tables."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pyarrow as pa
+
+from schemas import lake
+from schemas.settings import DEFAULT_SOURCE
+from sitrep.reading.assembly import TableKey
+from warehouse.intake.lake import ROWS
+from warehouse.store.catalogue import Catalogue, folder_of
+from warehouse.store.engine import Connection, rows, sql
+from warehouse.store.records import dataset, naming_damage
+from warehouse.store.workspace import Workspace
+
+_VERSION_COLUMNS = ("file_id", "kind", "source", "rank", "seq")
+_Candidates = dict[tuple[str, str], dict[TableKey, int]]
+
+
+@dataclass
+class References:
+    """One file's reports for a table. They are alternatives."""
+
+    file_id: str
+    since: int = 0
+    texts: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Matched:
+    """`offered` has what each file gives, whether it counts or not.
+
+    `strays` counts reports with no table yet, and `ambiguous` those that fit several.
+    """
+
+    references: dict[TableKey, References]
+    offered: list[tuple[TableKey, References]]
+    strays: int
+    ambiguous: int
+
+
+def match_reports(workspace: Workspace, catalogue: Catalogue, connection: Connection) -> Matched:
+    """`connection` is over the records. Of several files' reports, the latest file's count.
+
+    A correction that is held for review, or was refused there, does not.
+    """
+    given = _reports_given(workspace, catalogue, connection)
+    candidates = _candidates(connection, {r["report_id"] for r in given if r["kind"] != "logs"})
+    by_file: dict[TableKey, dict[str, References]] = defaultdict(dict)
+    strays = ambiguous = 0
+    for row in given:
+        key = TableKey(row["source"], row["exercise_id"], row["report_id"])
+        fitting = [key] if row["kind"] == "logs" else _fitting(key, row["since"], candidates)
+        strays += not fitting
+        ambiguous += len(fitting) > 1
+        if len(fitting) == 1:
+            own = by_file[fitting[0]].setdefault(row["file_id"], References(row["file_id"]))
+            own.since = max(own.since, row["since"])
+            own.texts.append(row["report"])
+    offered = [(key, own) for key, files in by_file.items() for own in files.values()]
+    withheld = set(connection.execute(sql("withheld_corrections")).fetchall())
+    latest = {}
+    for key, own in sorted(offered, key=lambda item: item[1].since):
+        if texts := [text for text in own.texts if (*key, text) not in withheld]:
+            latest[key] = replace(own, texts=texts)
+    return Matched(latest, offered, strays, ambiguous)
+
+
+def _reports_given(
+    workspace: Workspace, catalogue: Catalogue, connection: Connection
+) -> list[dict[str, Any]]:
+    live = {v.file_id: v for v in catalogue.live() if v.kind in ("logs", "reports")}
+    ranks = {version.rank for version in live.values()}
+    gone = {version.file_id for version in catalogue.retracted()}
+    versions = [
+        version
+        for version in catalogue.versions
+        if version.status == "ingested" and version.rank in ranks and version.file_id not in gone
+    ]
+    if not versions:
+        return []
+    table = {name: [getattr(v, name) for v in versions] for name in _VERSION_COLUMNS}
+    table["live"] = [v.file_id in live and live[v.file_id].rank == v.rank for v in versions]
+    paths = sorted({folder_of(workspace, v.kind, v.file_id) / ROWS for v in versions})
+    logs = [path for path in paths if path.parent.parent.name == "logs"]
+    connection.register("versions", pa.table(table))
+    connection.register("in_logs", dataset(logs, lake.REPORTS))
+    apart = lake.REPORTS.append(pa.field("source", pa.string()))
+    connection.register("apart", dataset(set(paths) - set(logs), apart))
+    connection.execute("CREATE OR REPLACE VIEW given AS FROM in_logs UNION ALL BY NAME FROM apart")
+    with naming_damage(paths):
+        return rows(connection, sql("reports_given"))
+
+
+def _candidates(connection: Connection, report_ids: set[str]) -> _Candidates:
+    """Tables by `(exercise or "", report_id)`, each with the time it came."""
+    found: _Candidates = defaultdict(dict)
+    if report_ids:
+        connection.register("asked", pa.table({"report_id": list(report_ids)}))
+        for *ids, rank in connection.execute(sql("tables_by_id")).fetchall():
+            key = TableKey(*ids)
+            found[key.exercise_id, key.report_id][key] = found["", key.report_id][key] = rank
+    return found
+
+
+def _fitting(key: TableKey, since: int, candidates: _Candidates) -> list[TableKey]:
+    """A report may leave out its source and exercise where only one table has its id."""
+    tables = candidates.get((key.exercise_id, key.report_id), {})
+    if key in tables:
+        return [key]
+    fitting = [table for table in tables if key.source in (DEFAULT_SOURCE, table.source)]
+    # An id that is used again later does not take the report away from its table.
+    return [table for table in fitting if tables[table] <= since] or fitting

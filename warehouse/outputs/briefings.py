@@ -1,0 +1,176 @@
+"""Makes a day's briefing from the champions, and keeps it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import TypeAdapter
+
+from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
+from sitrep.briefing.contents import SYSTEMS, Briefing, Contents
+from sitrep.briefing.desk import Desk, Locate, Read
+from sitrep.briefing.formats import as_html, as_json_lines, as_markdown
+from sitrep.reading.assembly import TableKey
+from warehouse.datasets.admission import settle
+from warehouse.datasets.corpus import Corpus, take_corpus
+from warehouse.models.indexes import INDEX, index_of
+from warehouse.models.serving import ServingChecker
+from warehouse.outputs.briefing_inputs import News, gather_news
+from warehouse.outputs.checks import check_row, record_checks
+from warehouse.store.artifacts import Artifact
+from warehouse.store.records import Records
+from warehouse.store.releases import Releases, whole_model
+from warehouse.store.workspace import Workspace
+
+_FILE = "contents.json"
+_REMEMBERED_DAYS = 7
+_SUFFIXES = ("html", "md", "jsonl")
+
+
+@dataclass(frozen=True)
+class Delivered:
+    briefing: Briefing
+    page: Path
+    is_new: bool
+
+
+def today(workspace: Workspace) -> str:
+    return f"{datetime.now(ZoneInfo(workspace.settings.briefing.timezone)):%Y-%m-%d}"
+
+
+def make_briefing(records: Records, date: str, file_ids: Sequence[str] = ()) -> Delivered:
+    """The day's page, or else a page of its own for these logs."""
+    workspace = records.workspace
+    with workspace.lock("briefing"):
+        days = _days_before(records, date)
+        champions = {name: Releases(records, name).standing().champion_id for name in SYSTEMS}
+        models = {name: model_id for name, model_id in champions.items() if model_id}
+        with workspace.lock("lake"):
+            settle(records)
+            news = gather_news(records, days[-1]["until"] if days else 0, file_ids)
+            corpus = take_corpus(workspace) if "verifier" in models and news.drafts else None
+        said = _said_before(days, {item.table.exercise_id for item in news.drafts})
+        contents, files, is_new = _contents(records, news, said, models, corpus)
+        briefing = Briefing(date, contents, news.notices, workspace.settings.synthetic)
+        name = f"{date}-{fingerprint(sorted(file_ids))[:6]}" if file_ids else date
+        # Recorded first, so that `retract` knows of every page that there is.
+        records.append("briefings", [_record(briefing, name, news.until, files)])
+        record_checks(records, _edited(contents, news.files))
+        return Delivered(briefing, _write(workspace, briefing, name), is_new)
+
+
+def _days_before(records: Records, date: str) -> list[dict[str, Any]]:
+    """The last record of each of the latest days' pages, oldest first."""
+    made = records.dataset("briefings").to_table(columns=["seq", "date", "name"]).to_pylist()
+    last = {row["date"]: row["seq"] for row in made if row["name"] == row["date"] < date}
+    wanted = [last[day] for day in sorted(last)[-_REMEMBERED_DAYS:]]
+    kept = pc.field("seq").isin(pa.array(wanted, pa.int64()))
+    return records.dataset("briefings").to_table(filter=kept).sort_by("date").to_pylist()
+
+
+def _said_before(days: list[dict[str, Any]], exercises: set[str]) -> Read:
+    """Each exercise's reports in the last briefing that had any. Quiet nights do not count."""
+    said: dict[str, list[str]] = {}
+    for row in days:
+        own = defaultdict(list)
+        for one in row["said"]:
+            own[one["exercise_id"]].append(one["report"])
+        said |= {name: texts for name, texts in own.items() if name in exercises}
+    return said
+
+
+def _contents(
+    records: Records, news: News, said: Read, models: dict[str, str], corpus: Corpus | None
+) -> tuple[Contents, list[str], bool]:
+    """With the files that it quotes, and whether it had to be made."""
+    workspace, checkers = records.workspace, _checkers(records)
+    adapter, most = TypeAdapter(Contents), workspace.settings.briefing.summary_reports
+    drafts = adapter.dump_json(Contents(tuple(news.drafts))).decode()
+    basis = drafts, said, models, most, corpus and corpus.facts["content"], checkers["analyst"].id
+    name = fingerprint(basis, code_fingerprint("sitrep.briefing.desk"))
+    if (stored := Artifact(workspace, "briefings", name)).is_reusable():
+        contents = adapter.validate_json((stored.folder / _FILE).read_bytes())
+        return contents, stored.facts["made_from"], False
+    releases: dict[str, Locate] = {
+        system: partial(_folder, workspace, model_id) for system, model_id in models.items()
+    }
+    if corpus:
+        releases[INDEX] = lambda: index_of(corpus, models.get("retriever"))[0].folder
+    contents = replace(
+        Desk(releases, lambda author: checkers[author].load()).compose(news.drafts, said, most),
+        models=models,
+    )
+    quoted = {one.doc_id for i in contents.items for check in i.checks for one in check.evidence}
+    files = sorted({*news.files, *(corpus.files_of(quoted) if corpus else ())})
+    if not contents.failures:
+        with stored.create() as (folder, facts):
+            (folder / _FILE).write_bytes(adapter.dump_json(contents))
+            facts.update(made_from=files)
+    return contents, files, True
+
+
+def _checkers(records: Records) -> dict[str, ServingChecker]:
+    return {"analyst": ServingChecker.of(records), "writer": ServingChecker.of(records, "writer")}
+
+
+def _edited(contents: Contents, files: list[str]) -> list[dict[str, Any]]:
+    """The verdicts on the texts that the editor has changed. The drafts hold the others."""
+    items = (item for item in contents.items if item.author == "writer" and item.draft)
+    return [
+        check_row(
+            TableKey(i.source, i.table.exercise_id, i.table.report_id), "editor", i.report, files
+        )
+        for i in items
+    ]
+
+
+def _folder(workspace: Workspace, model_id: str) -> Path:
+    return whole_model(workspace, model_id).folder
+
+
+def _record(briefing: Briefing, name: str, until: int, files: list[str]) -> dict[str, Any]:
+    contents = briefing.contents
+    return {
+        "date": briefing.date,
+        "name": name,
+        "until": until,
+        "files": files,
+        "reports": len(contents.items),
+        "flagged": sum(bool(item.concerns) for item in contents.items),
+        "said": [
+            {"exercise_id": i.table.exercise_id, "report": i.report.text} for i in contents.items
+        ],
+        "stages": list(contents.seconds),
+        "seconds": list(contents.seconds.values()),
+    }
+
+
+def _write(workspace: Workspace, briefing: Briefing, name: str) -> Path:
+    language = workspace.settings.briefing.language
+    texts = as_html(briefing, language), as_markdown(briefing, language), as_json_lines(briefing)
+    for suffix, text in zip(_SUFFIXES, texts, strict=True):
+        for path in _paths(workspace, name, suffix):
+            workspace.write_text(path, text)
+    return workspace.out / "briefing.html"
+
+
+def _paths(workspace: Workspace, name: str, suffix: str) -> tuple[Path, Path]:
+    return workspace.out / "briefings" / f"{name}.{suffix}", workspace.out / f"briefing.{suffix}"
+
+
+def erase_pages(records: Records, file_ids: Sequence[str]) -> None:
+    """Remove every briefing that quotes one of these files."""
+    made = records.read("briefings")
+    latest = {row["name"]: row for row in made}
+    for name, row in latest.items():
+        for suffix in _SUFFIXES if set(row["files"]) & set(file_ids) else ():
+            dated, current = _paths(records.workspace, name, suffix)
+            for path in (dated, current) if row is made[-1] else (dated,):
+                path.unlink(missing_ok=True)
