@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.flows.toy_site import Site, eventually
-from warehouse.workspace import Workspace
+from warehouse.store.workspace import Workspace
 
 STAGES = ("ingest", "split", "train", "evaluate", "write")
 WORKER = ("prefect", "worker", "start", "--type", "process", "--install-policy", "never")
@@ -39,6 +39,18 @@ def site(tmp_path):
             process.kill()
 
 
+class Patient(httpx.HTTPTransport):
+    """Prefect answers 503 while SQLite is locked, and expects the client to ask again."""
+
+    def handle_request(self, request):
+        def answer():
+            response = super(Patient, self).handle_request(request)
+            response.read()
+            return response.status_code != 503 and response
+
+        return eventually(answer, 60)
+
+
 @contextmanager
 def up(site):
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -47,7 +59,7 @@ def up(site):
     site.env.pop("PREFECT_API_URL", None)
     with (
         site.start("sitrep", "up", "--port", str(port), stdout=subprocess.PIPE) as process,
-        httpx.Client(base_url=address, trust_env=False, timeout=60) as api,
+        httpx.Client(base_url=address, transport=Patient(), trust_env=False, timeout=60) as api,
     ):
         try:
             assert any(f"export PREFECT_API_URL={address}" in line for line in process.stdout)
@@ -133,7 +145,7 @@ def test_after_a_power_cut_and_a_move_one_run_catches_up_on_the_missed_nights(si
         assert site.sql("SELECT status FROM runs") == [{"status": "completed"}]
 
         # A child's death ends it all, so that a service manager starts it again.
-        (worker,) = set(site.processes("worker start")) - set(site.processes("cli.tether"))
+        (worker,) = set(site.processes("worker start")) - set(site.processes("server.tether"))
         worker.kill()
         assert process.wait(90) == 1
     assert not site.processes()
@@ -150,6 +162,8 @@ def test_a_killed_command_leaves_no_server_behind(site, command):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         options = ["--port", str(probe.getsockname()[1])] * (command == "up")
     with site.start("sitrep", command, *options) as process:
-        eventually(lambda: site.processes("server start" if command == "up" else "cli.temporary"))
+        eventually(
+            lambda: site.processes("server start" if command == "up" else "server.temporary")
+        )
         process.kill()
     eventually(lambda: not site.processes(), 60)
