@@ -73,16 +73,6 @@ FROM (
     FROM record.placements SEMI JOIN record.live_files USING (file_id)
 );
 
-CREATE VIEW corrections AS
-SELECT
-    run_id, recorded_at, correction_id, source, exercise_id, report_id, model_id, draft, correction,
-    status, reason
-FROM record.corrections
-WHERE correction_id IN (
-    SELECT correction_id FROM record.corrections SEMI JOIN record.live_files USING (file_id)
-)
-QUALIFY row_number() OVER (PARTITION BY correction_id ORDER BY seq DESC) = 1;
-
 CREATE VIEW record.latest_claims AS
 FROM record.claims
 WHERE doc_id IN (

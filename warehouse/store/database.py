@@ -10,7 +10,7 @@ import duckdb
 from schemas.records import RECORDS
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.interface.errors import DamagedError, InputError
-from warehouse.store.engine import OFFLINE, Connection, connect, scan_record, sql
+from warehouse.store.engine import OFFLINE, Connection, connect, create_views, scan_record, sql
 from warehouse.store.records import Records, naming_damage
 from warehouse.store.workspace import Workspace, place
 
@@ -53,7 +53,7 @@ def _create(connection: Connection) -> None:
     for name, schema in RECORDS.items():
         connection.register("arriving", schema.empty_table())
         connection.execute(f"CREATE TABLE record.{name} AS FROM arriving")
-    connection.execute(sql("views"))
+    create_views(connection)
 
 
 def _update(workspace: Workspace, connection: Connection) -> bool:

@@ -28,6 +28,11 @@ def sql(name: str) -> str:
     return (files("warehouse") / "sql" / f"{name}.sql").read_text(encoding="utf-8")
 
 
+def create_views(connection: Connection) -> None:
+    for name in ("views", "correction_views"):
+        connection.execute(sql(name))
+
+
 @contextmanager
 def connect(area: Path, database: Path | None = None) -> Iterator[Connection]:
     """A working connection that spills into `area`."""
@@ -71,7 +76,7 @@ def over_records(workspace: Workspace) -> Iterator[Connection]:
         for name in RECORDS:
             scan_record(connection, f"{name}_files", name, records.sources(name))
             connection.execute(f"CREATE VIEW record.{name} AS FROM {name}_files")
-        connection.execute(sql("views"))
+        create_views(connection)
         yield connection
 
 
