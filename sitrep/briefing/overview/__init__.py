@@ -1,0 +1,1 @@
+"""What happened in each exercise, counted and drawn from its whole log."""
