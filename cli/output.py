@@ -45,6 +45,14 @@ def warn_of(problems: Sequence[str], what: str) -> None:
         log.warning("%s: %d in all.", what, len(problems))
 
 
+def warn_of_rows(problems: Sequence[str]) -> None:
+    log = logging.getLogger(__name__)
+    for problem in problems[:_MOST_WARNINGS]:
+        log.warning("A row is left out. %s", problem)
+    if len(problems) > _MOST_WARNINGS:
+        log.warning("%d rows are left out in all.", len(problems))
+
+
 def print_records(
     style: str, columns: Sequence[str], records: Iterable[Mapping[str, Any]], title: str = ""
 ) -> None:

@@ -10,7 +10,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from cli.main import main
-from cli.setup import create
+from cli.workspaces import create
 from sitrep.reading.assembly import TableKey
 from tests.sharing import on_shared_server, prefect_address
 from warehouse.datasets.admission import settle

@@ -1,9 +1,11 @@
 """What an editor is asked to do."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
-FUSION, SPLITTING, SHORTENING, CORRECTION = "fusion", "splitting", "shortening", "correction"
-TASKS = (FUSION, SPLITTING, SHORTENING, CORRECTION)
+Task = Literal["fusion", "splitting", "shortening", "correction"]
+TASKS: tuple[str, ...] = get_args(Task)
+FUSION, SPLITTING, SHORTENING, CORRECTION = TASKS
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,43 @@ import sys
 
 import pytest
 
-from cli.arguments import editor as editor_arguments
+from cli.main import make_app
 from sitrep import Table, Writer
-from sitrep.editor import request as editor_request
 from tests.workspaces import json_lines
 
 ROW = ["EX1", "R1", "ground", "=1대대", 12, ""]
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, cli.main; cli.main.make_parser(); print(*sys.modules)"
+    script = "import sys, cli.main; cli.main.main(['--help']); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"torch", "prefect", "pyarrow", "duckdb", "pydantic", "numpy"}
 
 
-def test_edit_offers_the_editors_tasks():
-    assert set(editor_arguments.TASKS) == set(editor_request.TASKS)
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["wirte"], "no such command"),
+        (["search", "q.txt", "--top", "0"], "above 0"),
+        (["run", "--minutes", "nan"], "above 0"),
+        (["edit", "a.txt", "--task", "[/poem]"], "[/poem]"),
+        (["promote", "writer-0"], "--reason"),
+        (["status", "--colour"], "--colour"),
+    ],
+)
+def test_a_mistaken_flag_is_named(cli, arguments, cause):
+    code, out, err = cli(*arguments)
+    assert (code, out) == (2, "")
+    assert cause in err
+
+
+def test_a_value_that_looks_like_something_else_stays_text():
+    words = ["explain", "[1]", "null", "--id", '["a"]', "none", "--source", "none", "--home=a"]
+    bound = make_app().parse_args(words)[1].arguments
+    assert [path.name for path in bound["logs"]] == ["[1]", "null"]
+    assert (bound["id"], bound["source"]) == (['["a"]', "none"], "none")
+    query = "-- every run\nFROM runs"
+    assert make_app().parse_args(["sql", query])[1].arguments == {"query": query}
 
 
 def test_init_makes_a_workspace_that_commands_find_from_below(cli, tmp_path, monkeypatch):

@@ -1,0 +1,25 @@
+"""`sitrep brief`."""
+
+from pathlib import Path
+
+from cli.options import Home, SourceName
+from flows.server.connection import prefect_for
+from warehouse.intake.arrivals import named_offers
+from warehouse.store.workspace import Workspace
+
+
+def brief(*logs: Path, source: SourceName = None, home: Home = None) -> None:
+    """Write the briefing, out/briefing.html.
+
+    Args:
+        logs: Ingest and brief these alone.
+    """
+    workspace = Workspace.open(home)
+    paths = [path.absolute() for path in logs]
+    # Mistakes are told before Prefect takes its time to start.
+    _ = workspace.settings, paths and named_offers(paths, "logs", source)
+    with prefect_for(workspace):
+        from flows.briefing import brief as flow
+
+        flow(list(map(str, paths)), source, str(workspace.home))
+    print(workspace.out / "briefing.html")
