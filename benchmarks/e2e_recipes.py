@@ -10,7 +10,7 @@ from command_line import options
 
 from sitrep import Writer
 from sitrep.training.job import Job
-from sitrep.writer.fit import fit
+from sitrep.writer.fit_network import fit_network
 from sitrep.writer.settings import WriterSettings
 
 # Without templates, so that every text is the network's.
@@ -43,7 +43,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(arguments.keep or temporary, name)
             folder.mkdir(parents=True, exist_ok=True)
-            outcome = fit(
+            outcome = fit_network(
                 train, dev, folder, WriterSettings(**RECIPES[name]), Job(minutes=arguments.minutes)
             )
             reports = Writer.load(folder).write([example.input for example in test])

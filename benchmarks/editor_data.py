@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+from sitrep.data.edit_requests import FUSION, SPLITTING, EditRequest
 from sitrep.data.example import Example
-from sitrep.editor.request import FUSION, SPLITTING, EditRequest
 from sitrep.simulator.edits import simulate_edits
 from sitrep.text.conllu import Sentence, Token, read_sentences
 from sitrep.text.tokenizers import kiwi

@@ -12,7 +12,7 @@ from sitrep.editor.card import Card
 from sitrep.editor.corpus import CONVERTED, convert, make_pairs
 from sitrep.editor.settings import PRESETS
 from sitrep.interface.options import overlaid
-from sitrep.text.analyser import load_analyser
+from sitrep.training.upstream import load_analyser
 
 
 def main() -> None:

@@ -8,16 +8,16 @@ from typing import Any
 from benchmarks.editor_data import Pairs
 from sitrep.editor.problem import TextEditing
 from sitrep.editor.settings import EditorSettings
-from sitrep.editor.system import EditorSystem
 from sitrep.metrics.settings import MetricSettings
 from sitrep.text.tokenizers import TokenizerName
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 
 
 def train(pairs: Pairs, settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     folder.mkdir(parents=True, exist_ok=True)
     started = time.process_time()
-    system = EditorSystem(EditorSettings(**settings))
+    system = entry("editor").system(EditorSettings(**settings))
     outcome = system.fit(pairs, [], {}, folder, Job())
     card = system.load(folder).editor.card
     return {
@@ -29,7 +29,9 @@ def train(pairs: Pairs, settings: dict[str, Any], folder: Path) -> dict[str, Any
 
 
 def predict(folder: Path, pairs: Pairs) -> list[str]:
-    return EditorSystem(EditorSettings()).load(folder).predict([one.input for one in pairs])
+    return (
+        entry("editor").system(EditorSettings()).load(folder).predict([one.input for one in pairs])
+    )
 
 
 def judge(pairs: Pairs, texts: list[str], tokenizer: TokenizerName) -> dict[str, float]:

@@ -13,8 +13,8 @@ from benchmarks import editor_t5
 from benchmarks.command_line import options
 from benchmarks.editor_data import wikisplit
 from benchmarks.editor_runs import show
+from sitrep.data.edit_requests import SPLITTING
 from sitrep.editor.editor import Editor
-from sitrep.editor.request import SPLITTING
 
 
 def rate(run: Callable[[list[str]], object], texts: list[str]) -> float:

@@ -18,7 +18,7 @@ from command_line import options
 from sitrep import Table, Writer
 from sitrep.data.example import Example
 from sitrep.training.job import Job
-from sitrep.writer.fit import fit
+from sitrep.writer.fit_network import fit_network
 from sitrep.writer.settings import WriterSettings
 
 
@@ -75,7 +75,7 @@ def main() -> None:
             max_source_tokens=256, max_report_tokens=96, schedule=schedule,
         )  # fmt: skip
         with tempfile.TemporaryDirectory() as folder:
-            outcome = fit(train, dev, Path(folder), settings, Job())
+            outcome = fit_network(train, dev, Path(folder), settings, Job())
             reports = Writer.load(folder).write(tables)
         texts = [report.text for report in reports]
         loose = list(map(has_loose_number, texts, tables))

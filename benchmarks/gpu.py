@@ -19,7 +19,7 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration, TrainerCallb
 
 from sitrep import linearize
 from sitrep.training.job import Job
-from sitrep.writer.fit import prepare
+from sitrep.writer.fit_network import prepare
 from sitrep.writer.settings import PRESETS, WriterSettings
 
 WARM_UP = 5

@@ -26,7 +26,7 @@ def train(shared: Path, name: str, work: Path, settings: ParserSettings) -> None
     else:
         sentences, dev = [s for at, s in enumerate(sentences) if at % 20], sentences[::20]
     job = Job(checkpoint=work / "checkpoint.safetensors", on_progress=show)
-    print(fit(examples(sentences), examples(dev), work / "model", settings, job))
+    print(fit(examples(sentences), examples(dev), {}, work / "model", settings, job))
     print(f"{time.process_time():.0f} CPU seconds in this process")
 
 

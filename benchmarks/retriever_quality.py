@@ -15,11 +15,11 @@ from sitrep.interface.options import overlaid
 from sitrep.metrics.settings import MetricSettings
 from sitrep.metrics.uncertainty import margin
 from sitrep.retriever.fit import fit
-from sitrep.retriever.index import build_index
 from sitrep.retriever.problem import Retrieval, ndcg
 from sitrep.retriever.settings import PRESETS, RetrieverSettings
-from sitrep.retriever.system import RetrieverSystem
+from sitrep.search.index import build_index
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 
 
 def bigrams(texts: list[str]) -> list[list[str]]:
@@ -45,8 +45,9 @@ def measure(name: str, data: Data, settings: RetrieverSettings, work: Path, smal
     """A model or a first index that `work` already holds is used again."""
     model, most = work / "model", work / "most"
     if not model.exists():
+        build_index(data.documents, words := work / "words")
         started = time.process_time()
-        outcome = fit(data.train, data.tuning, data.documents, model, settings, Job(minutes=45))
+        outcome = fit(data.train, data.tuning, {"index": words}, model, settings, Job(minutes=45))
         print(f"{outcome}\ntraining: {time.process_time() - started:.0f} CPU s", flush=True)
     if small:
         named = {doc_id for example in data.test for doc_id in example.references}
@@ -60,7 +61,9 @@ def measure(name: str, data: Data, settings: RetrieverSettings, work: Path, smal
             report = build_index(documents, folder, model, earlier)
             print(f"{report}: {time.process_time() - started:.0f} CPU s", flush=True)
     problem = Retrieval(MetricSettings())
-    predictions = RetrieverSystem(settings).load(model).predict([e.input for e in data.test])
+    predictions = (
+        entry("retriever").system(settings).load(model).predict([e.input for e in data.test])
+    )
     counts = problem.count(data.test, predictions)
     for metric in problem.metrics:
         print(f"{metric.name}: {metric.formula(counts[metric.name].sum(0)):.2f}")

@@ -13,8 +13,8 @@ import numpy as np
 from command_line import options
 from retriever_data import scifact
 
-from sitrep.retriever.fusion import DENSE_DEPTH
-from sitrep.retriever.vectors import VectorIndex
+from sitrep.search.fusion import DENSE_DEPTH
+from sitrep.search.vectors import VectorIndex
 
 SIZE, WIDTH, BLOCK, NOISE = 1_000_000, 128, 50_000, 0.5
 
@@ -24,7 +24,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def prepare(shared: Path, source: Path, work: Path) -> None:
-    from sitrep.retriever.towers import Tower
+    from sitrep.search.towers import Tower
 
     stored = faiss.read_index(str(source / "dense/vectors.faiss"))
     real = stored.index.reconstruct_n()

@@ -12,7 +12,7 @@ from benchmarks.summarizer_data import METRICS, lines, opinosis, rouges
 from sitrep.data.example import Example
 from sitrep.summarizer.card import Card
 from sitrep.summarizer.condensing import term_counts
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.methods import supervised
 from sitrep.summarizer.settings import DEFAULT_METHOD, METHOD_NAMES
 from sitrep.summarizer.summarizer import Summarizer
@@ -35,7 +35,9 @@ def whole(ranked: list[str], budget: int) -> str:
 
 def trained(topics: list[Example], folder: Path) -> Summarizer:
     """The classifier, and the background of the topic signatures."""
-    read = [Example(Corpus.of([topic.input], lines=True), topic.references) for topic in topics]
+    read = [
+        Example(SentencePool.of([topic.input], lines=True), topic.references) for topic in topics
+    ]
     background = term_counts(topic.input for topic in read)
     Card(background=background, classifier=supervised.train(read, np.inf, [])).save(folder)
     return Summarizer.load(folder)

@@ -14,7 +14,7 @@ from benchmarks.command_line import options
 from benchmarks.summarizer_data import lines, opinosis
 from sitrep.data.documents import Document
 from sitrep.summarizer.condensing import Request, condense
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.methods.catalogue import EXTRACTIVE
 from sitrep.summarizer.resources import Resources
 from sitrep.summarizer.selection import Budget
@@ -74,10 +74,12 @@ def beside_sumy(shared: Path, patience: int) -> None:
 def at_scale(shared: Path) -> None:
     text = "\n".join(distinct_sentences(shared, 101_000))
     started = time.perf_counter()
-    read = Corpus.of([Document("", text)], lines=True).where(range(100_000))  # some have no word
+    read = SentencePool.of([Document("", text)], lines=True).where(
+        range(100_000)
+    )  # some have no word
     print(f"{len(read):,} sentences, tokenized in {time.perf_counter() - started:.1f} s")
     for method in (name for name in EXTRACTIVE if name != "supervised"):
-        fresh = Corpus(read.passages, read.wordings)  # no matrix is left from another method
+        fresh = SentencePool(read.passages, read.wordings)  # no matrix is left from another method
         took = seconds(partial(condense, fresh, Request(method, Budget(10)), Resources()))
         print(f"{method}: {took:.1f} s")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

@@ -23,7 +23,7 @@ from sitrep import Writer, linearize
 from sitrep.artifacts.pretrained import locate
 from sitrep.training.device import has_fast_bf16
 from sitrep.training.job import Job
-from sitrep.writer.fit import prepare
+from sitrep.writer.fit_network import prepare
 from sitrep.writer.linearize import Mark
 from sitrep.writer.settings import WriterSettings
 

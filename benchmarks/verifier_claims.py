@@ -17,7 +17,7 @@ from command_line import options
 
 from sitrep.data.documents import LABELS
 from sitrep.interface.options import overlaid
-from sitrep.retriever.index import Index, build_index
+from sitrep.search.index import Index, build_index
 from sitrep.training.job import Job
 from sitrep.verifier.card import Card
 from sitrep.verifier.claim_only import ClaimOnly
@@ -161,7 +161,10 @@ def main():
         job = Job(checkpoint=arguments.work / f"{name}.safetensors", parent=parent, on_progress=log)
         settings = VerifierSettings(**overlaid(RECIPES[name], arguments.settings))
         examples = ([one for claim in part for one in of_claim(claim)] for part in (train, dev))
-        print(fit(*examples, index, folder, settings, job), f"{time.process_time():.0f} CPU s")
+        print(
+            fit(*examples, {"index": index}, folder, settings, job),
+            f"{time.process_time():.0f} CPU s",
+        )
     score(name, folder, index, dev if arguments.on_tuning_set else test)
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sitrep.interface.errors import DamagedError, InputError, SitrepError
     from sitrep.metrics.scoring import Score, score
     from sitrep.parser.parser import Parser
-    from sitrep.retriever.index import Hit, Index, build_index
+    from sitrep.search.index import Hit, Index, build_index
     from sitrep.summarizer.profile import Profile
     from sitrep.summarizer.summarizer import Summarizer
     from sitrep.summarizer.summary import Summary
@@ -45,6 +45,15 @@ keep_former_names(
         "sitrep.training": "systems",
     },
 )
+keep_former_names(
+    "sitrep.retriever",
+    {
+        "sitrep.search": "card dense fusion index index_files lexical passages towers vectors",
+        "sitrep.text": "terms",
+    },
+)
+keep_former_names("sitrep.verifier", {"sitrep.text": "tfidf", "sitrep.training": "stages"})
+keep_former_names("sitrep.editor", {"sitrep.data": "request:edit_requests"})
 
 # A name's module is imported when it is first used, so that one system does not wait for all.
 _HOMES = {
@@ -56,7 +65,7 @@ _HOMES = {
     "facts.report": "Flag Report Statement Value",
     "metrics.scoring": "Score score",
     "parser.parser": "Parser",
-    "retriever.index": "Hit Index build_index",
+    "search.index": "Hit Index build_index",
     "summarizer.profile": "Profile",
     "summarizer.summarizer": "Summarizer",
     "summarizer.summary": "Summary",

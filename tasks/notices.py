@@ -10,7 +10,7 @@ from urllib.request import Request, urlopen
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
-from sitrep.metrics.gate import Verdict
+from sitrep.metrics.gate import Ruling
 from warehouse.intake.ingestion import Receipt
 from warehouse.models.evaluations import Evaluation
 from warehouse.store.runs import Run
@@ -37,7 +37,7 @@ def show_metrics(system: str, evaluations: dict[str, Evaluation]) -> None:
     create_table_artifact(rows, key=f"{system}-metrics", description=f"The {system}'s metrics.")
 
 
-def show_verdict(system: str, model_id: str, verdict: Verdict) -> None:
+def show_verdict(system: str, model_id: str, verdict: Ruling) -> None:
     reason = re.sub(r"([\\`*_\[\]<>&!#|~])", r"\\\1", verdict.reason)  # it may quote a report type
     create_markdown_artifact(
         f"**{verdict.decision}** `{model_id}`\n\n{reason}", key=f"{system}-gate"

@@ -104,7 +104,7 @@ def writer_folder():
     """A tiny real writer, trained on synthetic tables. No template stands in for its network."""
     from benchmarks.stand_ins import simulated_examples
     from sitrep.training.job import Job
-    from sitrep.writer.fit import fit
+    from sitrep.writer.fit_network import fit_network
     from sitrep.writer.settings import WriterSettings
 
     chosen = WriterSettings(
@@ -116,7 +116,7 @@ def writer_folder():
 
     def fill(folder):
         examples = simulated_examples(900)
-        fit(examples[::2], examples[1::20], folder, chosen, Job())
+        fit_network(examples[::2], examples[1::20], folder, chosen, Job())
 
     return sharing.once("writer", fill)
 

@@ -14,7 +14,7 @@ from sitrep.data.documents import Claim, Document
 from sitrep.reading.files import find_files
 from sitrep.reading.kinds import DOCUMENTS
 from sitrep.reading.reader import read
-from sitrep.text.analyser import load_analyser
+from sitrep.training.upstream import load_analyser
 from warehouse.datasets.claims import claim_settings, generated_claims, reply_cache
 from warehouse.intake.screening import screen
 from warehouse.store.catalogue import Catalogue

@@ -12,8 +12,8 @@ from rich.text import Text
 from cli.models import model_folder
 from cli.options import Format, Home, Model
 from cli.output import print_records, printable
+from sitrep.data.edit_requests import Task
 from sitrep.editor.editor import Edited, Editor
-from sitrep.editor.request import Task
 from sitrep.interface.errors import InputError
 from sitrep.reading.lines import read_lines
 

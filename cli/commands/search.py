@@ -11,7 +11,7 @@ from cli.output import print_records
 from sitrep.interface.errors import InputError
 from sitrep.interface.progress import in_chunks
 from sitrep.reading.lines import read_lines
-from sitrep.retriever.index import Hit, Index
+from sitrep.search.index import Hit, Index
 
 _LONGEST_QUERY = 10_000
 

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from sitrep.facts.figures import cardinal, figures
 from sitrep.facts.negation import is_negated
-from sitrep.retriever.terms import terms
 from sitrep.text.analyser import Analyser
+from sitrep.text.terms import terms
 
 _YES_OR_NO = re.compile(r"(?i)^(?:(yes|네|예)|no|아니[요오])[,.!] ?|^(?:(네)|아니[요오]) ")
 _CONTENT = ("noun", "name", "verb", "adjective")

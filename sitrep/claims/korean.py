@@ -17,9 +17,9 @@ from sitrep.claims.topics import (
 from sitrep.facts.figures import exact_numbers
 from sitrep.facts.language import language
 from sitrep.text.analyser import Analyser, Word
+from sitrep.text.hangul import OPEN, final_of, respelled
 from sitrep.text.particles import agree, leading_particle
 
-_NIEUN, _RIEUL, _BIEUP, _BIEUP_SIOT, _SSANG_SIOT = 4, 8, 17, 18, 20  # among the 28 finals
 _OPENER = re.compile(r"^(?:그러나|하지만|그리고|또한|한편|그런데|따라서|그래서|또),? ")
 _JOINT = re.compile(r"(?<=[가-힣])(?:고|으?며|지만|으나),? (?!하|한다|했|있|싶)")
 _CALENDAR = {"월": range(1, 13), "일": range(1, 29), "시": range(1, 24), "분": range(1, 60)}
@@ -57,7 +57,7 @@ class Korean:
         sentence, found, start = _OPENER.sub("", sentence), [], 0
         for joint in () if re.search("[\"“'‘]", sentence) else _JOINT.finditer(sentence):
             last = sentence[joint.start() - 1]
-            if _final(last) == _SSANG_SIOT or (last == "이" and joint[0].startswith("며")):
+            if final_of(last) == "ㅆ" or (last == "이" and joint[0].startswith("며")):
                 found.append(sentence[start : joint.start()] + "다.")
                 start = joint.end()
         return [*found, sentence[start:]]
@@ -122,30 +122,22 @@ def _endings(clause: str) -> tuple[str, str]:
     text = clause.rstrip(".!。 ")
     if len(text) < 3:
         return text, text
-    body, last, final = text[:-1], text[-2], _final(text[-2])
-    if text.endswith("니다") and _final(text[-3]) == _BIEUP:
+    body, last, final = text[:-1], text[-2], final_of(text[-2])
+    if text.endswith("니다") and final_of(text[-3]) == "ㅂ":
         return body + "까", text
-    if text[-1] in "다음" and final in (_SSANG_SIOT, _BIEUP_SIOT):
+    if text[-1] in "다음" and final in ("ㅆ", "ㅄ"):
         return body + "는가", body + "습니다"
     if text.endswith("는다"):
         return body + "가", text[:-2] + "습니다"
     if text[-1] in "함됨":
-        return _closed(text, 0) + "는가", _closed(text, _BIEUP) + "니다"
+        return respelled(text, final=OPEN) + "는가", respelled(text, final="ㅂ") + "니다"
     if text[-1] == "임":
         return body + "인가", body + "입니다"
-    if text[-1] != "다" or final in (_RIEUL, _BIEUP):  # no verb, or one that may be irregular
+    if text[-1] != "다" or final in ("ㄹ", "ㅂ"):  # no verb, or one that may be irregular
         return text, text
-    if final == _NIEUN:
-        return _closed(body, 0) + "는가", _closed(body, _BIEUP) + "니다"
-    if final:
+    if final == "ㄴ":
+        return respelled(body, final=OPEN) + "는가", respelled(body, final="ㅂ") + "니다"
+    if final != OPEN:
         return body + "은가", body + "습니다"
     stem = body if last in "이하니크르쁘" else body + "이"  # 이다 loses its 이 after a vowel
-    return _closed(stem, _NIEUN) + "가", _closed(stem, _BIEUP) + "니다"
-
-
-def _final(character: str) -> int:
-    return (ord(character) - ord("가")) % 28 if "가" <= character <= "힣" else 0
-
-
-def _closed(text: str, final: int) -> str:
-    return text[:-1] + chr(ord(text[-1]) - _final(text[-1]) + final)
+    return respelled(stem, final="ㄴ") + "가", respelled(stem, final="ㅂ") + "니다"

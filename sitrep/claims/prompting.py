@@ -22,7 +22,7 @@ _BUILT_IN = Path(__file__).with_name("prompts")
 _FIELD = re.compile(r"\{(\w+)\}")
 
 
-class Wording(Options):
+class StepPrompt(Options):
     instruction: str
     template: str
 
@@ -39,10 +39,10 @@ class Shot(Options):
 class Prompts(Options):
     """One language's file. Each example serves all four steps."""
 
-    topic: Wording
-    question: Wording
-    answer: Wording
-    false_answer: Wording
+    topic: StepPrompt
+    question: StepPrompt
+    answer: StepPrompt
+    false_answer: StepPrompt
     examples: tuple[Shot, ...] = ()
 
     @model_validator(mode="after")

@@ -6,9 +6,8 @@ Kiwi's own `join` is not used, because it writes 하으나 and 짓었.
 
 import re
 
-_VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
-_FINALS = " ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
-_OPEN = " "
+from sitrep.text.hangul import OPEN, final_of, respelled, vowel_of
+
 _CONTRACTED = {"ㅗ": "ㅘ", "ㅜ": "ㅝ", "ㅚ": "ㅙ", "ㅣ": "ㅕ"} | {v: v for v in "ㅏㅓㅐㅔㅕ"}
 
 _REGULAR_BIEUP = re.compile("(?:[입잡씹좁접뽑업집꼽]|수줍)$")
@@ -36,84 +35,73 @@ def is_syllable(character: str) -> bool:
 
 def attach(stem: str, ending: str, regular: bool = False, long: bool = False) -> str:
     """`regular` tells 걷어 from 걸어. `long` prefers 하였 and 되었 to 했 and 됐."""
-    final = _final(stem)
+    final = final_of(stem)
     irregular = not regular and bool(
         _IRREGULAR.search(stem) or (final == "ㅂ" and not _REGULAR_BIEUP.search(stem))
     )
-    first = _with(ending[0], final=_OPEN)
+    first = respelled(ending[0], final=OPEN)
     if first == "어":
-        return _before_eo(stem, _final(ending[0]), irregular, long) + ending[1:]
+        return _before_eo(stem, final_of(ending[0]), irregular, long) + ending[1:]
     if first == "으":
         return _before_eu(stem, ending, irregular)
-    if final in (_OPEN, "ㄹ") and ending.startswith(("습", "는다")):
-        return _with(stem, final=_final(ending[0])) + ending[1:]
-    return (_with(stem, final=_OPEN) if final == "ㄹ" and ending[0] in "는느네" else stem) + ending
+    if final in (OPEN, "ㄹ") and ending.startswith(("습", "는다")):
+        return respelled(stem, final=final_of(ending[0])) + ending[1:]
+    return (
+        respelled(stem, final=OPEN) if final == "ㄹ" and ending[0] in "는느네" else stem
+    ) + ending
 
 
 def short_copula(before: str, ending: str) -> str:
     """The copula with its ending. After a vowel it shrinks: 의사다, 의사였다."""
     full = attach("이", ending)
-    if not is_syllable(before[-1:]) or _final(before) != _OPEN or full[0] != "이":
+    if not is_syllable(before[-1:]) or final_of(before) != OPEN or full[0] != "이":
         return full
-    return _with("여", final=_final(full[1])) + full[2:] if full[1] in "어었" else full[1:]
+    return respelled("여", final=final_of(full[1])) + full[2:] if full[1] in "어었" else full[1:]
 
 
 def _before_eu(stem: str, ending: str, irregular: bool) -> str:
-    final, added, rest = _final(stem), _final(ending[0]), ending[1:]
+    final, added, rest = final_of(stem), final_of(ending[0]), ending[1:]
     if irregular and final in "ㄷㅅ":
-        return _with(stem, final="ㄹ" if final == "ㄷ" else _OPEN) + ending
+        return respelled(stem, final="ㄹ" if final == "ㄷ" else OPEN) + ending
     if irregular:
-        stem = _with(stem, final=_OPEN) + ("우" if final == "ㅂ" else "")
+        stem = respelled(stem, final=OPEN) + ("우" if final == "ㅂ" else "")
     elif final == "ㄹ":
         if added == "ㅁ":
-            return _with(stem, final="ㄻ") + rest
-        if added == _OPEN and not rest.startswith(("니", "나", "냐", "시", "세")):
+            return respelled(stem, final="ㄻ") + rest
+        if added == OPEN and not rest.startswith(("니", "나", "냐", "시", "세")):
             return stem + rest
-    elif final != _OPEN:
+    elif final != OPEN:
         return stem + ending
-    return _with(stem, final=added) + rest
+    return respelled(stem, final=added) + rest
 
 
 def _before_eo(stem: str, added: str, irregular: bool, long: bool) -> str:
     """The stem with 어, closed by `added`."""
-    vowel, final = _vowel(stem), _final(stem)
-    apart = _with("아" if vowel in "ㅏㅑㅗ" and final != "ㅆ" else "어", final=added)
+    vowel, final = vowel_of(stem), final_of(stem)
+    apart = respelled("아" if vowel in "ㅏㅑㅗ" and final != "ㅆ" else "어", final=added)
     if irregular and final == "ㅂ":
-        return _with(stem, final=_OPEN) + _with("와" if stem[-1] in "돕곱" else "워", final=added)
+        return respelled(stem, final=OPEN) + respelled(
+            "와" if stem[-1] in "돕곱" else "워", final=added
+        )
     if irregular and final == "ㅎ":
-        return _with(stem, {"ㅑ": "ㅒ", "ㅕ": "ㅖ"}.get(vowel, "ㅐ"), added)
+        return respelled(stem, {"ㅑ": "ㅒ", "ㅕ": "ㅖ"}.get(vowel, "ㅐ"), added)
     if irregular:
-        return _with(stem, final="ㄹ" if final == "ㄷ" else _OPEN) + apart
-    if final != _OPEN or _NEVER_CONTRACTS.match(stem):
+        return respelled(stem, final="ㄹ" if final == "ㄷ" else OPEN) + apart
+    if final != OPEN or _NEVER_CONTRACTS.match(stem):
         return stem + apart
     if stem[-1] == "하":
-        return stem + _with("여", final=added) if long else _with(stem, "ㅐ", added)
+        return stem + respelled("여", final=added) if long else respelled(stem, "ㅐ", added)
     if vowel == "ㅡ":
         return _without_eu(stem, added)
     if vowel not in _CONTRACTED or (long and vowel in "ㅗㅜㅚ" and stem[-1] not in "오우"):
         return stem + apart
-    return _with(stem, _CONTRACTED[vowel], added)
+    return respelled(stem, _CONTRACTED[vowel], added)
 
 
 def _without_eu(stem: str, added: str) -> str:
     if stem.endswith(("이르", "푸르")):
-        return stem + _with("러", final=added)
+        return stem + respelled("러", final=added)
     before = stem[:-1]
-    last = _with(stem[-1], "ㅏ" if before and _vowel(before) in "ㅏㅗ" else "ㅓ", added)
+    last = respelled(stem[-1], "ㅏ" if before and vowel_of(before) in "ㅏㅗ" else "ㅓ", added)
     doubles = before and stem[-1] == "르" and not _DROPS_EU.search(stem)
-    return (_with(before, final="ㄹ") if doubles else before) + last
-
-
-def _vowel(word: str) -> str:
-    return _VOWELS[(ord(word[-1]) - ord("가")) // 28 % 21]
-
-
-def _final(word: str) -> str:
-    return _FINALS[(ord(word[-1]) - ord("가")) % 28]
-
-
-def _with(word: str, vowel: str = "", final: str = "") -> str:
-    """The word with another vowel or final in its last syllable."""
-    lead = (ord(word[-1]) - ord("가")) // (21 * 28)
-    rest = _VOWELS.index(vowel or _vowel(word)) * 28 + _FINALS.index(final or _final(word))
-    return word[:-1] + chr(ord("가") + lead * 21 * 28 + rest)
+    return (respelled(before, final="ㄹ") if doubles else before) + last

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from sitrep.data.edit_requests import CORRECTION
 from sitrep.editor.corpus import Tagged
 from sitrep.editor.lexicon import name
-from sitrep.editor.request import CORRECTION
 from sitrep.editor.tags import KEEP, changes
 from sitrep.editor.units import ENDINGS, STEMS
 

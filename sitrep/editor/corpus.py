@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sitrep.data.edit_requests import EditRequest
 from sitrep.data.example import Example
 from sitrep.editor.conversion import Converter, align
 from sitrep.editor.phrases import needed
-from sitrep.editor.request import EditRequest
 from sitrep.editor.segmentation import Segmented, segment
 from sitrep.editor.tags import Phrase, Tag
 from sitrep.interface.progress import in_chunks

@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from sitrep.artifacts.manifest import verify_if_sealed
+from sitrep.data.edit_requests import CORRECTION, TASKS
 from sitrep.editor.card import PARSER, Card
 from sitrep.editor.difference import Edit, difference
 from sitrep.editor.pronouns import Pronouns
-from sitrep.editor.request import CORRECTION, TASKS
 from sitrep.editor.review import Review
 from sitrep.editor.segmentation import segment
 from sitrep.editor.tags import realize
 from sitrep.interface.errors import InputError
 from sitrep.interface.progress import in_chunks
 from sitrep.reading.limits import MAX_CELL_CHARACTERS
-from sitrep.text.analyser import Analyser, load_analyser
+from sitrep.text.analyser import Analyser
 from sitrep.text.sentences import sentence_spans
+from sitrep.training.upstream import load_analyser
 
 if TYPE_CHECKING:
     from sitrep.editor.tagger import Tagger

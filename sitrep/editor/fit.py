@@ -1,7 +1,7 @@
 """Trains an editor and saves it as a self-contained folder."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,19 +13,19 @@ from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
 from sitrep.artifacts.folders import include
+from sitrep.data.edit_requests import TASKS, EditRequest
 from sitrep.data.example import Example
 from sitrep.editor.card import ENCODER, PARSER, WEIGHTS, Card
 from sitrep.editor.corpus import Tagged
-from sitrep.editor.items import Item, collate, make_items, readable
+from sitrep.editor.items import TaggingItem, collate, make_items, readable
 from sitrep.editor.lessons import prepare
 from sitrep.editor.network import NEVER, Network
-from sitrep.editor.request import TASKS, EditRequest
 from sitrep.editor.settings import EditorSettings
 from sitrep.interface.errors import InputError
-from sitrep.text.analyser import load_analyser
 from sitrep.text.encoder import Encoder
 from sitrep.training.job import Job, Outcome
 from sitrep.training.loop import Loop
+from sitrep.training.upstream import load_analyser
 
 _MOST_DEV_PAIRS = 1000  # checks must stay a small part of the time budget
 _DECODER_RATE = 2e-3  # AdamW's rate for the new decoder, whatever suits a pretrained encoder
@@ -34,14 +34,14 @@ _DECODER_RATE = 2e-3  # AdamW's rate for the new decoder, whatever suits a pretr
 def fit(
     train: Sequence[Example[EditRequest]],
     dev: Sequence[Example[EditRequest]],
+    upstream: Mapping[str, Path],
     folder: Path,
     settings: EditorSettings,
     job: Job,
-    parser: Path | None = None,
 ) -> Outcome:
     torch.manual_seed(job.seed)
     by_morpheme = settings.unit == "morpheme"
-    parser = parser if by_morpheme and settings.analyser == "parser" else None
+    parser = upstream.get("parser") if by_morpheme and settings.analyser == "parser" else None
     dev = Random(job.seed).sample(dev, min(len(dev), _MOST_DEV_PAIRS))
     lessons = prepare(train, dev, load_analyser(parser) if by_morpheme else None, settings)
     card, notes = lessons.card, lessons.notes
@@ -78,7 +78,7 @@ def _starting_point(
     return Encoder.create(settings.encoder, (readable(one.source.text, False) for one in corpus))
 
 
-def _items(corpus: Sequence[Tagged], encoder: Encoder, card: Card) -> list[Item]:
+def _items(corpus: Sequence[Tagged], encoder: Encoder, card: Card) -> list[TaggingItem]:
     numbers = {tag: number for number, tag in enumerate(card.tags)}
     sources, tasks = [one.source for one in corpus], [one.task for one in corpus]
     return [
@@ -92,7 +92,7 @@ def _items(corpus: Sequence[Tagged], encoder: Encoder, card: Card) -> list[Item]
     ]
 
 
-def _prior(items: Sequence[Item], tags: int) -> Tensor:
+def _prior(items: Sequence[TaggingItem], tags: int) -> Tensor:
     """Each task's log share of each tag, so that training starts from the right frequencies."""
     counts = torch.zeros(len(TASKS), tags)
     seen = Counter(
@@ -107,7 +107,7 @@ def _prior(items: Sequence[Item], tags: int) -> Tensor:
     return (counts / counts.sum(1, keepdim=True)).log().clamp(min=NEVER)
 
 
-def _askable(item: Item, prior: Tensor) -> Item:
+def _askable(item: TaggingItem, prior: Tensor) -> TaggingItem:
     """A tag that the task never used in train cannot be learned, and would swamp the dev loss."""
     possible = (prior[TASKS.index(item.slice), item.labels] > NEVER).tolist()
     return replace(item, taught=[a and b for a, b in zip(item.taught, possible, strict=True)])

@@ -9,8 +9,8 @@ from random import Random
 import torch
 from torch import Tensor
 
+from sitrep.data.edit_requests import TASKS
 from sitrep.editor.lexicon import RARE, Lexicon, shape
-from sitrep.editor.request import TASKS
 from sitrep.editor.segmentation import Segmented
 from sitrep.text.encoder import Encoder, pad
 from sitrep.text.subwords import Tokens
@@ -19,7 +19,7 @@ _HIDDEN_UNITS = 0.05  # in training, so that a tag does not hang on its neighbou
 
 
 @dataclass(frozen=True)
-class Item:
+class TaggingItem:
     """The encoder reads the text as it is written; `pieces` gives each unit's piece in it."""
 
     slice: str
@@ -48,7 +48,7 @@ def readable(text: str, pretrained: bool) -> str:
 
 def make_items(
     sources: Sequence[Segmented], tasks: Sequence[str], encoder: Encoder, lexicon: Lexicon
-) -> list[Item]:
+) -> list[TaggingItem]:
     pretrained = bool(encoder.settings.pretrained)
     encoded = encoder.subwords.encode([readable(one.text, pretrained) for one in sources])
     items = []
@@ -56,11 +56,11 @@ def make_items(
         ends = [end for _, end in tokens.offsets[1:-1]]
         pieces = [1 + bisect_right(ends, start) for start in source.starts]
         names, shapes = list(map(lexicon.number, source.units)), list(map(shape, source.units))
-        items.append(Item(task, tokens, pieces, names, shapes))
+        items.append(TaggingItem(task, tokens, pieces, names, shapes))
     return items
 
 
-def collate(items: Sequence[Item], random: Random | None = None) -> dict[str, Tensor]:
+def collate(items: Sequence[TaggingItem], random: Random | None = None) -> dict[str, Tensor]:
     columns = ["pieces", "names", "shapes", *(["labels", "taught"] if items[0].labels else [])]
     batch = {column: _padded([getattr(item, column) for item in items]) for column in columns}
     if random:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sitrep.data.edit_requests import CORRECTION, TASKS, EditRequest
 from sitrep.data.example import Example
 from sitrep.editor import corpus
 from sitrep.editor.card import Card
@@ -13,7 +14,6 @@ from sitrep.editor.lexicon import Lexicon
 from sitrep.editor.phrases import PhraseVocabulary
 from sitrep.editor.precedents import learn_precedents
 from sitrep.editor.pronouns import Pronouns
-from sitrep.editor.request import CORRECTION, TASKS, EditRequest
 from sitrep.editor.settings import EditorSettings
 from sitrep.editor.tags import DELETE, KEEP
 from sitrep.interface.errors import InputError

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sitrep.data.edit_requests import TASKS
 from sitrep.editor.card import Card
 from sitrep.editor.lexicon import SHAPES
-from sitrep.editor.request import TASKS
 from sitrep.text.bert import attend
 from sitrep.text.encoder import Encoder
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from sitrep.data.edit_requests import CORRECTION
 from sitrep.editor.corpus import Tagged
 from sitrep.editor.lexicon import name
-from sitrep.editor.request import CORRECTION
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import KEEP, Tag
 from sitrep.editor.units import END

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sitrep.data.edit_requests import EditRequest
 from sitrep.data.example import Example
 from sitrep.editor.difference import difference
 from sitrep.editor.protection import violation
-from sitrep.editor.request import EditRequest
 from sitrep.metrics.metric import Counts, Metric, ratio
 from sitrep.metrics.sari import Sari
 from sitrep.metrics.scoring import score

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise, takewhile
 from unicodedata import normalize
 
-from sitrep.editor.request import SHORTENING
+from sitrep.data.edit_requests import SHORTENING
 from sitrep.facts.literals import Given, as_scanned, as_written
 from sitrep.facts.negation import differ_in_negation
 from sitrep.text.sentences import split_sentences

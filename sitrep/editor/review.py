@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from sitrep.data.edit_requests import CORRECTION, SPLITTING
 from sitrep.editor.precedents import places
 from sitrep.editor.protection import violation
-from sitrep.editor.request import CORRECTION, SPLITTING
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import KEEP, Tag, changes, realize
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
+from sitrep.data.edit_requests import SPLITTING, TASKS
 from sitrep.editor.card import ENCODER, WEIGHTS, Card
 from sitrep.editor.decoding import decode
 from sitrep.editor.items import collate, make_items, readable
 from sitrep.editor.network import NEVER, Network
-from sitrep.editor.request import SPLITTING, TASKS
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import Tag
 from sitrep.text.encoder import Encoder

@@ -1,13 +1,17 @@
 """A text's words, without their endings."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache
+from threading import Lock
 from typing import NamedTuple
 
-from sitrep.facts.language import is_hangul, pattern, source
+from Stemmer import Stemmer
+
+from sitrep.facts.language import is_hangul, merged, pattern, source
 
 WORD = re.compile(r"[가-힣]+|\d*[^\W\d_가-힣][^\W_가-힣]*(?:-[^\W\d_가-힣]+)*")
+
+_STEMMER, _STEMMING = Stemmer("english", 0), Lock()
 
 
 class Word(NamedTuple):
@@ -16,11 +20,15 @@ class Word(NamedTuple):
     stem: str
 
 
-@cache
-def _english() -> Callable[[str], str]:
-    import Stemmer
+@lru_cache(maxsize=1 << 17)
+def english_stem(word: str) -> str:
+    """Of a word in lower case."""
+    with _STEMMING:  # the stemmer is not safe in threads
+        return _STEMMER.stemWord(word)
 
-    return Stemmer.Stemmer("english").stemWord
+
+def stop_words(use: str) -> frozenset[str]:
+    return frozenset(merged("stop_words")[use].split())
 
 
 @cache
@@ -32,7 +40,7 @@ def _korean_ending() -> re.Pattern[str]:
 def stem(word: str) -> str:
     """A Korean word keeps two syllables, so that 속도 does not lose a particle that it lacks."""
     if not is_hangul(word[0]):
-        return _english()(word.lower())
+        return english_stem(word.lower())
     if none := pattern("none", "cues").match(word):
         return none[0][0]
     ending = _korean_ending().search(word, 2)

@@ -11,6 +11,12 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    def pretrained_models(self) -> list[str]:
+        """What the `pretrained` settings name, here and in the groups below."""
+        groups = (value for _, value in self if isinstance(value, Options))
+        own = [name] if (name := getattr(self, "pretrained", None)) else []
+        return own + [name for group in groups for name in group.pretrained_models()]
+
 
 def overlaid(base: Any, top: Any) -> Any:
     """`top` laid over `base`, table by table."""

@@ -12,7 +12,7 @@ from sitrep.metrics.uncertainty import margin
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ruling:
     decision: Literal["promote", "reject", "inconclusive"]
     reason: str
 
@@ -31,21 +31,21 @@ class Gate:
 
     def against_baseline(
         self, challenger: Scores, baseline: Scores, may_tie: bool = False
-    ) -> Verdict:
+    ) -> Ruling:
         """`may_tie` is for a model that holds its baseline, and may have chosen it throughout."""
         if not challenger:
-            return Verdict("inconclusive", "There is no gate or dev example to judge it on.")
+            return Ruling("inconclusive", "There is no gate or dev example to judge it on.")
         scores = _compared(self.metric, challenger, baseline, "baseline")
         if untrue := self._more_faults(challenger, baseline, "baseline"):
             return untrue
         gain = challenger.value(self.metric) - baseline.value(self.metric)
         if gain > 0 or (may_tie and gain == 0):
-            return Verdict("promote", f"First model: {scores}.")
-        return Verdict("reject", f"No better than the baseline: {scores}.")
+            return Ruling("promote", f"First model: {scores}.")
+        return Ruling("reject", f"No better than the baseline: {scores}.")
 
-    def against_champion(self, challenger: Scores, champion: Scores) -> Verdict:
+    def against_champion(self, challenger: Scores, champion: Scores) -> Ruling:
         if not challenger:
-            return Verdict("inconclusive", "There is no gate example to compare the models on.")
+            return Ruling("inconclusive", "There is no gate example to compare the models on.")
         if untrue := self._more_faults(challenger, champion, "champion"):
             return untrue
         gain = challenger.value(self.metric) - champion.value(self.metric)
@@ -55,26 +55,26 @@ class Gate:
             groups = len(set(challenger.groups))
             scores += f" in {groups} groups; gain {gain:+.2f} ± {spread:.2f}"
             if gain + spread < 0:
-                return Verdict("reject", f"Worse: {scores}.")
+                return Ruling("reject", f"Worse: {scores}.")
         if harm := self._harm(challenger, champion):
-            return Verdict("reject", harm)
+            return Ruling("reject", harm)
         is_truer = self._more_faults(champion, challenger, "challenger")
         if is_truer and gain > -self.settings.min_gain:
-            return Verdict("promote", f"Fewer faults, and no worse: {scores}.")
+            return Ruling("promote", f"Fewer faults, and no worse: {scores}.")
         if gain < self.settings.min_gain or gain <= 0:
-            return Verdict("inconclusive", f"Gains less than {self.settings.min_gain}: {scores}.")
+            return Ruling("inconclusive", f"Gains less than {self.settings.min_gain}: {scores}.")
         if spread is None:
-            return Verdict("inconclusive", f"One group cannot tell gain from chance: {scores}.")
+            return Ruling("inconclusive", f"One group cannot tell gain from chance: {scores}.")
         if gain <= spread:
-            return Verdict("inconclusive", f"The gain may be chance: {scores}.")
-        return Verdict("promote", f"Better: {scores}.")
+            return Ruling("inconclusive", f"The gain may be chance: {scores}.")
+        return Ruling("promote", f"Better: {scores}.")
 
-    def _more_faults(self, challenger: Scores, rival: Scores, role: str) -> Verdict | None:
+    def _more_faults(self, challenger: Scores, rival: Scores, role: str) -> Ruling | None:
         for metric in self.faults:
             new, old = (int(side.counts[metric.name][:, 0].sum()) for side in (challenger, rival))
             if new > old:
                 counted = f"{new} {metric.name} against the {role}'s {old}"
-                return Verdict("reject", f"Less true: {counted} on {len(challenger)} examples.")
+                return Ruling("reject", f"Less true: {counted} on {len(challenger)} examples.")
         return None
 
     def _margin(self, challenger: Scores, champion: Scores) -> float | None:

@@ -1,5 +1,6 @@
 """Scores any texts against their references, with the code that scores our own models."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -11,7 +12,7 @@ from sitrep.metrics.sari import sari
 from sitrep.text.sentences import split_sentences
 from sitrep.text.tokenizers import Tokenizer, TokenizerName
 
-_SPLIT_MARK = "<::::>"  # WikiSplit's, between sentences
+_SEPARATOR = re.compile(r"<[^\w\s<>]{3,}>")  # as corpora put between sentences; it is no word
 
 
 @dataclass(frozen=True)
@@ -118,9 +119,7 @@ def _sari(
 ) -> Score:
     found = []
     for source, text, own in zip(sources, texts, references, strict=True):
-        old, new, *wanted = tokenize(
-            [one.replace(_SPLIT_MARK, " ") for one in (source, text, *own)]
-        )
+        old, new, *wanted = tokenize([_SEPARATOR.sub(" ", one) for one in (source, text, *own)])
         found.append(sari(old, new, wanted))
     parts = {name: 100 * fmean(getattr(one, name) for one in found) for name in found[0]._fields}
     return Score("sari", fmean(parts.values()), f"refs:all|{tokenize.signature}|delete:f1", parts)

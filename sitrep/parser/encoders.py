@@ -8,7 +8,7 @@ from sitrep.parser.syllables import BORDER, GRAMS, LETTER_COUNT, LETTERS, SPACE
 from sitrep.text.encoder import Encoder
 
 
-class Table(nn.Embedding):
+class ZeroEmbedding(nn.Embedding):
     """Starts at zero, so that a rare row holds what it learned and no noise.
 
     Optimizers move a weight by a share of its size, so the rows are stored small and scaled up.
@@ -57,9 +57,9 @@ class SyllableEncoder(nn.Module):
     def __init__(self, grams: int, shape: Shape, dropout: float, context: Encoder | None) -> None:
         super().__init__()
         size, self._rate = shape.embedding, dropout
-        self.grams = Table(grams + 1, size)
-        self.letters = Table(LETTER_COUNT, size)
-        self.borders = Table(SPACE + 1, size)
+        self.grams = ZeroEmbedding(grams + 1, size)
+        self.letters = ZeroEmbedding(LETTER_COUNT, size)
+        self.borders = ZeroEmbedding(SPACE + 1, size)
         self.context, self.subwords = context, context.subwords if context else None
         self.from_context = nn.Linear(context.width, 5 * size) if context else None
         self.dropout = SharedDropout(dropout)
@@ -89,7 +89,7 @@ class SyntaxEncoder(nn.Module):
         super().__init__()
         size = shape.syntax_lstm
         self.syllables = (
-            Table(grams + 1, shape.embedding) if shape.syntax_reads != "words" else None
+            ZeroEmbedding(grams + 1, shape.embedding) if shape.syntax_reads != "words" else None
         )
         self.inputs = nn.Linear(
             shape.embedding if self.syllables else 4 * shape.syllable_lstm, size

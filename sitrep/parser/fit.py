@@ -1,6 +1,6 @@
 """Trains a parser and saves it as a self-contained folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
@@ -13,7 +13,7 @@ from sitrep.interface.errors import InputError
 from sitrep.parser.card import Card
 from sitrep.parser.categories import learn_categories
 from sitrep.parser.derivations import Derivation, derive
-from sitrep.parser.items import Collator, Item, for_task, make_items
+from sitrep.parser.items import Collator, DerivationItem, for_task, make_items
 from sitrep.parser.lexicon import Lexicon
 from sitrep.parser.names import Names
 from sitrep.parser.network import Network, Task
@@ -26,6 +26,7 @@ from sitrep.text.encoder import Encoder
 from sitrep.training.job import Job, Outcome
 from sitrep.training.loop import Loop
 from sitrep.training.settings import Schedule
+from sitrep.training.stages import Stages
 
 _MOST_DEV = 1000  # sentences: checks must stay a small part of the time budget
 
@@ -42,6 +43,7 @@ class Stage:
 def fit(
     train: Sequence[Example[str]],
     dev: Sequence[Example[str]],
+    upstream: Mapping[str, Path],
     folder: Path,
     settings: ParserSettings,
     job: Job,
@@ -63,19 +65,13 @@ def fit(
     del derivations
 
     stages = _stages(settings, goes_on=parent is not None)
-    outcomes = list(_train(stages, card, *items, folder, replace(job, parent=parent)))
+    outcome = _train(stages, card, *items, folder, replace(job, parent=parent))
     notes = {
         f"sentences have over {LONGEST} syllables and are left out": len(train) - len(sentences),
         "sentences have no heads, and "
         + ("teach morphology alone" if len(stages) > 1 else "are left out"): treeless,
     }
-    return replace(
-        outcomes[-1],
-        steps=sum(outcome.steps for outcome in outcomes),
-        seconds=sum(outcome.seconds for outcome in outcomes),
-        resumed_at=sum(outcome.resumed_at for outcome in outcomes),
-        notes=tuple(f"{count} {what}" for what, count in notes.items() if count),
-    )
+    return replace(outcome, notes=tuple(f"{n} {what}" for what, n in notes.items() if n))
 
 
 def _sentences(examples: Sequence[Example[str]]) -> list[Sentence]:
@@ -124,36 +120,26 @@ def _stages(settings: ParserSettings, goes_on: bool) -> list[Stage]:
 def _train(
     stages: Sequence[Stage],
     card: Card,
-    train: Sequence[Item],
-    dev: Sequence[Item],
+    train: Sequence[DerivationItem],
+    dev: Sequence[DerivationItem],
     folder: Path,
     job: Job,
-) -> Iterator[Outcome]:
+) -> Outcome:
+    """Its dev loss, and what ended it, are the last stage's."""
     earlier: Network | None = None
-    steps, seconds, done = 0, 0.0, 0.0
+    budget = Stages(job, {stage.task: stage.share for stage in stages})
     for stage in stages:
         torch.manual_seed(job.seed)
         network = _starting_point(stage.task, card, job.parent, earlier)
-        checkpoint = job.checkpoint
-        own = replace(
-            job,
-            minutes=max(job.minutes * (done + stage.share) - seconds / 60, 1e-6),
-            checkpoint=checkpoint and checkpoint.with_stem(f"{checkpoint.stem}-{stage.task}"),
-        )
         data = for_task(train, stage.task), for_task(dev, stage.task)
-        loop = Loop(network, *data, Collator(network.encoder.subwords), stage.schedule, own)
-        for at in loop:
-            share = done + at.share * stage.share
-            job.on_progress(
-                replace(at, step=steps + at.step, share=share, seconds=seconds + at.seconds)
-            )
-        if loop.accelerator.is_main_process and stage.task in served_tasks(card.settings):
+        collate = Collator(network.encoder.subwords)
+        budget.run(loop := Loop(network, *data, collate, stage.schedule, budget.begin(stage.task)))
+        if budget.is_main and stage.task in served_tasks(card.settings):
             folder.mkdir(parents=True, exist_ok=True)
             save_network(network, folder)
             card.save(folder)
-        yield loop.outcome
-        earlier, done = network, done + stage.share
-        steps, seconds = steps + loop.outcome.steps, seconds + loop.outcome.seconds
+        earlier = network
+    return replace(budget.outcome(), dev_loss=loop.outcome.dev_loss, ended_by=loop.outcome.ended_by)
 
 
 def _starting_point(

@@ -20,7 +20,7 @@ _REPLAYED_TOGETHER = 1024
 
 
 @dataclass(frozen=True)
-class Item:
+class DerivationItem:
     """`targets` gives each state's action as a row of its output layer.
 
     `given` is each syllable's action, `word_ends` each word's last syllable, and `heads` each
@@ -48,7 +48,9 @@ class Item:
         return len(self.states)
 
 
-def make_items(derivations: Sequence[Derivation], grams: Grams, actions: Actions) -> list[Item]:
+def make_items(
+    derivations: Sequence[Derivation], grams: Grams, actions: Actions
+) -> list[DerivationItem]:
     items = []
     ordered = sorted(derivations, key=lambda derivation: len(derivation.actions))
     for start in range(0, len(ordered), _REPLAYED_TOGETHER):
@@ -56,7 +58,7 @@ def make_items(derivations: Sequence[Derivation], grams: Grams, actions: Actions
     return items
 
 
-def for_task(items: Sequence[Item], task: Task) -> list[Item]:
+def for_task(items: Sequence[DerivationItem], task: Task) -> list[DerivationItem]:
     """A sentence with no tree teaches morphology alone."""
     usable = [item for item in items if item.has_tree or task == "morphology"]
     if task == "joint":
@@ -76,7 +78,7 @@ class Collator:
 
     subwords: Subwords | None
 
-    def __call__(self, items: Sequence[Item], random: Random | None) -> dict[str, Tensor]:
+    def __call__(self, items: Sequence[DerivationItem], random: Random | None) -> dict[str, Tensor]:
         batch = make_batch([item.syllables for item in items], self.subwords)
         features = batch["features"].numpy()
         for row, item in enumerate(items):
@@ -97,7 +99,9 @@ class Collator:
         return batch | {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
-def _replayed(derivations: Sequence[Derivation], grams: Grams, actions: Actions) -> list[Item]:
+def _replayed(
+    derivations: Sequence[Derivation], grams: Grams, actions: Actions
+) -> list[DerivationItem]:
     sentences = grams.read([derivation.text for derivation in derivations])
     # Dev may hold a tag or label that train lacks. Another of its kind stands in, unscored.
     stand_ins = {action.kind: number for action, number in actions.ids.items()}
@@ -120,7 +124,7 @@ def _replayed(derivations: Sequence[Derivation], grams: Grams, actions: Actions)
         given = np.append(own[(kinds == SPLIT) | (kinds == MERGE)], 0)
         heads = _run_heads(sentence, ends, derivation.tree.heads)
         parts = states[row, :steps].copy(), targets[row, :steps].copy(), given, ends, heads
-        items.append(Item(sentence, *parts, derivation.has_tree))
+        items.append(DerivationItem(sentence, *parts, derivation.has_tree))
     return items
 
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding_bag, pad
 
-from sitrep.parser.encoders import SharedDropout, SyllableEncoder, SyntaxEncoder, Table
+from sitrep.parser.encoders import SharedDropout, SyllableEncoder, SyntaxEncoder, ZeroEmbedding
 from sitrep.parser.heads import HeadScorer
 from sitrep.parser.settings import ParserSettings
 from sitrep.parser.states import LABELS, SITUATION, SYLLABLES, TAGS, WORDS
@@ -55,20 +55,22 @@ class Network(nn.Module):
         self.tags_words, self.parses = task != "syntax", task != "morphology"
         self.encoder = SyllableEncoder(grams, shape, dropout, context)
         self.from_syllables = nn.Linear(2 * shape.syllable_lstm, _SYLLABLE_SLOTS * shape.state)
-        self.situations = Table(len(Situation), shape.state)
-        self.tags = Table(len(actions.tags) * _TAG_SLOTS, shape.state)
+        self.situations = ZeroEmbedding(len(Situation), shape.state)
+        self.tags = ZeroEmbedding(len(actions.tags) * _TAG_SLOTS, shape.state)
         self.history = nn.LSTM(shape.state, shape.state_lstm, batch_first=True)
         self.dropout = SharedDropout(dropout)
         outputs = shape.state + shape.state_lstm
         self.morphology_head = (
             nn.Linear(outputs, len(actions.morphology)) if self.tags_words else None
         )
-        self.given = None if self.tags_words else Table(len(actions.all), 5 * shape.embedding)
+        self.given = (
+            None if self.tags_words else ZeroEmbedding(len(actions.all), 5 * shape.embedding)
+        )
         self.syntax_head, self.governors = None, None
         if self.parses:
             self.syntax = SyntaxEncoder(grams, shape, dropout)
             self.from_words = nn.Linear(2 * shape.syntax_lstm, _WORD_SLOTS * shape.state)
-            self.labels = Table(len(actions.labels) * _LABEL_SLOTS, shape.state)
+            self.labels = ZeroEmbedding(len(actions.labels) * _LABEL_SLOTS, shape.state)
             self.syntax_head = nn.Linear(outputs, len(actions.syntax))
             if settings.head_weight and shape.syntax_reads == "words":
                 self.governors = HeadScorer(2 * shape.syntax_lstm)
@@ -80,7 +82,7 @@ class Network(nn.Module):
     def read(self, *batches: dict[str, Tensor]) -> Memory:
         """Small batches pad little. Their sentences are numbered on, as if they were one."""
         fixed = [self.situations, self.tags, *([self.labels] if self.parses else [])]
-        tables = [table.weight * Table.SCALE for table in fixed]
+        tables = [table.weight * ZeroEmbedding.SCALE for table in fixed]
         syllable_rows, word_rows, units_of, scores = [], [], [], []
         for batch in batches:
             given = self.given(self._thinned(batch["given"])) if self.given else None

@@ -14,6 +14,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from sitrep.text.hangul import letters
+
 Ints = NDArray[np.int64]
 
 LONGEST = 400  # syllables that are parsed at once
@@ -24,7 +26,7 @@ GRAMS, LETTERS, BORDER = slice(0, 5), slice(5, 8), 8
 NO_BORDER, RUN_END, SPACE = range(3)
 LETTER_COUNT = 19 + 21 + 28 + 8
 
-_END, _SPACE, _FIRST_SYLLABLE, _SYLLABLES = ord("\n"), ord(" "), 0xAC00, 11172
+_END, _SPACE = ord("\n"), ord(" ")
 _DIGIT, _LOWER, _UPPER, _LETTER, _OPENER, _CLOSER, _PUNCTUATION, _SYMBOL = range(68, 76)
 _KINDS = {"Ll": _LOWER, "Lu": _UPPER, "Ps": _OPENER, "Pi": _OPENER, "Pe": _CLOSER, "Pf": _CLOSER}
 _BROAD_KINDS = {"N": _DIGIT, "L": _LETTER, "P": _PUNCTUATION}
@@ -97,8 +99,8 @@ def _describe(texts: Sequence[str]) -> Ints:
 @cache
 def _character(code: int) -> tuple[int, int, int, int]:
     """The code that n-grams use, and three letters. All digits are one."""
-    if 0 <= (number := code - _FIRST_SYLLABLE) < _SYLLABLES:
-        return code, number // 588, 19 + number // 28 % 21, 40 + number % 28
+    if own := letters(chr(code)):
+        return code, own[0], 19 + own[1], 40 + own[2]
     category = unicodedata.category(chr(code))
     kind = _KINDS.get(category) or _BROAD_KINDS.get(category[0], _SYMBOL)
     return ord("0") if category == "Nd" else max(code, 1), kind, kind, kind

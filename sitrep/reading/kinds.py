@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from sitrep.data.documents import LABELS
-from sitrep.editor.request import TASKS
+from sitrep.data.edit_requests import TASKS
 from sitrep.reading.claims import claim_of
 from sitrep.reading.limits import MAX_CELL_CHARACTERS, MAX_DOCUMENT_CHARACTERS
 from sitrep.text.conllu import read_sentence

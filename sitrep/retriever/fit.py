@@ -1,7 +1,7 @@
 """Trains the dual encoder, weighs it against BM25, and saves it as a self-contained folder."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import chain
@@ -13,12 +13,13 @@ import torch
 from sitrep.data.documents import Document
 from sitrep.data.example import Example
 from sitrep.interface.errors import InputError
-from sitrep.retriever.card import PASSAGE, QUESTION, Card, encoder_id
 from sitrep.retriever.items import Collator, Collection
 from sitrep.retriever.objective import DualEncoder
 from sitrep.retriever.settings import RetrieverSettings
-from sitrep.retriever.towers import Tower
 from sitrep.retriever.weighing import USUAL_WEIGHT, choose_weight
+from sitrep.search.card import PASSAGE, QUESTION, Card, encoder_id
+from sitrep.search.index import Index
+from sitrep.search.towers import Tower
 from sitrep.text.encoder import Encoder
 from sitrep.training.job import Job, Outcome
 from sitrep.training.loop import Loop
@@ -31,12 +32,13 @@ _FEWEST_WEIGHED, _MOST_WEIGHED = 100, 3000  # passages
 def fit(
     train: Sequence[Example[str]],
     dev: Sequence[Example[str]],
-    documents: Sequence[Document],
+    upstream: Mapping[str, Path],
     folder: Path,
     settings: RetrieverSettings,
     job: Job,
 ) -> Outcome:
     """A document that no example names may belong to test, so it is not even a negative."""
+    documents = Index.load(upstream["index"]).documents
     started = time.monotonic()
     learned, seen = _named(documents, train), _named(documents, [*train, *dev])
     if not learned:

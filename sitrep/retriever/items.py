@@ -13,11 +13,11 @@ from torch import Tensor
 
 from sitrep.data.documents import Document
 from sitrep.data.example import Example
-from sitrep.retriever.fusion import best_documents
-from sitrep.retriever.lexical import Lexical
-from sitrep.retriever.passages import Passages
 from sitrep.retriever.settings import RetrieverSettings
-from sitrep.retriever.towers import Tower
+from sitrep.search.fusion import best_documents
+from sitrep.search.lexical import Lexical
+from sitrep.search.passages import Passages
+from sitrep.search.towers import Tower
 from sitrep.text.encoder import pad
 
 _SPARE_NEGATIVES = 2  # of each question, so that epochs differ
@@ -32,7 +32,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Item:
+class QuestionItem:
     """`passage` and `negatives` are titled texts, each with its document's number."""
 
     passage: tuple[int, str]
@@ -72,7 +72,9 @@ class Collection:
         pairs = zip(examples, relevant, strict=True)
         return [Question(example.input, frozenset(own)) for example, own in pairs if own]
 
-    def items(self, examples: Sequence[Example[str]], settings: RetrieverSettings) -> list[Item]:
+    def items(
+        self, examples: Sequence[Example[str]], settings: RetrieverSettings
+    ) -> list[QuestionItem]:
         """An example names a document. Its passage that BM25 likes best is taken as the answer."""
         passages, wanted = self.lexical.passages, settings.hard_negatives + _SPARE_NEGATIVES
         asked: dict[int, list[tuple[Question, list[int]]]] = defaultdict(list)
@@ -91,7 +93,7 @@ class Collection:
             for start in range(0, len(own), size):
                 questions, wrongs = zip(*own[start : start + size], strict=True)
                 negatives = tuple(map(named, dict.fromkeys(chain(*wrongs))))
-                items.append(Item(named(passage), questions, negatives))
+                items.append(QuestionItem(named(passage), questions, negatives))
         return items
 
 
@@ -100,7 +102,7 @@ class Collator:
     tower: Tower
     hard_negatives: int
 
-    def __call__(self, items: Sequence[Item], random: Random | None) -> dict[str, Tensor]:
+    def __call__(self, items: Sequence[QuestionItem], random: Random | None) -> dict[str, Tensor]:
         shown = [item.passage for item in items]
         for item in items:
             size = min(self.hard_negatives, len(item.negatives))

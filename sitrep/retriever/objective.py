@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from sitrep.retriever.towers import Tower
+from sitrep.search.towers import Tower
 
 _CPU_GROUP = 8
 

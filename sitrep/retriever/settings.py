@@ -1,14 +1,12 @@
 """The retriever's settings and presets."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from sitrep.interface.options import Options
-from sitrep.text.encoder_settings import EncoderSettings
+from sitrep.text.encoder_settings import EncoderSettings, Pooling
 from sitrep.training.settings import Schedule
-
-Pooling = Literal["weighted", "first"]
 
 
 class RetrieverSettings(Options):

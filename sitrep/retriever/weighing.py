@@ -7,11 +7,11 @@ import numpy as np
 
 from sitrep.data.documents import PEOPLE, Document
 from sitrep.data.example import Example
-from sitrep.retriever.fusion import DENSE_DEPTH, Match, best_documents, scale_bm25, scale_dense
 from sitrep.retriever.items import Collection
 from sitrep.retriever.objective import DualEncoder
-from sitrep.retriever.passages import passage_spans
 from sitrep.retriever.problem import DEPTH, ndcg
+from sitrep.search.fusion import DENSE_DEPTH, Match, best_documents, scale_bm25, scale_dense
+from sitrep.search.passages import passage_spans
 
 USUAL_WEIGHT = 0.3
 _WEIGHTS = np.linspace(0, 1, 21)

@@ -10,7 +10,7 @@ from string import Formatter
 
 from sitrep.interface.errors import InputError
 from sitrep.simulator import particles
-from sitrep.simulator.subjects import NAMES, SUBJECTS, Fact, Subject
+from sitrep.simulator.subjects import NAMES, SUBJECTS, Detail, Subject
 
 _COLUMNS = {
     "documents": ("doc_id", "title", "text"),
@@ -69,7 +69,7 @@ def _invent(rng: Random, subject: Subject, name: str) -> Iterator[tuple[str, Row
     value = {fact: rng.choice(fact.values) for fact in subject.facts}
     sentence = {fact: _fill(fact.sentence, name=name, v=value[fact]) for fact in stated}
 
-    def claim(fact: Fact, said: object, label: str) -> tuple[str, Row]:
+    def claim(fact: Detail, said: object, label: str) -> tuple[str, Row]:
         text = _fill(fact.claim, name=name, v=said)
         asked = {"question": _fill(fact.question, name=name), "answer": text}
         evidence = json.dumps([sentence[fact]] if fact in sentence else [], ensure_ascii=False)

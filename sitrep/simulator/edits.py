@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 
-from sitrep.editor.request import CORRECTION, FUSION, SHORTENING, SPLITTING
+from sitrep.data.edit_requests import CORRECTION, FUSION, SHORTENING, SPLITTING
 from sitrep.interface.errors import InputError
 from sitrep.simulator.schedule import play
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sitrep.interface.errors import InputError
-from sitrep.summarizer.corpus import MAX_SENTENCE_CHARACTERS, Corpus, Vector, scaled
+from sitrep.summarizer.corpus import MAX_SENTENCE_CHARACTERS, SentencePool, Vector, scaled
 from sitrep.summarizer.focus import Focus
 from sitrep.summarizer.indicative import describe
 from sitrep.summarizer.methods.catalogue import ABSTRACTIVE, EXTRACTIVE
@@ -37,11 +37,11 @@ def method_name(typed: str) -> MethodName:
     raise InputError(f"There is no method named {typed}. Choose from: {', '.join(METHOD_NAMES)}.")
 
 
-def term_counts(corpora: Iterable[Corpus]) -> Counter[str]:
+def term_counts(corpora: Iterable[SentencePool]) -> Counter[str]:
     return Counter(term for one in corpora for wording in one.wordings for term in wording.terms)
 
 
-def condense(corpus: Corpus, request: Request, resources: Resources) -> Summary:
+def condense(corpus: SentencePool, request: Request, resources: Resources) -> Summary:
     notes = []
     if corpus.too_long:
         notes.append(
@@ -74,8 +74,8 @@ def condense(corpus: Corpus, request: Request, resources: Resources) -> Summary:
 
 
 def _candidates(
-    corpus: Corpus, weights: Vector, request: Request, context: Context
-) -> tuple[str, Corpus, Vector]:
+    corpus: SentencePool, weights: Vector, request: Request, context: Context
+) -> tuple[str, SentencePool, Vector]:
     name = request.method
     if request.indicative:
         draft = Draft(describe(corpus, weights, request.budget.words), 1, 0)
@@ -93,10 +93,12 @@ def _candidates(
     return name, corpus, _weighted(EXTRACTIVE[name](corpus, context), weights)
 
 
-def _written(drafts: list[Draft], corpus: Corpus) -> Corpus:
+def _written(drafts: list[Draft], corpus: SentencePool) -> SentencePool:
     passages = [replace(corpus.passages[d.row], text=d.text, start=None, end=None) for d in drafts]
     wordings = zip(analyse([draft.text for draft in drafts]), drafts, strict=True)
-    return Corpus(passages, [replace(own, gist=d.version_of or own.gist) for own, d in wordings])
+    return SentencePool(
+        passages, [replace(own, gist=d.version_of or own.gist) for own, d in wordings]
+    )
 
 
 def _weighted(scores: Vector, weights: Vector) -> Vector:

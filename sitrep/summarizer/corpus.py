@@ -16,6 +16,7 @@ from sitrep.data.documents import Document
 from sitrep.interface.errors import InputError
 from sitrep.summarizer.wording import Wording, analyse
 from sitrep.text.sentences import sentence_spans
+from sitrep.text.tfidf import idf
 
 Vector = NDArray[np.float64]
 
@@ -42,7 +43,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Corpus:
+class SentencePool:
     """`too_long` counts the sentences that were left out for their length."""
 
     passages: Sequence[Passage]
@@ -50,7 +51,7 @@ class Corpus:
     too_long: int = 0
 
     @classmethod
-    def of(cls, documents: Sequence[Document], lines: bool = False) -> Corpus:
+    def of(cls, documents: Sequence[Document], lines: bool = False) -> SentencePool:
         """With `lines`, each line is a sentence that stands alone: its position means nothing."""
         if (size := sum(len(document.text) for document in documents)) > MAX_CHARACTERS:
             raise InputError(
@@ -65,11 +66,11 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.passages)
 
-    def where(self, rows: Sequence[int]) -> Corpus:
+    def where(self, rows: Sequence[int]) -> SentencePool:
         if len(rows) == len(self):
             return self
         passages, wordings = [self.passages[r] for r in rows], [self.wordings[r] for r in rows]
-        return Corpus(passages, wordings, self.too_long)
+        return SentencePool(passages, wordings, self.too_long)
 
     @cached_property
     def words(self) -> Vector:
@@ -95,7 +96,7 @@ class Corpus:
 
     @cached_property
     def idf(self) -> Vector:
-        return np.log((1 + len(self)) / (1 + self.presence.sum(axis=0))) + 1
+        return idf(len(self), self.presence.sum(axis=0))
 
     @cached_property
     def vectors(self) -> csr_array:
@@ -108,7 +109,7 @@ class Corpus:
         counts = self.counts if wordings is self.wordings else count_matrix(terms, self.vocabulary)
         weighted = counts.multiply(self.idf * list(map(_weight, self.vocabulary))).tocsr()
         unknown = [sum(_weight(t) ** 2 for t in own if t not in self.vocabulary) for own in terms]
-        squares = weighted.power(2).sum(axis=1) + np.array(unknown) * (np.log1p(len(self)) + 1) ** 2
+        squares = weighted.power(2).sum(axis=1) + np.array(unknown) * idf(len(self), 0) ** 2
         return weighted.multiply(1 / np.sqrt(np.maximum(squares, 1e-12))[:, None]).tocsr()
 
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -15,7 +15,7 @@ from sitrep.interface.errors import InputError
 from sitrep.metrics.settings import MetricSettings
 from sitrep.summarizer.card import NEURAL, PARSER, Card
 from sitrep.summarizer.condensing import Request, condense, term_counts
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.methods import neural, supervised
 from sitrep.summarizer.problem import Summarization
 from sitrep.summarizer.resources import Resources
@@ -33,12 +33,12 @@ _CLASSIFIER_SHARE, _NEURAL_SHARE = 0.15, 0.6
 def fit(
     train: Sequence[Example[Document]],
     dev: Sequence[Example[Document]],
-    parser: Path | None,
+    upstream: Mapping[str, Path],
     folder: Path,
     settings: SummarizerSettings,
     job: Job,
 ) -> Outcome:
-    started = time.monotonic()
+    started, parser = time.monotonic(), upstream.get("parser")
     deadline, notes = started + 60 * job.minutes, list[str]()
     train = _sample(train, settings.max_train_documents, job.seed, "train", notes)
     dev = _sample(dev, settings.max_dev_documents, job.seed, "dev", notes)
@@ -86,15 +86,17 @@ def _sample(
     return Random(seed).sample(usable, most)
 
 
-def _read(examples: Iterable[Example[Document]]) -> list[Example[Corpus]]:
-    corpora = (Example(Corpus.of([one.input]), one.references, one.example_id) for one in examples)
+def _read(examples: Iterable[Example[Document]]) -> list[Example[SentencePool]]:
+    corpora = (
+        Example(SentencePool.of([one.input]), one.references, one.example_id) for one in examples
+    )
     return [example for example in corpora if example.input]
 
 
 def _compare(
     methods: Sequence[MethodName],
     dev: Sequence[Example[Document]],
-    held: Sequence[Example[Corpus]],
+    held: Sequence[Example[SentencePool]],
     resources: Resources,
     deadline: float,
     notes: list[str],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitrep.interface.errors import InputError
-from sitrep.summarizer.corpus import Corpus, Vector, scaled
+from sitrep.summarizer.corpus import SentencePool, Vector, scaled
 from sitrep.summarizer.profile import Profile
 from sitrep.summarizer.sentiment import polarity
 from sitrep.summarizer.wording import Wording, analyse, is_korean
@@ -27,7 +27,7 @@ class Focus:
         if self.sentiment not in (None, *_SIGNS):
             raise InputError(f"{self.sentiment} is no sentiment. Choose from: {', '.join(_SIGNS)}.")
 
-    def weigh(self, corpus: Corpus) -> tuple[Vector, str]:
+    def weigh(self, corpus: SentencePool) -> tuple[Vector, str]:
         """The weights, and why they are all 0 if they are."""
         weights = np.array([_HEADING if one.is_heading else 1 for one in corpus.passages], float)
         for factor, why in (
@@ -41,19 +41,19 @@ class Focus:
                 return weights, why
         return weights, ""
 
-    def _relevance(self, corpus: Corpus) -> Vector | float:
+    def _relevance(self, corpus: SentencePool) -> Vector | float:
         if self.query is None:
             return 1
         found = _mentions(corpus, self.query, "The query")
         rarity = np.log((1 + len(corpus)) / (1 + found.sum(axis=1))) + 1
         return scaled(rarity @ found) ** 3
 
-    def _mood(self, corpus: Corpus) -> Vector | float:
+    def _mood(self, corpus: SentencePool) -> Vector | float:
         if self.sentiment is None:
             return 1
         return np.sign(list(map(polarity, corpus.wordings))) == _SIGNS[self.sentiment]
 
-    def _taste(self, corpus: Corpus) -> Vector | float:
+    def _taste(self, corpus: SentencePool) -> Vector | float:
         if self.profile is None:
             return 1
         likes, dislikes = (
@@ -62,12 +62,12 @@ class Focus:
         )
         return np.where(dislikes, 0, 1.0 + _LIKED * likes)
 
-    def _novelty(self, corpus: Corpus) -> Vector:
+    def _novelty(self, corpus: SentencePool) -> Vector:
         known = {wording.gist for wording in self.read}
         return np.array([wording.gist not in known for wording in corpus.wordings], float)
 
 
-def _mentions(corpus: Corpus, text: str, what: str) -> np.ndarray:
+def _mentions(corpus: SentencePool, text: str, what: str) -> np.ndarray:
     """(the text's terms, sentences). A Korean noun also counts inside a longer one: 철원군."""
     (wording,) = analyse([text])
     if not (terms := dict.fromkeys(wording.terms or wording.tokens)):

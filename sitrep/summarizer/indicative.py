@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitrep.summarizer.corpus import Corpus, Vector
+from sitrep.summarizer.corpus import SentencePool, Vector
 from sitrep.summarizer.wording import PREDICATE, english_words, is_korean, stem
 from sitrep.text.particles import agree
 
 _MOST_TOPICS = 5
 
 
-def describe(corpus: Corpus, weights: Vector, words: float) -> str:
+def describe(corpus: SentencePool, weights: Vector, words: float) -> str:
     """One sentence in the input's main language, with as many topics as `words` allow."""
     korean = 2 * sum(is_korean(passage.text) for passage in corpus.passages) >= len(corpus)
     titles = list({passage.source: passage.title for passage in corpus.passages}.values())
@@ -26,7 +26,7 @@ def describe(corpus: Corpus, weights: Vector, words: float) -> str:
     return text
 
 
-def _topics(corpus: Corpus, weights: Vector) -> list[str]:
+def _topics(corpus: SentencePool, weights: Vector) -> list[str]:
     terms = list(corpus.vocabulary)
     ranked = np.argsort(-(weights @ corpus.presence) * corpus.idf, kind="stable")
     named = (terms[column] for column in ranked)
@@ -34,7 +34,7 @@ def _topics(corpus: Corpus, weights: Vector) -> list[str]:
     return [_as_written(term, corpus) for term in topics[:_MOST_TOPICS]]
 
 
-def _as_written(term: str, corpus: Corpus) -> str:
+def _as_written(term: str, corpus: SentencePool) -> str:
     row = next(row for row, wording in enumerate(corpus.wordings) if term in wording.terms)
     return next((w for w in english_words(corpus.passages[row].text) if stem(w) == term), term)
 

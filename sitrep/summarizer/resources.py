@@ -1,13 +1,26 @@
 """What a method may need beyond the text. Models are loaded when one first asks for them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
+from sitrep.data.table import Table
+from sitrep.facts.report import Report
 from sitrep.interface.errors import InputError
 from sitrep.summarizer.card import NEURAL, Card, network_in
-from sitrep.text.analyser import Analyser, load_analyser
-from sitrep.writer.writer import Writer
+from sitrep.text.analyser import Analyser
+from sitrep.training.systems import entry
+from sitrep.training.upstream import load_analyser
+
+
+class TableWriter(Protocol):
+    """What the method neural needs of the writer that it has trained."""
+
+    def can_read(self, table: Table) -> bool: ...
+
+    def write(self, tables: Sequence[Table]) -> list[Report]: ...
 
 
 @dataclass
@@ -36,6 +49,6 @@ class Resources:
         return load_analyser(parser) if parser is None or isinstance(parser, Path) else parser
 
     @cached_property
-    def writer(self) -> Writer:
+    def writer(self) -> TableWriter:
         assert self.folder is not None
-        return Writer.load(self.folder / NEURAL)
+        return entry("writer").open(self.folder / NEURAL)

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitrep.summarizer.corpus import Corpus, Vector
+from sitrep.summarizer.corpus import SentencePool, Vector
 from sitrep.summarizer.wording import NEGATED, Wording
 
 DIVERSITY = 0.7
@@ -36,7 +36,7 @@ class _Said:
 
 
 def select(
-    corpus: Corpus,
+    corpus: SentencePool,
     scores: Vector,
     budget: Budget,
     read: Sequence[Wording] = (),
@@ -78,7 +78,7 @@ def select(
     return chosen
 
 
-def _next(gains: Vector, corpus: Corpus, room: float, chosen: Sequence[int]) -> int | None:
+def _next(gains: Vector, corpus: SentencePool, room: float, chosen: Sequence[int]) -> int | None:
     """The last few words of a budget are left unused, rather than spent on a poor sentence."""
     best = int(gains.argmax())
     if corpus.words[best] <= room:

@@ -1,11 +1,11 @@
 """The summarizer's settings and presets."""
 
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pydantic import Field
 
 from sitrep.interface.options import Options
-from sitrep.writer.settings import WriterSettings
+from sitrep.training.systems import entry
 
 MethodName = Literal[
     "consensus", "lead", "features", "signatures", "textrank", "lexrank", "graphsum", "clustering",
@@ -14,6 +14,11 @@ MethodName = Literal[
 METHOD_NAMES: tuple[MethodName, ...] = get_args(MethodName)
 DEFAULT_METHOD: MethodName = "consensus"
 DEFAULT_SENTENCES = 3
+
+if TYPE_CHECKING:
+    NeuralSettings = Options
+else:
+    NeuralSettings = entry("writer").settings_type
 
 
 class SummarizerSettings(Options):
@@ -34,7 +39,10 @@ class SummarizerSettings(Options):
     source_words: int = Field(
         120, ge=10, description="A longer input is condensed to this before `neural` reads it."
     )
-    neural: WriterSettings = WriterSettings()
+    neural: NeuralSettings = NeuralSettings()
+
+    def pretrained_models(self) -> list[str]:
+        return super().pretrained_models() if "neural" in self.methods else []
 
 
 SETTINGS = SummarizerSettings

@@ -81,7 +81,7 @@ class Summarizer:
         text on other topics, for the method `signatures`.
         """
         from sitrep.summarizer.condensing import Request, condense, method_name, term_counts
-        from sitrep.summarizer.corpus import Corpus
+        from sitrep.summarizer.corpus import SentencePool
         from sitrep.summarizer.focus import Focus
         from sitrep.summarizer.selection import Budget
         from sitrep.summarizer.translation import check_language, translate
@@ -91,13 +91,13 @@ class Summarizer:
         self._resources.check(name)
         check_language(language, self._language_model)
         _check_budget(sentences, words, ratio)
-        read = Corpus.of(_documents(already_read), lines).wordings
+        read = SentencePool.of(_documents(already_read), lines).wordings
         focus = Focus(query, read, profile, sentiment)
-        corpus = Corpus.of(_documents(documents), lines)
+        corpus = SentencePool.of(_documents(documents), lines)
         share = max(1, round(ratio * len(corpus))) if ratio else inf
         usual = inf if words or ratio else card.sentences
         budget = Budget(min(sentences or usual, share), words or inf)
-        others = term_counts([Corpus.of(_documents(background), lines)])
+        others = term_counts([SentencePool.of(_documents(background), lines)])
         summary = condense(
             corpus, Request(name, budget, focus, indicative, others), self._resources
         )

@@ -8,21 +8,12 @@ from itertools import pairwise
 from sys import intern
 from unicodedata import normalize
 
-import Stemmer
-
 from sitrep.facts.tokens import COMPASS, ENGLISH_WORD, NEGATIONS
+from sitrep.facts.wording import english_stem, stop_words
 from sitrep.interface.progress import in_chunks
 from sitrep.text.analyser import KiwiAnalyser, Morpheme, Word
 
-STOP_WORDS = frozenset(
-    """a about above after again all also am an and any are as at be because been before being
-    below between both but by can could did do does doing down during each even few for from further
-    had has have having he her here hers him his how however i if in into is it its itself just may
-    me might more most much must my no nor not of off on once only or other our ours out over own
-    quite rather really same shall she should so some such than that the their theirs them then
-    there these they this those though through thus to too under until up upon us very was we were
-    what when where whether which while who whom whose why will with would yet you your""".split()  # noqa: SIM905
-)
+STOP_WORDS = stop_words("summary")
 NEGATED = "¬"
 PREDICATE = "-"  # ends the term of a Korean verb or adjective
 
@@ -35,7 +26,6 @@ _PLACE_ROLES = frozenset(("에", "에서", "로", "까지", "부터"))
 _PLAIN_ENDINGS = frozenset(
     ("다", "ᆫ다", "는다", "습니다", "ᆸ니다", "음", "ᆷ", "어요", "었", "았", "였", "시", "으시")
 )
-_STEMMER = Stemmer.Stemmer("english", 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +62,7 @@ def analyse(texts: Sequence[str]) -> list[Wording]:
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     lower = word.lower()
-    return intern(lower if lower in STOP_WORDS else _STEMMER.stemWord(lower))
+    return intern(lower if lower in STOP_WORDS else english_stem(lower))
 
 
 def english_words(text: str) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from sitrep.text.tokenizers import kiwi
@@ -83,12 +82,3 @@ def _words(sentence: str, tokens: Sequence[Any]) -> list[Word]:
         Word(sentence[start:end], start, end, tuple(morphemes))
         for (start, end), morphemes in zip(spans, inside, strict=True)
     ]
-
-
-def load_analyser(parser: Path | None = None) -> Analyser:
-    """The trained parser in this folder, or else Kiwi."""
-    if parser is None:
-        return KiwiAnalyser()
-    from sitrep.parser.parser import Parser
-
-    return Parser.load(parser)

@@ -1,8 +1,12 @@
 """Which text encoder a system starts from, and how much of it is trained."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from sitrep.interface.options import Options
+
+Pooling = Literal["weighted", "first"]
 
 
 class EncoderSettings(Options):

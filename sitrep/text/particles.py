@@ -2,6 +2,8 @@
 
 import re
 
+from sitrep.text.hangul import OPEN, final_of
+
 # Each is written "after a consonant/after a vowel".
 PARTICLES = ("은/는", "이/가", "을/를", "과/와", "으로/로")
 
@@ -11,7 +13,6 @@ _AT_START = re.compile(
     r"|으?로(?=(?:부터|서|써)?[의는도만]?(?![가-힣])))"
     r"(?:(?<=[과와로])|(?![가-힣]))"
 )
-_RIEUL = 8  # index of ㄹ among the 28 finals of a Hangul syllable
 _DIGITS = "영일이삼사오육칠팔구"
 _LETTERS = {"l": "엘", "m": "엠", "n": "엔", "r": "알"}  # the others end in a vowel
 _UNITS = {
@@ -29,8 +30,8 @@ def leading_particle(text: str) -> tuple[str, int] | None:
 def agree(word: str, particle: str) -> str:
     """The form of `particle` that follows `word`."""
     closed, open_ = particle.split("/")
-    final = (ord(_last_syllable(word)) - ord("가")) % 28
-    return open_ if final == 0 or (final == _RIEUL and open_ == "로") else closed
+    final = final_of(_last_syllable(word))
+    return open_ if final == OPEN or (final == "ㄹ" and open_ == "로") else closed
 
 
 def with_article(text: str, word: str) -> str:

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 OVERALL = ""
 
 
-class Item(Protocol):
+class Batchable(Protocol):
     """`count` examples that are batched together, with `weight` terms in the loss."""
 
     @property
@@ -46,7 +46,7 @@ class Item(Protocol):
     def slice(self) -> str: ...
 
 
-T = TypeVar("T", bound=Item)
+T = TypeVar("T", bound=Batchable)
 
 
 class Loop(Generic[T]):

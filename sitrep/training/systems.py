@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from sitrep.artifacts.fingerprint import code_fingerprint
 from sitrep.interface.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,9 +45,16 @@ class Model(Protocol):
         """Shares, from 0 to 1, of what the model is unprepared for in new inputs, by kind."""
 
 
-class System(Protocol):
+@dataclass(frozen=True)
+class System:
+    """A package's `fit.fit` and `answers.load`, with its settings. `fit` never sees test rows."""
+
+    package: str
+    settings: "Options"
+
     def pretrained(self) -> Sequence[str]:
         """The models that `fit` starts from, by hub name or folder."""
+        return self.settings.pretrained_models()
 
     def fit(
         self,
@@ -55,9 +63,12 @@ class System(Protocol):
         upstream: Mapping[str, Path],
         folder: Path,
         job: "Job",
-    ) -> "Outcome": ...
+    ) -> "Outcome":
+        fit = import_module(f"{self.package}.fit").fit
+        return fit(train, dev, upstream, folder, self.settings, job)
 
-    def load(self, folder: Path) -> Model: ...
+    def load(self, folder: Path) -> Model:
+        return import_module(f"{self.package}.answers").load(folder)
 
 
 @dataclass(frozen=True)
@@ -84,7 +95,7 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Entry:
-    """A system's package. Its `settings`, `system`, `problem` and `experiment` load when needed.
+    """A system's package. Each of its modules loads when it is needed.
 
     `upstream` names the systems whose champions `fit` is given. One that `reads_documents` is
     given their `index` too, and finds one in its folder when it is loaded. Systems are trained and
@@ -92,7 +103,8 @@ class Entry:
 
     A `baseline` serves while there is no release. A first model must match it; `fit` is given its
     folder, and so is the problem's `adopt`. `shares` are other systems whose settings stand in
-    this one's, under their names. A model that holds its baseline `may_tie` with it.
+    this one's, under their names. A model that holds its baseline `may_tie` with it. One that
+    `embeds` another system trains a model of it, and keeps that in its own folder.
     """
 
     package: str
@@ -102,6 +114,7 @@ class Entry:
     baseline: Baseline | None = None
     shares: tuple[str, ...] = ()
     may_tie: bool = False
+    embeds: tuple[str, ...] = ()
 
     @property
     def settings_type(self) -> "type[Options]":
@@ -120,7 +133,16 @@ class Entry:
         return import_module(f"{self.package}.experiment").METRICS
 
     def system(self, settings: "Options") -> System:
-        return import_module(f"{self.package}.system").SYSTEM(settings)
+        return System(self.package, settings)
+
+    def open(self, folder: Path) -> Any:
+        """A release, for another system, which may use no more of it than a protocol says."""
+        return import_module(f"{self.package}.answers").load(folder)
+
+    def code(self, *modules: str) -> list[str]:
+        """Fingerprints of these modules, here and in the systems that it `embeds`."""
+        packages = (self.package, *(SYSTEMS[name].package for name in self.embeds))
+        return [code_fingerprint(f"{one}.{module}") for one in packages for module in modules]
 
     def problem(self, settings: "MetricSettings") -> Problem:
         return import_module(f"{self.package}.problem").PROBLEM(settings)
@@ -138,7 +160,7 @@ SYSTEMS = {
     "parser": Entry("sitrep.parser"),
     "retriever": Entry("sitrep.retriever", reads_documents=True),
     "editor": Entry("sitrep.editor", ("parser",), wave=1),
-    "summarizer": Entry("sitrep.summarizer", ("parser",), wave=1),
+    "summarizer": Entry("sitrep.summarizer", ("parser",), wave=1, embeds=("writer",)),
     "verifier": Entry("sitrep.verifier", reads_documents=True, wave=1),
 }
 

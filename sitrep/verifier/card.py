@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from sitrep.artifacts.cards import SystemCard
+from sitrep.text.tfidf import TfIdf
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.settings import MethodName, VerifierSettings
-from sitrep.verifier.tfidf import TfIdf
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from sitrep.data.documents import Document
 from sitrep.text.sentences import split_sentences
+from sitrep.text.tfidf import TfIdf
 from sitrep.verifier.settings import EvidenceSettings
 from sitrep.verifier.statement import Statement, overlap
-from sitrep.verifier.tfidf import TfIdf
 
 if TYPE_CHECKING:
-    from sitrep.retriever.index import Index
+    from sitrep.search.index import Index
 
 _RUN = 3
 _DOCUMENTS_KEPT = 4096

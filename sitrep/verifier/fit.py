@@ -1,17 +1,17 @@
 """Trains a verifier on labelled claims, and saves it as one folder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sitrep.data.example import Example
 from sitrep.interface.errors import InputError
-from sitrep.retriever.index import Index
+from sitrep.search.index import Index
 from sitrep.training.job import Job, Outcome
+from sitrep.training.stages import Stages
 from sitrep.verifier.card import Card
 from sitrep.verifier.claim_only import ClaimOnly
 from sitrep.verifier.fit_claims import Labelled, fit_claims, shares
 from sitrep.verifier.settings import VerifierSettings
-from sitrep.verifier.stages import Stages
 from sitrep.verifier.statement import Answer, Statement
 
 Examples = Sequence[Example[Statement]]
@@ -20,7 +20,7 @@ Examples = Sequence[Example[Statement]]
 def fit(
     train: Examples,
     dev: Examples,
-    index: Path | None,
+    upstream: Mapping[str, Path],
     folder: Path,
     settings: VerifierSettings,
     job: Job,
@@ -32,7 +32,7 @@ def fit(
     baseline = ClaimOnly.learn([s.query for s, _ in claims], [a.label for _, a in claims])
     learned = None
     if not settings.claim_only:
-        documents = Index.load(index) if index else None
+        documents = Index.load(upstream["index"]) if "index" in upstream else None
         learned = fit_claims(claims, _claims(dev), documents, folder, settings, stages)
         if not learned:
             raise InputError(f"No example is left to train on: {'; '.join(stages.notes)}.")

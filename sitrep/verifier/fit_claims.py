@@ -12,10 +12,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sitrep.data.documents import LABELS
 from sitrep.interface.errors import InputError
-from sitrep.retriever.index import Index
+from sitrep.search.index import Index
 from sitrep.text.encoder import Encoder
 from sitrep.text.sentences import split_sentences
+from sitrep.text.tfidf import TfIdf
 from sitrep.training.loop import Loop
+from sitrep.training.stages import Stages
 from sitrep.verifier.agent import Agent, Environment, learning
 from sitrep.verifier.card import Card, ClaimsCard
 from sitrep.verifier.dqn import Encodings
@@ -23,9 +25,7 @@ from sitrep.verifier.evidence import Finder
 from sitrep.verifier.judge import Judge
 from sitrep.verifier.lessons import Collator, Lesson
 from sitrep.verifier.settings import VerifierSettings
-from sitrep.verifier.stages import Stages
 from sitrep.verifier.statement import Answer, Statement
-from sitrep.verifier.tfidf import TfIdf
 from sitrep.verifier.tuning import tune
 from sitrep.verifier.xh import JointLoss, TransformerXH
 

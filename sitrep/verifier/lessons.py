@@ -42,7 +42,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Item:
+class ClaimItem:
     """A `pair` is the claim with a gold piece, and a `distractor` with another piece."""
 
     lesson: Lesson
@@ -59,26 +59,28 @@ class Collator:
     nodes: int
     unanswerable: float
 
-    def pairs(self, lessons: Sequence[Lesson], distractors: float, random: Random) -> list[Item]:
+    def pairs(
+        self, lessons: Sequence[Lesson], distractors: float, random: Random
+    ) -> list[ClaimItem]:
         items = []
         for lesson in lessons:
             first = best(lesson.pieces, 1)[0]
-            items.append(Item(lesson, "pair", self.reader.length(lesson.statement, first)))
+            items.append(ClaimItem(lesson, "pair", self.reader.length(lesson.statement, first)))
             wanted = int(distractors + random.random()) if lesson.answer.evidence else 0
             items += [
-                Item(lesson, "distractor", self.reader.length(lesson.statement, piece))
+                ClaimItem(lesson, "distractor", self.reader.length(lesson.statement, piece))
                 for piece in lesson.others[:wanted]
             ]
         return items
 
-    def graphs(self, lessons: Sequence[Lesson]) -> list[Item]:
+    def graphs(self, lessons: Sequence[Lesson]) -> list[ClaimItem]:
         def length(lesson: Lesson) -> int:
             pieces = best(lesson.pieces, self.nodes)
             return max(self.reader.length(lesson.statement, piece) for piece in pieces)
 
-        return [Item(lesson, "graph", length(lesson)) for lesson in lessons]
+        return [ClaimItem(lesson, "graph", length(lesson)) for lesson in lessons]
 
-    def __call__(self, items: Sequence[Item], random: Random | None) -> dict[str, Tensor]:
+    def __call__(self, items: Sequence[ClaimItem], random: Random | None) -> dict[str, Tensor]:
         graphs, labels, gold, weights = [], [], [], []
         for item in items:
             lesson = item.lesson
@@ -90,7 +92,7 @@ class Collator:
         targets = {"label": labels, "gold": gold, "node_weight": weights}
         return self.reader.batch(graphs) | {name: torch.tensor(t) for name, t in targets.items()}
 
-    def _draw(self, item: Item, random: Random) -> tuple[Sequence[Piece], Label]:
+    def _draw(self, item: ClaimItem, random: Random) -> tuple[Sequence[Piece], Label]:
         lesson = item.lesson
         if item.kind == "pair":
             return [random.choice(best(lesson.pieces, 1))], lesson.answer.label

@@ -20,7 +20,7 @@ from sitrep.verifier.verdict import Check, Verdict
 if TYPE_CHECKING:
     from sitrep.checker.checker import Checker
     from sitrep.facts.report import Report
-    from sitrep.retriever.index import Index
+    from sitrep.search.index import Index
     from sitrep.verifier.card import Card
     from sitrep.verifier.claims import ClaimChecker
     from sitrep.verifier.evidence import Finder
@@ -46,7 +46,7 @@ class Verifier:
         cls, folder: str | PathLike[str], index: str | PathLike[str] | None = None
     ) -> Verifier:
         """The documents are those of the folder `index`, or else of `folder/index`."""
-        from sitrep.retriever.index import Index
+        from sitrep.search.index import Index
         from sitrep.verifier.card import Card
 
         folder = Path(folder)

@@ -23,7 +23,7 @@ _MOST_REPEATS = 10
 
 
 @dataclass(frozen=True)
-class Item:
+class ReportItem:
     """`names` are the spans of `source` whose cells the reports copy by reference."""
 
     source: list[int]
@@ -47,7 +47,7 @@ class Item:
 
 def make_items(
     corpus: Sequence[Templated], encoder: TableEncoder, settings: WriterSettings
-) -> tuple[list[Item], Counter[str]]:
+) -> tuple[list[ReportItem], Counter[str]]:
     """The items, and a count of what did not fit, by reason."""
     items = []
     misfits: Counter[str] = Counter()
@@ -65,12 +65,12 @@ def make_items(
         name = kind if settings.best_per_type else ""
         for start in range(0, len(targets), _REPORTS_IN_ITEM):
             items.append(
-                Item(source.ids, targets[start : start + _REPORTS_IN_ITEM], names, kind, name)
+                ReportItem(source.ids, targets[start : start + _REPORTS_IN_ITEM], names, kind, name)
             )
     return items, +misfits
 
 
-def mixed(items: Sequence[Item], temperature: float) -> list[Item]:
+def mixed(items: Sequence[ReportItem], temperature: float) -> list[ReportItem]:
     """Repeat the items of rare types, so that a type's share grows as its size to 1/temperature."""
     sizes = Counter(item.report_type for item in items)
     largest = max(sizes.values())
@@ -108,7 +108,7 @@ class Collator:
     vocabulary: Vocabulary
     scramble: float
 
-    def __call__(self, items: Sequence[Item], random: Random | None) -> dict[str, Tensor]:
+    def __call__(self, items: Sequence[ReportItem], random: Random | None) -> dict[str, Tensor]:
         sources = [self._scrambled(item, random) if random else item.source for item in items]
         return {
             "source": _padded(sources, PAD),
@@ -116,7 +116,7 @@ class Collator:
             "owner": torch.tensor([i for i, item in enumerate(items) for _ in item.targets]),
         }
 
-    def _scrambled(self, item: Item, random: Random) -> list[int]:
+    def _scrambled(self, item: ReportItem, random: Random) -> list[int]:
         source = list(item.source)
         size = len(self.vocabulary.tokens)
         pieces = range(size - len(self.vocabulary.pieces), size)

@@ -3,7 +3,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-from sitrep.metrics.gate import Verdict
+from sitrep.metrics.gate import Ruling
 from tests.workspaces import json_lines
 from warehouse.history.page import write_history
 from warehouse.store.releases import Releases
@@ -53,7 +53,7 @@ def test_the_first_writer_is_rolled_back_to_the_templates(run, trained):
 
 
 def test_the_gate_cannot_replace_a_pinned_champion(run, trained):
-    first, better = add_models(trained, "writer-b"), Verdict("promote", "Better.")
+    first, better = add_models(trained, "writer-b"), Ruling("promote", "Better.")
     releases = Releases(trained.records, "writer")
     run("pin", "writer")
     assert "pinned" in releases.decide("writer-b", first, better, "").reason

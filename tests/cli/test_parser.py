@@ -21,7 +21,7 @@ SENTENCE = Sentence(
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("parser")
     settings = ParserSettings(**PRESETS["tiny"] | {"schedule": {"steps": 60, "warmup_steps": 0}})
-    fit(examples([SENTENCE] * 4), [], folder, settings, Job())
+    fit(examples([SENTENCE] * 4), [], {}, folder, settings, Job())
     return folder
 
 

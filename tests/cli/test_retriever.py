@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sitrep.data.documents import Document
-from sitrep.retriever.index import build_index
+from sitrep.search.index import build_index
 
 
 @pytest.fixture

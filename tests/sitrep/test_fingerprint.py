@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PRINT = (
-    "from sitrep.artifacts.fingerprint import *; print(code_fingerprint('sitrep.writer.system'))"
+    "from sitrep.artifacts.fingerprint import *; print(code_fingerprint('sitrep.writer.answers'))"
 )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.claims.settings import ClaimSettings
 from sitrep.data.documents import Claim, Document
-from sitrep.text.analyser import load_analyser
+from sitrep.training.upstream import load_analyser
 from warehouse.datasets.corpus import live_documents
 from warehouse.store.catalogue import Catalogue
 from warehouse.store.records import Records

@@ -7,8 +7,8 @@ from typing import Any
 
 from sitrep.checker.problem import examples_of
 from sitrep.data.documents import PEOPLE, Claim
+from sitrep.data.edit_requests import EditRequest
 from sitrep.data.example import Example
-from sitrep.editor.request import EditRequest
 from sitrep.reading.claims import claim_of
 from sitrep.text.conllu import read_sentence
 from warehouse.datasets.claims import generated_claims

@@ -1,7 +1,7 @@
 """A system's learned baseline: what serves while it has no release, and what a first model must
 match. The writer's is its templates."""
 
-from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.interface.options import overlaid
 from sitrep.training.job import Job
 from sitrep.training.systems import entry
@@ -20,7 +20,7 @@ def baseline_of(snapshot: Snapshot) -> Artifact | None:
         return None
     given = workspace.settings.systems[snapshot.system].model_dump(mode="json")
     settings = {name: given[name] for name in own.baseline.keeps}
-    basis = snapshot.content("train"), settings, code_fingerprint(f"{own.package}.system")
+    basis = snapshot.content("train"), settings, own.code("fit", "answers")
     artifact = Artifact(workspace, "baselines", f"{own.baseline.name}-{fingerprint(basis)[:12]}")
     with workspace.lock(f"baseline of {snapshot.system}"):
         if not artifact.is_reusable():

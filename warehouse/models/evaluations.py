@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.interface.options import Options
 from sitrep.interface.progress import in_chunks
 from sitrep.metrics.metric import Scores
@@ -43,8 +43,7 @@ class Evaluation:
 
     @cached_property
     def artifact(self) -> Artifact:
-        package = entry(self.snapshot.system).package
-        code = [code_fingerprint(f"{package}.{module}") for module in ("system", "problem")]
+        code = entry(self.snapshot.system).code("answers", "problem")
         signatures = [metric.signature for metric in self.snapshot.problem.metrics]
         workspace, content = self.snapshot.workspace, self.snapshot.content(*_HELD_OUT)
         if (corpus := self.snapshot.corpus) and self.model_id != BASELINE:

@@ -19,7 +19,7 @@ INDEX = "index"
 
 
 def index_artifact(corpus: Corpus, retriever_id: str | None) -> Artifact:
-    code = code_fingerprint("sitrep.retriever.index")
+    code = code_fingerprint("sitrep.search.index")
     name = fingerprint(corpus.facts["content"], retriever_id, code)
     return Artifact(corpus.workspace, "indexes", name)
 
@@ -30,7 +30,7 @@ def index_of(corpus: Corpus, retriever_id: str | None) -> tuple[Artifact, bool]:
     with workspace.lock(f"index of {retriever_id or 'terms'}"):
         if index.is_reusable():
             return index, False
-        from sitrep.retriever.index import build_index
+        from sitrep.search.index import build_index
 
         older = list(indexes_by(workspace, retriever_id))
         earlier = older.pop() if older else None

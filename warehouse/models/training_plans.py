@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
+from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.artifacts.manifest import checksum
 from sitrep.artifacts.pretrained import locate
 from sitrep.interface.options import Options
@@ -75,7 +75,7 @@ def unfinished(workspace: Workspace, name: str) -> Path:
 def recipe_of(system: str, settings: Options, upstream: Mapping[str, str]) -> str:
     folders = map(locate, entry(system).system(settings).pretrained())
     weights = [[checksum(p) for p in sorted(at.iterdir()) if p.is_file()] for at in folders]
-    code = code_fingerprint(f"{entry(system).package}.system")
+    code = entry(system).code("fit", "answers")
     return fingerprint(settings.model_dump(mode="json"), code, weights, upstream)
 
 

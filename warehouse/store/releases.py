@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitrep.interface.errors import DamagedError, InputError
-from sitrep.metrics.gate import Verdict
+from sitrep.metrics.gate import Ruling
 from sitrep.training.systems import entry
 from warehouse.store.artifacts import Artifact
 from warehouse.store.catalogue import Catalogue
@@ -47,15 +47,15 @@ class Releases:
         champion_id = self.standing().champion_id
         return whole_model(self.records.workspace, champion_id) if champion_id else None
 
-    def decide(self, model_id: str, against: str | None, verdict: Verdict, basis: str) -> Verdict:
+    def decide(self, model_id: str, against: str | None, verdict: Ruling, basis: str) -> Ruling:
         """Record the gate's verdict on `model_id`, unless a person has stepped in meanwhile."""
         with self.records.workspace.lock("releases"):
             standing = self.standing()
             if standing.champion_id != against:
-                verdict = Verdict("inconclusive", "The champion changed during the evaluation.")
+                verdict = Ruling("inconclusive", "The champion changed during the evaluation.")
             elif standing.pinned and verdict.decision == "promote":
                 reason = f"The champion is pinned; `sitrep unpin` frees it. {verdict.reason}"
-                verdict = Verdict("reject", reason)
+                verdict = Ruling("reject", reason)
             champion_id = model_id if verdict.decision == "promote" else standing.champion_id
             self._add(
                 model_id, verdict.decision, verdict.reason, champion_id, standing.pinned, basis

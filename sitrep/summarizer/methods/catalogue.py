@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sitrep.summarizer.corpus import Corpus, Vector
+from sitrep.summarizer.corpus import SentencePool, Vector
 from sitrep.summarizer.methods import (
     clustering,
     consensus,
@@ -21,7 +21,7 @@ from sitrep.summarizer.methods import (
 )
 from sitrep.summarizer.methods.context import Context, Draft
 
-EXTRACTIVE: dict[str, Callable[[Corpus, Context], Vector]] = {
+EXTRACTIVE: dict[str, Callable[[SentencePool, Context], Vector]] = {
     "consensus": consensus.score,
     "lead": lead.score,
     "features": features.score,
@@ -33,7 +33,7 @@ EXTRACTIVE: dict[str, Callable[[Corpus, Context], Vector]] = {
     "discourse": discourse.score,
     "supervised": supervised.score,
 }
-ABSTRACTIVE: dict[str, Callable[[Corpus, Context], list[Draft]]] = {
+ABSTRACTIVE: dict[str, Callable[[SentencePool, Context], list[Draft]]] = {
     "templates": templates.write,
     "opinosis": opinosis.write,
     "predicates": predicates.write,

@@ -4,14 +4,14 @@ import warnings
 
 import numpy as np
 
-from sitrep.summarizer.corpus import Corpus, Vector
+from sitrep.summarizer.corpus import SentencePool, Vector
 from sitrep.summarizer.methods.context import Context
 
 _MOST_CLUSTERS = 50
 _OTHER_MEMBER = 0.25
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitrep.summarizer.corpus import Corpus, Vector, count_matrix, numbered, scaled
+from sitrep.summarizer.corpus import SentencePool, Vector, count_matrix, numbered, scaled
 from sitrep.summarizer.methods.context import Context
 
 # These were chosen on the tuning topics of benchmarks/summarizer_data.py.
@@ -19,7 +19,7 @@ _PADDING = 8  # tokens added to every length, so that a fragment does not win
 _LATER = 0.5
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     tokens = [wording.tokens for wording in corpus.wordings]
     shared = _shared(corpus.presence)
     shared += _FUNCTION_WORD * _shared(count_matrix(tokens, numbered(tokens)).sign())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitrep.interface.errors import InputError
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.resources import Resources
 
 MAX_REWRITTEN_SENTENCES = 20_000
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
     version_of: str = ""
 
 
-def check_size(corpus: Corpus, method: str) -> None:
+def check_size(corpus: SentencePool, method: str) -> None:
     if len(corpus) > MAX_REWRITTEN_SENTENCES:
         raise InputError(
             f"The method {method} takes {MAX_REWRITTEN_SENTENCES:,} sentences, and there are "

@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from sitrep.summarizer.corpus import Corpus, Vector, scaled
+from sitrep.summarizer.corpus import SentencePool, Vector, scaled
 from sitrep.summarizer.methods import lexrank
 from sitrep.summarizer.methods.context import Context
 
@@ -48,11 +48,11 @@ _RELATIONS = tuple(
 )  # fmt: skip
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     return nuclearity(corpus) * (0.5 + scaled(lexrank.score(corpus, context)))
 
 
-def nuclearity(corpus: Corpus) -> Vector:
+def nuclearity(corpus: SentencePool) -> Vector:
     """Above 1 for a nucleus, below 1 for a satellite."""
     weights = np.ones(len(corpus))
     for row, passage in enumerate(corpus.passages):

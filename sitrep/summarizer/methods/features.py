@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from sitrep.summarizer.corpus import Corpus, Vector, scaled
+from sitrep.summarizer.corpus import SentencePool, Vector, scaled
 from sitrep.summarizer.methods.context import Context
 from sitrep.summarizer.wording import analyse
 
 _WEIGHTS = {"tf-idf": 2, "position": 1, "length": 0.5, "title": 1, "numbers": 0.25, "names": 0.25}
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     return np.sum([_WEIGHTS[name] * own for name, own in measure(corpus).items()], axis=0)
 
 
-def measure(corpus: Corpus) -> dict[str, Vector]:
+def measure(corpus: SentencePool) -> dict[str, Vector]:
     """Each from 0 to 1. `tf-idf` is the cosine with the whole input's TF-IDF vector."""
     titles = corpus.vectors_of(analyse([passage.title for passage in corpus.passages]))
     return {

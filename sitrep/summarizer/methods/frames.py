@@ -8,6 +8,7 @@ from typing import Literal
 
 from sitrep.summarizer.wording import is_negation
 from sitrep.text.analyser import Word
+from sitrep.text.hangul import final_of
 
 Role = Literal["subject", "object", "setting", "other"]
 
@@ -17,7 +18,6 @@ _ASIDES = ("cc", "discourse", "vocative", "punct")
 _PART_OF_PREDICATE = ("aux", "cop", "fixed", "flat", "mark")
 _SEQUENCE = re.compile(r"(?:(?<![다라려자냐])고|며|지만|으나|[하되]여|[해어아]서),?$")
 _COORDINATED = re.compile(r"(.*[가-힣](?<![있겠]))(?:고|으며|으나|지만),?")
-_SSANG_SIOT = 20  # the final ㅆ of a past tense, among a syllable's 28
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class _Tree:
 def _past_stem(word: Word) -> str:
     """교전했 of 교전했고, or nothing."""
     match = _COORDINATED.fullmatch(word.text)
-    is_past = match and (ord(match[1][-1]) - ord("가")) % 28 == _SSANG_SIOT
+    is_past = match and final_of(match[1]) == "ㅆ"
     return match[1] if match and is_past else ""
 
 

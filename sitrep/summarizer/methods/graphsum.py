@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from sitrep.summarizer.corpus import Corpus, Vector, scaled
+from sitrep.summarizer.corpus import SentencePool, Vector, scaled
 from sitrep.summarizer.methods.context import Context
 from sitrep.summarizer.methods.pagerank import pagerank
 
@@ -13,7 +13,7 @@ _POSITIVE_LIFT, _NEGATIVE_LIFT = 1.0, 0.5
 _BLOCK = 4096
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     least = max(_LEAST_SUPPORT, _LEAST_SHARE * len(corpus))
     support = corpus.presence.sum(axis=0)
     frequent = np.argsort(-support, kind="stable")[: min(_MOST_TERMS, (support >= least).sum())]

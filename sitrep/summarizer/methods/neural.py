@@ -15,7 +15,7 @@ from sitrep.data.table import Table
 from sitrep.facts.forms import CODE
 from sitrep.interface.errors import InputError
 from sitrep.summarizer.card import network_in
-from sitrep.summarizer.corpus import Corpus, scaled
+from sitrep.summarizer.corpus import SentencePool, scaled
 from sitrep.summarizer.methods import features
 from sitrep.summarizer.methods.context import Context, Draft
 from sitrep.summarizer.selection import Budget, select
@@ -23,17 +23,17 @@ from sitrep.summarizer.settings import SummarizerSettings
 from sitrep.summarizer.wording import analyse
 from sitrep.text.sentences import split_sentences
 from sitrep.training.job import Job, Outcome
+from sitrep.training.systems import entry
 
 _MARKS = "".join(map(chr, range(ord("ⓐ"), ord("ⓩ") + 1)))
 _HARMLESS = ("omission", "unusual_table")  # a summary leaves values out, and documents differ
 
 
-def write(corpus: Corpus, context: Context) -> list[Draft]:
+def write(corpus: SentencePool, context: Context) -> list[Draft]:
     writer, card = context.resources.writer, context.resources.card
     words = card.source_words
-    assert writer.card is not None
     table = as_table(shown := _condensed(corpus, words))
-    while shown and writer.card.encoder.encode(table) is None:
+    while shown and not writer.can_read(table):
         words = words * 3 // 4
         table = as_table(shown := _condensed(corpus, words))
     if not shown:
@@ -55,16 +55,14 @@ def write(corpus: Corpus, context: Context) -> list[Draft]:
 
 
 def train(
-    examples: Sequence[Example[Corpus]],
-    dev: Sequence[Example[Corpus]],
+    examples: Sequence[Example[SentencePool]],
+    dev: Sequence[Example[SentencePool]],
     folder: Path,
     settings: SummarizerSettings,
     job: Job,
     notes: list[str],
 ) -> Outcome:
-    from sitrep.writer.fit import fit
-
-    def tables(part: Sequence[Example[Corpus]]) -> list[Example[Table]]:
+    def tables(part: Sequence[Example[SentencePool]]) -> list[Example[Table]]:
         shown = ((_condensed(one.input, settings.source_words), one.references) for one in part)
         return [Example(as_table(corpus), references) for corpus, references in shown if corpus]
 
@@ -72,7 +70,9 @@ def train(
     folder.mkdir(parents=True, exist_ok=True)
     network_only = settings.neural.model_copy(update={"templates": False})
     try:
-        outcome = fit(tables(examples), tables(dev), folder, network_only, job)
+        outcome = (
+            entry("writer").system(network_only).fit(tables(examples), tables(dev), {}, folder, job)
+        )
     except InputError as error:
         if set(settings.methods) == {"neural"}:
             raise
@@ -83,13 +83,13 @@ def train(
     return outcome
 
 
-def own_terms(examples: Sequence[Example[Corpus]]) -> tuple[str, ...]:
+def own_terms(examples: Sequence[Example[SentencePool]]) -> tuple[str, ...]:
     """The summary writers' own words, which the model may use too."""
     seen = Counter(term for e in examples for term in _new_terms(" ".join(e.references), e.input))
     return tuple(term for term, count in seen.items() if count > 1 and term[0].isalpha())
 
 
-def _new_terms(text: str, corpus: Corpus) -> list[str]:
+def _new_terms(text: str, corpus: SentencePool) -> list[str]:
     """The checker knows only names that fill a cell, and here they stand in running text."""
     source = " ".join((corpus.passages[0].title, *(passage.text for passage in corpus.passages)))
     source = source.lower().replace(" ", "")
@@ -99,7 +99,7 @@ def _new_terms(text: str, corpus: Corpus) -> list[str]:
     return [term for term in new if not re.search(rf"(?<!\d){re.escape(term)}", source)]
 
 
-def as_table(corpus: Corpus) -> Table:
+def as_table(corpus: SentencePool) -> Table:
     """Values past the 26th stay in the text."""
     marks: dict[str, str] = {}
 
@@ -114,7 +114,7 @@ def as_table(corpus: Corpus) -> Table:
     return Table.from_rows([row], "summary")
 
 
-def _condensed(corpus: Corpus, words: int) -> Corpus:
+def _condensed(corpus: SentencePool, words: int) -> SentencePool:
     if corpus.words.sum() <= words:
         return corpus
     scores = scaled(features.score(corpus, Context()))

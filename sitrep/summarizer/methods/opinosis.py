@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import log2
 
 from sitrep.facts.tokens import DENYING, NEGATIONS, WORD_OR_MARK
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.methods.context import Context, Draft, check_size
 from sitrep.summarizer.methods.phrasing import COPULAS, english_list
 from sitrep.summarizer.wording import STOP_WORDS, is_korean
@@ -42,7 +42,7 @@ class _Path:
 
 
 class _Graph:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: SentencePool) -> None:
         self.typed = [
             WORD_OR_MARK.findall(passage.text.rstrip(" .!")) for passage in corpus.passages
         ]
@@ -110,7 +110,7 @@ class _Graph:
         return re.sub(" (?=[.,;:!])", "", " ".join(typed[word] for word in words))
 
 
-def write(corpus: Corpus, context: Context) -> list[Draft]:
+def write(corpus: SentencePool, context: Context) -> list[Draft]:
     check_size(corpus, "opinosis")
     graph, found = _Graph(corpus), []
     paths = list(graph.starts())

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sitrep.interface.progress import in_chunks
-from sitrep.summarizer.corpus import Corpus, Vector, count_matrix, numbered
+from sitrep.summarizer.corpus import SentencePool, Vector, count_matrix, numbered
 from sitrep.summarizer.methods.context import Context, Draft, check_size
 from sitrep.summarizer.methods.frames import Frame, Role, find_frames
 from sitrep.summarizer.methods.pagerank import pagerank
@@ -15,7 +15,7 @@ from sitrep.summarizer.wording import is_korean
 from sitrep.text.particles import leading_particle
 
 
-def write(corpus: Corpus, context: Context) -> list[Draft]:
+def write(corpus: SentencePool, context: Context) -> list[Draft]:
     check_size(corpus, "predicates")
     korean = [row for row, passage in enumerate(corpus.passages) if is_korean(passage.text)]
     frames, rows = [], []

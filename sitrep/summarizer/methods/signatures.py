@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import xlogy
 
-from sitrep.summarizer.corpus import Corpus, Vector
+from sitrep.summarizer.corpus import SentencePool, Vector
 from sitrep.summarizer.methods.context import Context
 
 _SIGNIFICANT = 10.83  # chi-squared at p = 0.001
 _FEWEST = 5  # a short text has no significant term, so its likeliest ones stand in
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     """The density of signature terms, each weighted by the logarithm of its ratio."""
     ratios = log_likelihood_ratios(corpus, context.background)
     least = min(_SIGNIFICANT, np.sort(ratios)[-_FEWEST:].min(initial=_SIGNIFICANT))
@@ -20,7 +20,7 @@ def score(corpus: Corpus, context: Context) -> Vector:
     return corpus.presence @ weights / (corpus.counts.sum(axis=1) + _FEWEST)
 
 
-def log_likelihood_ratios(corpus: Corpus, background: Mapping[str, int]) -> Vector:
+def log_likelihood_ratios(corpus: SentencePool, background: Mapping[str, int]) -> Vector:
     """Dunning's G² for each term; 0 for one that is no commoner here.
 
     With no background, it is text of the same size that uses every term equally.

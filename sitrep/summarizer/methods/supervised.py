@@ -11,7 +11,7 @@ from scipy.special import expit
 from sitrep.data.example import Example
 from sitrep.metrics.rouge import rouge
 from sitrep.summarizer.card import Classifier
-from sitrep.summarizer.corpus import Corpus, Vector, count_matrix, numbered, scaled
+from sitrep.summarizer.corpus import SentencePool, Vector, count_matrix, numbered, scaled
 from sitrep.summarizer.methods import consensus, discourse, features, lexrank
 from sitrep.summarizer.methods.context import Context
 from sitrep.summarizer.wording import analyse
@@ -22,7 +22,7 @@ _NEARLY_BEST = 0.9
 _FEWEST_READ = 20  # documents, however short the time
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     classifier = context.resources.card.classifier
     assert classifier is not None
     cues = _cues(corpus, numbered([classifier.tokens])) @ np.array([*classifier.tokens.values()])
@@ -30,7 +30,9 @@ def score(corpus: Corpus, context: Context) -> Vector:
     return expit(classifier.bias + cues + np.sum(weighted, axis=0))
 
 
-def train(examples: Sequence[Example[Corpus]], until: float, notes: list[str]) -> Classifier | None:
+def train(
+    examples: Sequence[Example[SentencePool]], until: float, notes: list[str]
+) -> Classifier | None:
     """None if every sentence has the same label. `until` is a time on the monotonic clock."""
     from sklearn.linear_model import LogisticRegression
 
@@ -60,7 +62,7 @@ def train(examples: Sequence[Example[Corpus]], until: float, notes: list[str]) -
     )
 
 
-def label(corpus: Corpus, references: Sequence[str]) -> list[bool]:
+def label(corpus: SentencePool, references: Sequence[str]) -> list[bool]:
     """A sentence belongs in the summary if it is the closest, or nearly, to one of a reference."""
     wanted = np.zeros(len(corpus), bool)
     for target in analyse([one for text in references for one in split_sentences(text)]):
@@ -77,7 +79,7 @@ def label(corpus: Corpus, references: Sequence[str]) -> list[bool]:
     return wanted.tolist()
 
 
-def _measure(corpus: Corpus) -> dict[str, Vector]:
+def _measure(corpus: SentencePool) -> dict[str, Vector]:
     return features.measure(corpus) | {
         "first": (corpus.places == 0).astype(float),
         "last": (corpus.places == corpus.places.max()).astype(float),
@@ -88,6 +90,6 @@ def _measure(corpus: Corpus) -> dict[str, Vector]:
     }
 
 
-def _cues(corpus: Corpus, columns: dict[str, int]) -> csr_array:
+def _cues(corpus: SentencePool, columns: dict[str, int]) -> csr_array:
     present = count_matrix((wording.tokens for wording in corpus.wordings), columns).sign()
     return present.multiply(1 / np.sqrt(np.maximum(present.sum(axis=1), 1))[:, None]).tocsr()

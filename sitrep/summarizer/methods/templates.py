@@ -7,7 +7,7 @@ from math import log2
 
 from sitrep.facts.tokens import CLOSING_COUNT
 from sitrep.interface.progress import in_chunks
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.methods.context import Context, Draft, check_size
 from sitrep.summarizer.methods.phrasing import english_list, korean_list
 from sitrep.summarizer.methods.slots import Event, find_event
@@ -26,7 +26,7 @@ _UNASSERTED = re.compile(r"\b(?:if|unless|wish|whether)\b|\?")
 _MOST_QUALITIES = 3
 
 
-def write(corpus: Corpus, context: Context) -> list[Draft]:
+def write(corpus: SentencePool, context: Context) -> list[Draft]:
     check_size(corpus, "templates")
     texts = [" ".join(passage.text.split()) for passage in corpus.passages]
     return sorted([*_events(texts), *_opinions(texts)], key=lambda draft: draft.row)

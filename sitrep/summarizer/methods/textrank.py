@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from sitrep.summarizer.corpus import Corpus, Vector
+from sitrep.summarizer.corpus import SentencePool, Vector
 from sitrep.summarizer.methods.context import Context
 from sitrep.summarizer.methods.pagerank import pagerank
 
 _NEGLIGIBLE = 1e-11
 
 
-def score(corpus: Corpus, context: Context) -> Vector:
+def score(corpus: SentencePool, context: Context) -> Vector:
     # The divisor depends only on the two lengths. Its table of reciprocals is a Cauchy matrix,
     # which is F Fᵀ with about eight columns, so W = Σₖ diag(Fₖ) P Pᵀ diag(Fₖ) less its diagonal.
     lengths, which = np.unique(np.maximum(corpus.counts.sum(axis=1), 2), return_inverse=True)

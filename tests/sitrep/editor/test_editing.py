@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 from benchmarks.editor_data import pair, simulated, wikisplit
 from benchmarks.editor_runs import judge
 from sitrep.artifacts.manifest import seal
+from sitrep.data.edit_requests import TASKS
 from sitrep.editor.editor import TOO_LONG, Editor
-from sitrep.editor.request import TASKS
 from sitrep.editor.settings import PRESETS, EditorSettings
-from sitrep.editor.system import EditorSystem
 from sitrep.interface.errors import DamagedError, InputError
 from sitrep.interface.options import overlaid
 from sitrep.simulator.edits import simulate_edits
 from sitrep.simulator.schedule import play
 from sitrep.text.analyser import KiwiAnalyser
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 
 REPORT = "3대대는 0730에 북위 37.111, 동경 127.222에서 대항군 전차 12대를 관측함."
 
@@ -34,7 +34,7 @@ def corrections(old, new, count):
 
 def train(folder, pairs, steps, job=None, upstream=None, dev=(), **changes):
     chosen = overlaid(PRESETS["tiny"], {"schedule": {"steps": steps}} | changes)
-    system = EditorSystem(EditorSettings(**chosen))
+    system = entry("editor").system(EditorSettings(**chosen))
     folder.mkdir(exist_ok=True)
     outcome = system.fit(pairs, dev, upstream or {}, folder, job or Job())
     return system.load(folder), outcome
@@ -54,7 +54,7 @@ def editor(folder):
 
 
 def test_each_task_beats_copying(folder):
-    model = EditorSystem(EditorSettings()).load(folder)
+    model = entry("editor").system(EditorSettings()).load(folder)
     for task in TASKS:
         pairs = [one for one in simulated(120, 1) if one.slice == task]
         ours = judge(pairs, model.predict([one.input for one in pairs]), "whitespace")

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitrep.data.edit_requests import TASKS
 from sitrep.editor.conversion import align
 from sitrep.editor.protection import violation
-from sitrep.editor.request import TASKS
 from sitrep.editor.review import Review
 from sitrep.editor.segmentation import segment
 from sitrep.editor.tags import DELETE, KEEP, Phrase, Tag

@@ -16,10 +16,10 @@ from sitrep.parser.parser import Parser
 from sitrep.parser.problem import Parsing
 from sitrep.parser.settings import PRESETS, ParserSettings
 from sitrep.parser.syllables import LONGEST
-from sitrep.parser.system import ParserSystem
-from sitrep.text.analyser import load_analyser
 from sitrep.text.conllu import read_sentence
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
+from sitrep.training.upstream import load_analyser
 
 TEXTS = st.text(st.sampled_from("적이 왔다전차를함.,(+_1A \t\n") | st.characters(), max_size=25)
 
@@ -28,7 +28,7 @@ TEXTS = st.text(st.sampled_from("적이 왔다전차를함.,(+_1A \t\n") | st.ch
 def folder(tmp_path_factory, sentences):
     folder = tmp_path_factory.mktemp("parser")
     chosen = ParserSettings(**overlaid(PRESETS["tiny"], {"schedule": {"steps": 130}}))
-    ParserSystem(chosen).fit(examples(sentences[:200]), [], {}, folder, Job())
+    entry("parser").system(chosen).fit(examples(sentences[:200]), [], {}, folder, Job())
     return folder
 
 
@@ -134,6 +134,6 @@ def test_damaged_weights_are_noticed(folder, tmp_path, sealed):
 
 
 def test_unseen_characters_count_as_strange(folder):
-    model = ParserSystem(ParserSettings()).load(folder)
+    model = entry("parser").system(ParserSettings()).load(folder)
     assert model.strangeness(["전차 뷁漢"]) == {"unknown_tokens": 0.5}
     assert read_sentence(model.predict(["전차"])[0]).text == "전차"

@@ -45,7 +45,7 @@ def few(sentences):
 )
 def test_the_pipeline_and_the_papers_own_encoder_learn(few, tmp_path, changes):
     longer = {"dropout": 0, "schedule": {"steps": 50, "batch_size": 12, "checkpoint_seconds": 99}}
-    fit(examples(few), examples(few), tmp_path, chosen(changes, longer), Job())
+    fit(examples(few), examples(few), {}, tmp_path, chosen(changes, longer), Job())
     parser, texts = Parser.load(tmp_path), [sentence.text for sentence in few]
     found = parser.parse(texts)
     assert min(scores(few, found).values()) > 85
@@ -58,7 +58,7 @@ def test_only_pretraining_hands_the_taggers_encoder_on(few, tmp_path, pretrainin
     settings = chosen({"architecture": "pipeline", "pretraining": pretraining, "schedule": still})
     # Only the tagger learns from the sentence without a tree, and so only it knows this syllable.
     odd = Sentence((Token("뷁뷁", ("뷁뷁",), ("NNG",)),))
-    fit(examples([*few[:3], odd]), [], tmp_path, settings, Job())
+    fit(examples([*few[:3], odd]), [], {}, tmp_path, settings, Job())
     row = Card.load(tmp_path).grams.index(ord("뷁")) + 1
     assert (
         load_file(tmp_path / "syntax.safetensors")["encoder.grams.weight"][row].any() == pretraining
@@ -71,26 +71,28 @@ def test_a_resumed_training_ends_as_an_uninterrupted_one(few, tmp_path):
             raise KeyboardInterrupt
 
     data, job = (examples(few), examples(few[:2])), Job(checkpoint=tmp_path / "at.safetensors")
-    fit(*data, tmp_path / "whole", chosen(), Job())
+    fit(*data, {}, tmp_path / "whole", chosen(), Job())
     with pytest.raises(KeyboardInterrupt):
-        fit(*data, tmp_path / "resumed", chosen(), replace(job, on_progress=stop))
-    assert fit(*data, tmp_path / "resumed", chosen(), job).resumed_at == 2
+        fit(*data, {}, tmp_path / "resumed", chosen(), replace(job, on_progress=stop))
+    assert fit(*data, {}, tmp_path / "resumed", chosen(), job).resumed_at == 2
     whole, resumed = (load_file(tmp_path / n / "joint.safetensors") for n in ("whole", "resumed"))
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
 
 
 def test_the_time_budget_covers_both_stages(few, tmp_path):
     endless = chosen({"schedule": {"steps": 10**6}})
-    outcome = fit(examples(few), [], tmp_path, endless, Job(minutes=0.005))
+    outcome = fit(examples(few), [], {}, tmp_path, endless, Job(minutes=0.005))
     assert outcome.ended_by == "time"
     assert outcome.steps < 300
 
 
 def test_a_child_keeps_its_parents_weights_and_gains_new_tags(few, tmp_path):
-    fit(examples(few), [], tmp_path / "old", chosen(), Job())
+    fit(examples(few), [], {}, tmp_path / "old", chosen(), Job())
     new = Sentence((Token("뷁뷁", ("뷁뷁",), ("NEW",), "X", 0, "top"),))
     still = chosen({"schedule": {"learning_rate": 1e-9}})
-    fit(examples([*few, new]), [], tmp_path / "new", still, Job(seed=1, parent=tmp_path / "old"))
+    fit(
+        examples([*few, new]), [], {}, tmp_path / "new", still, Job(seed=1, parent=tmp_path / "old")
+    )
     old, grown = (load_file(tmp_path / name / "joint.safetensors") for name in ("old", "new"))
     assert all(torch.allclose(grown[name][: len(w)], w, atol=1e-6) for name, w in old.items())
     assert ("Split", "NEW") in Card.load(tmp_path / "new").actions
@@ -100,12 +102,12 @@ def test_sentences_without_heads_or_too_long_are_counted(few, tmp_path):
     long = Sentence((Token("가" * 401, ("가",), ("NNG",), "X", 0, "root"),))
     unseen = Sentence((Token("적", ("적",), ("NEW",), "X", 0, "top"),))
     train = examples([*few, without_tree(few[0]), long])
-    assert fit(train, examples([unseen]), tmp_path, chosen(), Job()).notes == (
+    assert fit(train, examples([unseen]), {}, tmp_path, chosen(), Job()).notes == (
         "1 sentences have over 400 syllables and are left out",
         "1 sentences have no heads, and teach morphology alone",
     )
     with pytest.raises(InputError, match="HEAD and DEPREL"):
-        fit(examples([without_tree(few[0])]), [], tmp_path, chosen(), Job())
+        fit(examples([without_tree(few[0])]), [], {}, tmp_path, chosen(), Job())
 
 
 def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path):
@@ -122,7 +124,7 @@ def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(source)
     settings = chosen({"encoder": {"pretrained": str(source)}})
-    fit(examples(few), [], tmp_path / "parser", settings, Job())
+    fit(examples(few), [], {}, tmp_path / "parser", settings, Job())
     rmtree(source)
     parser, texts = Parser.load(tmp_path / "parser"), ["적", few[-1].text * 3, "\0 ㈜\ud800"]
     found = parser.parse(texts)

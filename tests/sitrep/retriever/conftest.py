@@ -5,11 +5,11 @@ import pytest
 
 from sitrep.data.documents import PEOPLE, Document
 from sitrep.data.example import Example
-from sitrep.retriever.index import build_index
 from sitrep.retriever.settings import RetrieverSettings
-from sitrep.retriever.system import RetrieverSystem
+from sitrep.search.index import build_index
 from sitrep.simulator.documents import simulate_documents
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 from tests.sharing import once
 
 
@@ -29,7 +29,7 @@ def data(tmp_path_factory):
             encoder={"layers": 1, "width": 32}, schedule=schedule, **changes
         )
         upstream = {"index": folder / "index"}
-        return RetrieverSystem(settings).fit(train, dev, upstream, model, job or Job())
+        return entry("retriever").system(settings).fit(train, dev, upstream, model, job or Job())
 
     return SimpleNamespace(documents=documents, examples=examples, fit=fit)
 

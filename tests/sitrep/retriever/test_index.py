@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from sitrep.data.documents import Document
 from sitrep.interface.errors import DamagedError, InputError
-from sitrep.retriever.card import checksums
-from sitrep.retriever.index import Index, IndexReport, build_index
-from sitrep.retriever.passages import PASSAGE_BYTES, passage_spans
-from sitrep.retriever.towers import Tower
-from sitrep.retriever.vectors import VectorIndex
+from sitrep.search.card import checksums
+from sitrep.search.index import Index, IndexReport, build_index
+from sitrep.search.passages import PASSAGE_BYTES, passage_spans
+from sitrep.search.towers import Tower
+from sitrep.search.vectors import VectorIndex
 
 FEW = [
     Document("tank", "적이 전차 1,200대를 철원에 배치했다.", "기갑 동향"),

@@ -8,16 +8,16 @@ from sitrep.data.documents import Document
 from sitrep.data.example import Example
 from sitrep.interface.errors import InputError
 from sitrep.metrics.settings import MetricSettings
-from sitrep.retriever.card import Card
-from sitrep.retriever.index import build_index
 from sitrep.retriever.items import Collator, Collection
 from sitrep.retriever.problem import Retrieval
 from sitrep.retriever.settings import PRESETS, RetrieverSettings
-from sitrep.retriever.system import RetrieverSystem
-from sitrep.retriever.towers import Tower
+from sitrep.search.card import Card
+from sitrep.search.index import build_index
+from sitrep.search.towers import Tower
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 
-SYSTEM, PROBLEM = RetrieverSystem(RetrieverSettings()), Retrieval(MetricSettings())
+SYSTEM, PROBLEM = entry("retriever").system(RetrieverSettings()), Retrieval(MetricSettings())
 
 
 def scores(examples, predictions):
@@ -53,7 +53,8 @@ def test_documents_that_no_example_names_have_no_effect_on_the_model(data, tmp_p
     settings = RetrieverSettings(encoder={"layers": 1, "width": 32}, schedule={"steps": 2})
     train, dev = data.examples[:40], data.examples[40:48]
     for name, documents in (("all", data.documents), ("named", data.documents[:12])):
-        fit(train, dev, documents, tmp_path / name, settings, Job())
+        build_index(documents, index := tmp_path / f"{name}-index")
+        fit(train, dev, {"index": index}, tmp_path / name, settings, Job())
     assert Card.load(tmp_path / "all") == Card.load(tmp_path / "named")
 
 
@@ -92,7 +93,8 @@ def test_an_interrupted_training_resumes_to_the_same_model(data, tmp_path):
 
     schedule = {"steps": 4, "checkpoint_seconds": 0}
     settings = RetrieverSettings(encoder={"layers": 1, "width": 32}, schedule=schedule)
-    given, job = (data.examples[:40], [], data.documents), Job(checkpoint=tmp_path / "checkpoint")
+    build_index(data.documents, index := tmp_path / "index")
+    given, job = (data.examples[:40], [], {"index": index}), Job(checkpoint=tmp_path / "checkpoint")
     with pytest.raises(KeyboardInterrupt):
         fit(*given, tmp_path / "resumed", settings, replace(job, on_progress=crash))
     assert fit(*given, tmp_path / "resumed", settings, job).resumed_at > 0

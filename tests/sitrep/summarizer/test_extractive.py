@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from sitrep.data.documents import Document
-from sitrep.summarizer.corpus import Corpus
+from sitrep.summarizer.corpus import SentencePool
 from sitrep.summarizer.methods import lexrank, signatures, textrank
 from sitrep.summarizer.methods.context import Context
 from sitrep.summarizer.summarizer import Summarizer
@@ -43,7 +43,7 @@ def dense_pagerank(weights):
 
 @given(TEXTS)
 def test_the_graph_methods_equal_pagerank_on_the_dense_matrix(lines):
-    corpus = Corpus.of([Document("", "\n".join(lines))], lines=True)
+    corpus = SentencePool.of([Document("", "\n".join(lines))], lines=True)
     terms = [wording.terms for wording in corpus.wordings]
     overlaps = [
         [len({*a} & {*b}) / (log(max(len(a), 2)) + log(max(len(b), 2))) for b in terms]
@@ -101,7 +101,7 @@ def test_features_follow_the_title():
 
 
 def test_signatures_are_the_g_test_and_follow_the_background():
-    corpus = Corpus.of([Document("", "tank tank tank river")])
+    corpus = SentencePool.of([Document("", "tank tank tank river")])
     wanted = chi2_contingency([[3, 1], [5, 95]], correction=False, lambda_="log-likelihood")
     found = signatures.log_likelihood_ratios(corpus, {"tank": 5, "river": 95})
     assert found == pytest.approx([wanted.statistic, 0])

@@ -17,9 +17,9 @@ from sitrep.summarizer.experiment import METHODS, METRICS
 from sitrep.summarizer.problem import Summarization
 from sitrep.summarizer.settings import METHOD_NAMES, PRESETS, SummarizerSettings
 from sitrep.summarizer.summarizer import Summarizer
-from sitrep.summarizer.system import SummarizerSystem
 from sitrep.text.conllu import read_sentences
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 from sitrep.writer.report import Report
 from sitrep.writer.writer import Writer
 
@@ -40,7 +40,7 @@ TRAIN, DEV, TEST = (
 
 
 def fitted(folder, dev=DEV, job=None, **settings):
-    system = SummarizerSystem(SummarizerSettings(**settings))
+    system = entry("summarizer").system(SummarizerSettings(**settings))
     return system.fit(TRAIN, dev, {}, folder, job or Job())
 
 
@@ -58,7 +58,10 @@ def test_the_best_method_on_dev_serves_and_beats_the_baseline(trained):
     assert card.dev_scores[card.method] == max(card.dev_scores.values())
     assert outcome.notes[0].startswith(f"{card.method} serves")
     assert any("predicates needs a parser" in note for note in outcome.notes)
-    model, inputs = SummarizerSystem(SummarizerSettings()).load(folder), [e.input for e in TEST]
+    model, inputs = (
+        entry("summarizer").system(SummarizerSettings()).load(folder),
+        [e.input for e in TEST],
+    )
     ours, lead = (
         PROBLEM.gate_metric.formula(PROBLEM.count(TEST, predict(inputs))["rouge-su4"].sum(0))
         for predict in (model.predict, PROBLEM.baseline)
@@ -131,8 +134,8 @@ def test_a_trained_parser_serves_predicates_from_the_summarizers_own_folder(tmp_
     small = overlaid(parser.PRESETS["tiny"], {"schedule": {"steps": 150}})
     (tmp_path / "parser").mkdir()
     gold = [Example(tree.text, (tree.conllu(),)) for tree in trees]
-    fit(gold, [], tmp_path / "parser", parser.SETTINGS(**small), Job())
-    system = SummarizerSystem(SummarizerSettings(methods=("predicates",)))
+    fit(gold, [], {}, tmp_path / "parser", parser.SETTINGS(**small), Job())
+    system = entry("summarizer").system(SummarizerSettings(methods=("predicates",)))
     system.fit(TRAIN, [], {"parser": tmp_path / "parser"}, tmp_path / "model", Job())
     shutil.rmtree(tmp_path / "parser")
     reports = [f"{unit}대대는 전차를 관측함." for unit in (1, 3)]

@@ -12,9 +12,9 @@ import pytest
 
 from sitrep.checker.checker import Checker
 from sitrep.data.table import Table
+from sitrep.training.systems import entry
 from sitrep.verifier.settings import VerifierSettings
 from sitrep.verifier.statement import Statement
-from sitrep.verifier.system import VerifierSystem
 from sitrep.verifier.verdict import Fact
 from sitrep.verifier.verifier import Verifier
 
@@ -47,7 +47,7 @@ def test_a_stored_verifier_judges_claims_as_it_did(stored):
 
 
 def test_one_that_learned_only_reports_says_that_it_knows_no_claims(stored, tmp_path, cli):
-    model = VerifierSystem(VerifierSettings()).load(stored / "reports")
+    model = entry("verifier").system(VerifierSettings()).load(stored / "reports")
     assert not model.verifier.judges_claims and model.verifier.report_types == ("관측",)
     assert "no claims" in model.verifier.verify([TRUE])[0].note
     assert json.loads(model.predict([Statement(TRUE)])[0])["label"] == "not_enough_info"

@@ -3,7 +3,8 @@ import pytest
 
 from sitrep.data.documents import Claim, Document
 from sitrep.data.table import Table
-from sitrep.retriever.index import Index, build_index
+from sitrep.search.index import Index, build_index
+from sitrep.text.tfidf import TfIdf
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.documents import is_same_event
 from sitrep.verifier.evidence import Finder, best
@@ -11,7 +12,6 @@ from sitrep.verifier.examples import of_claim
 from sitrep.verifier.problem import FactVerification
 from sitrep.verifier.settings import PRESETS, EvidenceSettings, VerifierSettings
 from sitrep.verifier.statement import Answer, Statement
-from sitrep.verifier.tfidf import TfIdf
 
 SENTENCES = ["Ants dig.", "Bees hum.", "Cats nap.", "Dogs bark.", "Eels swim.", "Foxes hide."]
 

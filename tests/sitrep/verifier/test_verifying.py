@@ -11,15 +11,15 @@ from sitrep.data.documents import Claim, Document
 from sitrep.data.table import Table
 from sitrep.interface.errors import DamagedError, InputError
 from sitrep.interface.options import overlaid
-from sitrep.retriever.index import build_index
+from sitrep.search.index import build_index
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 from sitrep.verifier.claims import ClaimChecker
 from sitrep.verifier.evidence import Finder
 from sitrep.verifier.examples import of_claim
 from sitrep.verifier.experiment import METHODS
 from sitrep.verifier.problem import FactVerification
 from sitrep.verifier.settings import PRESETS, VerifierSettings
-from sitrep.verifier.system import VerifierSystem
 from sitrep.verifier.verdict import Evidence, Verdict
 from sitrep.verifier.verifier import Verifier
 
@@ -62,7 +62,7 @@ def flat(*parts):
 
 
 def trained(folder, train, dev=(), job=None, documents=DOCUMENTS, **changes):
-    system = VerifierSystem(VerifierSettings(**overlaid(PRESETS["tiny"], changes)))
+    system = entry("verifier").system(VerifierSettings(**overlaid(PRESETS["tiny"], changes)))
     build_index(documents, folder / "index")
     return system, system.fit(train, dev, {"index": folder / "index"}, folder, job or Job())
 
@@ -89,7 +89,7 @@ def verifier(folder):
 def test_it_beats_both_baselines_on_unseen_documents(folder):
     problem, test = FactVerification(), flat(CLAIMS[56:])
     inputs = [one.input for one in test]
-    model = VerifierSystem(VerifierSettings()).load(folder)
+    model = entry("verifier").system(VerifierSettings()).load(folder)
     counts, trivial = (problem.count(test, f(inputs)) for f in (model.predict, problem.baseline))
     assert trivial["accuracy"][:, 0].mean() == 0.5
     assert counts["claim-only-accuracy"][:, 0].mean() < 0.65

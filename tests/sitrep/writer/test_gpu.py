@@ -8,7 +8,7 @@ import torch
 from benchmarks.stand_ins import KE_T5_BASE, random_checkpoint, simulated_examples
 from sitrep import Writer
 from sitrep.training.job import Job
-from sitrep.writer.fit import fit, prepare
+from sitrep.writer.fit_network import fit_network, prepare
 from sitrep.writer.settings import PRESETS, WriterSettings
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
@@ -38,7 +38,7 @@ def settings(tmp_path_factory):
 
 def test_a_model_trained_on_the_gpu_is_served_on_the_cpu(settings, tmp_path):
     examples, steps = simulated_examples(500), []
-    fit(examples, examples[::20], tmp_path, settings, Job(on_progress=steps.append))
+    fit_network(examples, examples[::20], tmp_path, settings, Job(on_progress=steps.append))
     assert torch.cuda.max_memory_allocated() > 1e9
     assert steps[-1].loss < steps[0].loss / 2
     assert Writer.load(tmp_path).write([examples[0].input])[0].text

@@ -9,7 +9,7 @@ from benchmarks.stand_ins import random_checkpoint, simulated_examples
 from sitrep import InputError, Writer
 from sitrep.artifacts.pretrained import locate
 from sitrep.training.job import Job
-from sitrep.writer.fit import fit, prepare
+from sitrep.writer.fit_network import fit_network, prepare
 from sitrep.writer.pieces import Segmenter
 from sitrep.writer.settings import PRESETS, WriterSettings
 from sitrep.writer.t5 import CHECKPOINT, load_t5, move_to_vocabulary, pretrained_pieces
@@ -54,7 +54,7 @@ def test_every_simulated_report_survives_ke_t5s_vocabulary_after_words_are_added
 @pytest.mark.parametrize("name", ["gpu", "paper"])
 def test_the_ke_t5_presets_train_and_keep_the_head_untied(ke_t5, tmp_path, name):
     examples = simulated_examples(60)
-    fit(examples, examples[:9], tmp_path, preset(name, ke_t5, steps=2, batch_size=4), Job())
+    fit_network(examples, examples[:9], tmp_path, preset(name, ke_t5, steps=2, batch_size=4), Job())
     saved = load_t5(tmp_path / CHECKPOINT)
     assert not torch.equal(saved.lm_head.weight, saved.shared.weight)
     assert not saved.config.scale_decoder_outputs
@@ -100,6 +100,6 @@ def test_t5_small_writes_english_after_a_few_steps(shared, tmp_path):
     settings = WriterSettings(
         pretrained="google-t5/t5-small", templates=False, max_report_tokens=60, schedule=schedule
     )
-    outcome = fit(examples[::3], examples[1::90], tmp_path, settings, Job())
+    outcome = fit_network(examples[::3], examples[1::90], tmp_path, settings, Job())
     assert outcome.dev_loss < 3.5  # from scratch it would be above 6
     assert " is " in Writer.load(tmp_path).write([examples[1].input])[0].text

@@ -9,10 +9,10 @@ from sitrep.data.example import Example
 from sitrep.facts.sheet import Sheet
 from sitrep.simulator.truth import faults
 from sitrep.training.job import Job
+from sitrep.training.systems import entry
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.slots import Formula, Slot, make_parts, realize
 from sitrep.writer.style import study
-from sitrep.writer.system import WriterSystem
 from sitrep.writer.templates import as_text, read_templates
 
 FIGHT = {"일자": "2026-12-20", "시각": "0930", "지역": "별내 삼거리", "상대부대": "61기계화대대"}
@@ -20,8 +20,10 @@ SEEN = {"일자": "2026-12-20", "시각": "0910", "부대": "3대대", "위도":
 
 
 def trained(examples, folder):
-    outcome = WriterSystem(WriterSettings(architecture="templates")).fit(
-        examples, [], {}, folder, Job()
+    outcome = (
+        entry("writer")
+        .system(WriterSettings(architecture="templates"))
+        .fit(examples, [], {}, folder, Job())
     )
     return Writer.load(folder), outcome.notes
 

@@ -11,7 +11,7 @@ from benchmarks.stand_ins import simulated_examples
 from sitrep import DamagedError, InputError, Table, Writer
 from sitrep.artifacts.manifest import seal
 from sitrep.training.job import Job
-from sitrep.writer.fit import fit, prepare
+from sitrep.writer.fit_network import fit_network, prepare
 from sitrep.writer.settings import PRESETS, WriterSettings
 from sitrep.writer.slots import Formula, Slot
 from sitrep.writer.smoothing import smooth
@@ -117,7 +117,7 @@ def test_a_beam_with_no_flag_is_preferred(writer_folder):
 
 def test_in_plain_mode_every_misspelt_value_is_flagged(tmp_path):
     schedule = {"steps": 80, "batch_size": 16}
-    fit(
+    fit_network(
         of_type("recon_video"),
         [],
         tmp_path,
@@ -139,7 +139,7 @@ def test_in_plain_mode_every_misspelt_value_is_flagged(tmp_path):
 def test_the_structure_aware_seq2seq_learns_to_write(tmp_path):
     schedule = {"steps": 150, "batch_size": 16, "learning_rate": 0.04}
     settings = WriterSettings(architecture="seq2seq", schedule=schedule, **SMALL)
-    fit(of_type("recon_video"), [], tmp_path, settings, Job())
+    fit_network(of_type("recon_video"), [], tmp_path, settings, Job())
     unseen = of_type("recon_video", 100, seed=3)
     reports = Writer.load(tmp_path).write([one.input for one in unseen])
     assert sum(r.text == one.references[0] for r, one in zip(reports, unseen, strict=True)) >= 4
@@ -170,7 +170,7 @@ def test_the_paper_preset_serves_each_type_from_its_best_checkpoint(tmp_path):
     settings = WriterSettings(
         **PRESETS["paper"] | SMALL | {"pretrained": None, "schedule": schedule}
     )
-    fit(examples, dev, tmp_path, settings, Job())
+    fit_network(examples, dev, tmp_path, settings, Job())
     writer = Writer.load(tmp_path)
     assert len(set(writer.card.served.values())) == 2
     assert len(writer.write([examples[0].input, examples[-1].input])) == 2

@@ -14,15 +14,15 @@ import numpy as np
 from sitrep.artifacts.manifest import verify_if_sealed
 from sitrep.data.documents import Document
 from sitrep.interface.errors import DamagedError, InputError, SitrepError
-from sitrep.retriever.card import Card, encoder_id
-from sitrep.retriever.fusion import Match, best_documents, scale_bm25
-from sitrep.retriever.index_files import BM25, DENSE, Contents, read_passages, write_passages
-from sitrep.retriever.lexical import Lexical
-from sitrep.retriever.passages import Passages
-from sitrep.retriever.terms import terms
+from sitrep.search.card import Card, encoder_id
+from sitrep.search.fusion import Match, best_documents, scale_bm25
+from sitrep.search.index_files import BM25, DENSE, Contents, read_passages, write_passages
+from sitrep.search.lexical import Lexical
+from sitrep.search.passages import Passages
+from sitrep.text.terms import terms
 
 if TYPE_CHECKING:
-    from sitrep.retriever.dense import Dense
+    from sitrep.search.dense import Dense
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +121,7 @@ class Index:
 
     @cached_property
     def _dense(self) -> "Dense":
-        from sitrep.retriever.dense import Dense
+        from sitrep.search.dense import Dense
 
         return Dense(self._folder / DENSE)
 
@@ -169,7 +169,7 @@ def build_index(
     if not (retriever and card):
         Contents.write(folder, None, 0.0)
         return IndexReport(len(documents), len(passages))
-    from sitrep.retriever.dense import build_dense
+    from sitrep.search.dense import build_dense
 
     reusable = earlier / DENSE if earlier and _has_encoder(earlier, card.encoder_id) else None
     encoded, removed = build_dense(passages, folder / DENSE, retriever, reusable)

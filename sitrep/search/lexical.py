@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitrep.interface.progress import in_chunks
-from sitrep.retriever.passages import Passages
-from sitrep.retriever.terms import terms
+from sitrep.search.passages import Passages
+from sitrep.text.terms import terms
 
 _K1, _B = 1.2, 0.75
 _LEVELS = ("passages", "documents")

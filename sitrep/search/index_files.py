@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 from sitrep.artifacts.manifest import checksum
 from sitrep.data.documents import Document
 from sitrep.interface.errors import DamagedError, InputError
-from sitrep.retriever.card import QUESTION, checksums
-from sitrep.retriever.passages import Passages
+from sitrep.search.card import QUESTION, checksums
+from sitrep.search.passages import Passages
 
 BM25, DENSE = "bm25", "dense"
 _CONTENTS, _DOCUMENTS, _PASSAGES = "index.json", "documents.jsonl", "passages.npy"

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from sitrep.retriever.settings import Pooling
 from sitrep.text.encoder import Encoder, pad
+from sitrep.text.encoder_settings import Pooling
 from sitrep.text.subwords import Tokens
 from sitrep.training.device import has_fast_bf16
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from sitrep.artifacts.folders import include
 from sitrep.interface.progress import bar
-from sitrep.retriever.card import QUESTION, Card
-from sitrep.retriever.fusion import DENSE_DEPTH, Scores, scale_dense
-from sitrep.retriever.passages import Passages
-from sitrep.retriever.towers import Tower
-from sitrep.retriever.vectors import VectorIndex, keys_of
+from sitrep.search.card import QUESTION, Card
+from sitrep.search.fusion import DENSE_DEPTH, Scores, scale_dense
+from sitrep.search.passages import Passages
+from sitrep.search.towers import Tower
+from sitrep.search.vectors import VectorIndex, keys_of
 
 _KEYS, _VECTORS = "keys.npy", "vectors.faiss"
 _CHUNK = 1024

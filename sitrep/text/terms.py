@@ -1,24 +1,12 @@
 """The terms that BM25 counts. They come from rules, so no model or dictionary changes them."""
 
-import re
-from functools import lru_cache
 from itertools import pairwise
-from threading import Lock
 from unicodedata import normalize
 
-from Stemmer import Stemmer
-
 from sitrep.facts.tokens import TERM_RUN, THOUSANDS_MARK
+from sitrep.facts.wording import english_stem, stop_words
 
-_STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "a an and are as at be been but by did do does for from had has have how if in into is it "
-        "its of on or s such that the their then there these they this to was were what when "
-        "where which who will with",
-    )
-)
-_STEMMER, _STEMMING = Stemmer("english"), Lock()
+_STOP_WORDS = stop_words("search")
 
 
 def terms(text: str) -> list[str]:
@@ -39,12 +27,6 @@ def terms(text: str) -> list[str]:
         elif number:
             found.append(number)
         elif letters not in _STOP_WORDS:
-            found.append(_stem(letters))
+            found.append(english_stem(letters))
         last, end, was_number = syllables[-1] if syllables else match[0], match.end(), bool(number)
     return found
-
-
-@lru_cache(1 << 16)
-def _stem(word: str) -> str:
-    with _STEMMING:
-        return _STEMMER.stemWord(word)

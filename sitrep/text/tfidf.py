@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import hypot, log
+from typing import Any
 
-from sitrep.retriever.terms import terms
+import numpy as np
+
+from sitrep.text.terms import terms
 
 _MOST_TERMS = 200_000
+
+
+def idf(total: int, holding: Any, log: Callable[[Any], Any] = np.log) -> Any:
+    """The smoothed weight of a term that `holding` of `total` texts have; also for arrays."""
+    return 1 + log((1 + total) / (1 + holding))
 
 
 @dataclass(frozen=True)
@@ -28,8 +36,7 @@ class TfIdf:
     def vector(self, text: str) -> dict[str, float]:
         """Of length 1."""
         weights = {
-            term: (1 + log(count))
-            * (1 + log((2 + self.total) / (1 + self.frequencies.get(term, 1))))
+            term: (1 + log(count)) * idf(self.total + 1, self.frequencies.get(term, 1), log)
             for term, count in Counter(terms(text)).items()
         }
         length = hypot(*weights.values())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sitrep.retriever.passages import Passages
+from sitrep.search.passages import Passages
 
 DENSE_DEPTH = 500  # passages that get a dense score
 

@@ -1,15 +1,12 @@
-"""The verifier as the pipeline sees it."""
+"""A verifier's answers, in the form that its problem judges."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitrep.data.documents import LABELS
-from sitrep.data.example import Example
-from sitrep.training.job import Job, Outcome
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.claim_only import ClaimOnly
-from sitrep.verifier.settings import VerifierSettings
 from sitrep.verifier.statement import Answer, Statement
 from sitrep.verifier.verifier import Verifier
 
@@ -42,27 +39,5 @@ class VerifierModel:
         ]
 
 
-@dataclass(frozen=True)
-class VerifierSystem:
-    settings: VerifierSettings
-
-    def pretrained(self) -> Sequence[str]:
-        return [self.settings.encoder.pretrained] if self.settings.encoder.pretrained else []
-
-    def fit(
-        self,
-        train: Sequence[Example[Statement]],
-        dev: Sequence[Example[Statement]],
-        upstream: Mapping[str, Path],
-        folder: Path,
-        job: Job,
-    ) -> Outcome:
-        from sitrep.verifier.fit import fit
-
-        return fit(train, dev, upstream.get("index"), folder, self.settings, job)
-
-    def load(self, folder: Path) -> VerifierModel:
-        return VerifierModel(Verifier.load(folder), ClaimOnly.load(folder))
-
-
-SYSTEM = VerifierSystem
+def load(folder: Path) -> VerifierModel:
+    return VerifierModel(Verifier.load(folder), ClaimOnly.load(folder))
