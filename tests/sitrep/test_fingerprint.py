@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -6,27 +7,46 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PRINT = (
-    "from sitrep.artifacts.fingerprint import *; print(code_fingerprint('sitrep.writer.answers'))"
-)
+PRINT = """
+import json
+from sitrep.training.systems import SYSTEMS
+print(json.dumps({name: one.code("fit", "answers") for name, one in SYSTEMS.items()}))
+"""
+
+
+def fingerprints(folder):
+    return json.loads(subprocess.check_output([sys.executable, "-c", PRINT], cwd=folder))
+
+
+@pytest.fixture(scope="module")
+def before():
+    return fingerprints(ROOT)
+
+
+def retrained(before, folder, *edited):
+    shutil.copytree(ROOT / "sitrep", folder / "sitrep", ignore=shutil.ignore_patterns("*.pyc"))
+    for name in edited:
+        assert (folder / name).exists()
+        with (folder / name).open("a") as file:
+            file.write("\nEDITED = 1\n")
+    return {name for name, after in fingerprints(folder).items() if after != before[name]}
 
 
 @pytest.mark.parametrize(
-    ("edited", "retrains"),
-    [
-        ("sitrep/text/particles.py", True),
-        ("sitrep/training/batches.py", True),
-        ("sitrep/facts/words/ko.toml", True),
-        ("sitrep/briefing/labels.toml", False),
-        ("README.md", False),
-        ("sitrep/metrics/gate.py", False),
-        ("sitrep/simulator/logs.py", False),
-    ],
+    "edited",
+    ["sitrep/text/particles.py", "sitrep/training/batches.py", "sitrep/facts/words/ko.toml"],
 )
-def test_only_code_and_data_that_the_writer_uses_change_its_fingerprint(tmp_path, edited, retrains):
-    shutil.copytree(ROOT / "sitrep", tmp_path / "sitrep")
-    before = subprocess.check_output([sys.executable, "-c", PRINT], cwd=tmp_path)
-    with (tmp_path / edited).open("a") as file:
-        file.write("\nEDITED = 1\n")
-    after = subprocess.check_output([sys.executable, "-c", PRINT], cwd=tmp_path)
-    assert (before != after) == retrains
+def test_code_and_data_that_the_writer_uses_change_its_fingerprint(before, tmp_path, edited):
+    assert "writer" in retrained(before, tmp_path, edited)
+
+
+def test_editing_the_readers_the_gate_the_page_or_the_simulator_retrains_nothing(before, tmp_path):
+    edited = [
+        "sitrep/reading/formats/delimited.py",
+        "sitrep/reading/formats/csv_block.py",
+        "sitrep/reading/reader.py",
+        "sitrep/briefing/labels.toml",
+        "sitrep/metrics/gate.py",
+        "sitrep/simulator/logs.py",
+    ]
+    assert not retrained(before, tmp_path, *edited)
