@@ -19,13 +19,17 @@ def fingerprint(*parts: object) -> str:
 @cache
 def code_fingerprint(module: str) -> str:
     """Covers a module of ours and each of ours that it imports, however deep and however late,
-    with the data files of their packages."""
+    with the data files of their packages. What the reader hands to the rest of the library is
+    data, which has a fingerprint of its own, so the reader's code is no part of theirs."""
+    beyond = "sitrep.reading." if module.startswith("sitrep.") else ()
     sources: dict[str, str] = {}
     pending = [module]
     while pending:
         name = pending.pop()
         path = _ROOT.joinpath(*name.split(".")).with_suffix(".py")
         if name in sources or name.split(".")[0] not in _OURS or not path.is_file():
+            continue
+        if name.startswith(beyond) and name != module:
             continue
         sources[name] = path.read_text(encoding="utf-8")
         sources |= _data_beside(path.parent)
