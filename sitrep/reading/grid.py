@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -55,6 +55,8 @@ class Grid:
     encoding: str | None = None
     delimiter: str | None = None
     notes: tuple[str, ...] = ()
+    head: Mapping[str, str] = field(default_factory=dict)
+    """Values that the file gives once, outside its records."""
 
 
 def check_width(columns: int) -> None:

@@ -7,6 +7,8 @@ MAX_DOCUMENT_CHARACTERS = 5_000_000
 MAX_COLUMNS = 1_000
 MAX_TABLE_ROWS = 10_000
 MAX_JSON_DEPTH = 20
+MAX_XML_DEPTH = 32
+MAX_XML_NAMES = 10_000
 MAX_RECORD_BYTES = 32 * MB
 
 # Text streams, so gzip is limited by how much it swells. Logs swell 5 to 50 times.

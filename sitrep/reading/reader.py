@@ -52,6 +52,8 @@ class Layout:
     notes: tuple[str, ...]
     origin: str | None = None
     """In a file that was exported for mending, where its first row came from."""
+    head: Mapping[str, str] = field(default_factory=dict)
+    """Values that an XML file gives once, outside its records."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,7 @@ def _layout(grid: Grid, columns: Columns, kind: Kind, source: Source) -> Layout:
         fields=columns.fields,
         notes=(*grid.notes, *columns.notes, *_notes(grid, columns, kind, source)),
         origin=_first_origin(grid) if ORIGIN in header.names else None,
+        head=grid.head,
     )
 
 

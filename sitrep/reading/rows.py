@@ -84,6 +84,7 @@ class RowMaker:
                 else columns.rules.get(name, FieldRule()),
                 source,
                 partial(self._whole_column, place),
+                grid.head,
             )
             for name, place in columns.places.items()
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from datetime import date, time
 from typing import Literal, Self
 from unicodedata import normalize
 
@@ -36,12 +37,26 @@ class FieldRule(Options):
         default=None, description="A regular expression that cells must match."
     )
     required: bool = Field(default=False, description="Whether every row must fill this field.")
+    start: str | None = Field(
+        default=None,
+        min_length=1,
+        description='What the times count from: a time, "epoch", or a value in the XML\'s head.',
+    )
+    counts: Literal["milliseconds", "seconds", "minutes", "hours"] | None = Field(
+        default=None, description="What a time counts. With seconds, 12:30 is minutes and seconds."
+    )
 
     @property
     def read_as(self) -> FieldType | None:
         """The declared type, or the one that the other settings imply."""
         numeric = any(value is not None for value in (self.round, self.min, self.max))
-        return "number" if numeric else self.type
+        return "number" if numeric else "time" if self.start or self.counts else self.type
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _as_text(cls, start: object) -> object:
+        """TOML reads a time without quotes as an object."""
+        return start.isoformat() if isinstance(start, date | time) else start
 
     @field_validator("one_of", mode="before")
     @classmethod
@@ -61,6 +76,10 @@ class FieldRule(Options):
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
+        if (self.start or self.counts) and (
+            self.read_as != "time" or self.type not in (None, "time")
+        ):
+            raise ValueError("start and counts are for times, not for numbers, dates or text")
         if self.type not in (None, self.read_as):
             raise ValueError(f'min, max and round are for numbers, but type is "{self.type}"')
         if self.min is not None and self.max is not None and self.min > self.max:
@@ -106,6 +125,9 @@ class Source(Options):
         description="The line of the column names. Detected if unset.",
     )
     sheet: str | None = Field(default=None, description="The sheet to read in a workbook.")
+    record: str | None = Field(
+        default=None, min_length=1, description="The XML element that is a row. Detected if unset."
+    )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
         default=None, description="How to read a date such as 03/04/2026."
     )
@@ -129,6 +151,12 @@ class Source(Options):
     fields: dict[str, FieldRule] = Field(
         default={}, description="Types and expectations, by field."
     )
+
+    @property
+    def named_columns(self) -> tuple[str, ...]:
+        """The columns that these settings ask for."""
+        grouped = (*self.group.by, self.group.time or "") if self.group else ()
+        return tuple(filter(None, (*self.fields, *self.pick, *grouped, *self.rename)))
 
     @field_validator("files", "pick", "drop", mode="before")
     @classmethod

@@ -26,6 +26,7 @@ _SPELLINGS = [
         r"(?P<h>\d\d?)(?P<m>\d\d)시?(?P<s>)",
         r"(?P<h>\d\d)(?P<m>\d\d)(?P<s>\d\d(?:\.\d+)?)",
         r"(?P<h>\d\d?) ?시(?: ?(?P<m>\d\d?) ?분)?(?: ?(?P<s>\d\d?) ?초)?",
+        r"(?P<h>)(?P<m>\d\d?):(?P<s>\d\d\.\d+)",
         r"(?P<h>\d\d?)(?= ?[AP])(?P<m>)(?P<s>)",
     )
 ]
@@ -52,7 +53,7 @@ def _clock(text: str) -> str | None:
     found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
     if found is None:
         return None
-    hour, minute = int(found["h"]), int(found["m"] or 0)
+    hour, minute = int(found["h"] or 0), int(found["m"] or 0)
     second, _, fraction = (found["s"] or "").replace(",", ".").partition(".")
     if half := found["before"] or found["after"]:
         afternoon = half.startswith(("오후", "P"))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from sitrep.interface.errors import InputError
 from sitrep.reading.convention import Ambiguous, Convention
 from sitrep.reading.dates import date_order, read_dates, respell_dates
+from sitrep.reading.elapsed import Clock, clock_of, epoch_unit
 from sitrep.reading.identity import clock_windows, second_windows
 from sitrep.reading.numbers import decimal_mark, read_numbers, round_numbers
 from sitrep.reading.source import FieldRule, Source
@@ -23,12 +25,19 @@ class FieldReader:
     """One column of one file. `column` gives all its cells, should a batch be ambiguous."""
 
     def __init__(
-        self, name: str, rule: FieldRule, source: Source, column: Callable[[], Iterable[pa.Array]]
+        self,
+        name: str,
+        rule: FieldRule,
+        source: Source,
+        column: Callable[[], Iterable[pa.Array]],
+        head: Mapping[str, str],
     ) -> None:
         self._name = name
         self._rule = rule
         self._order = Convention(source.date_order, date_order, column)
         self._decimal = Convention(source.decimal, decimal_mark, column)
+        self._epoch = Convention(None, epoch_unit, column)
+        self._clock = clock_of(name, rule, head)
 
     def read(self, cells: pa.Array, lines: np.ndarray) -> pa.Array:
         """The cells as they are stored; null where one is not of the declared type."""
@@ -39,7 +48,7 @@ class FieldReader:
                     decimals = self._rule.round
                     return numbers if decimals is None else round_numbers(numbers, decimals)
                 case "time":
-                    return read_times(cells, self._order)
+                    return self._times(cells)
                 case "date":
                     return read_dates(cells, self._order)
                 case "text":
@@ -59,14 +68,27 @@ class FieldReader:
                         "may be a time of day or a count of seconds. Set "
                         f'fields.{self._name}.type = "time" or "number"',
                     )
-            read = read_dates if self._rule.read_as == "date" else read_times
-            return clock_windows(read(cells, self._order), minutes)
+            if self._rule.read_as == "date":
+                return clock_windows(read_dates(cells, self._order), minutes)
+            return clock_windows(self._times(cells), minutes)
+
+    def _times(self, cells: pa.Array) -> pa.Array:
+        if self._clock:
+            return self._clock.read(cells)
+        times = read_times(cells, self._order)
+        if not times.null_count:
+            return times
+        counted = matches(cells, r"^1\d{9}(\d{3}|\.\d+)?$")
+        unit = counted.any() and self._epoch.settle(cells)
+        return pc.if_else(counted, Clock(unit).read(cells), times) if unit else times
 
     def why_unread(self, text: str) -> str:
         kind = self._rule.read_as
         hint = ""
         if kind == "number" and any(mark in text for mark in ".,") and text[-1].isdigit():
             hint = " with this column's decimal mark (see the setting decimal)"
+        elif kind == "time" and re.fullmatch(r"[\d:.]+", text) and not self._rule.start:
+            hint = f" of day (for a count from a start, set fields.{self._name}.start)"
         return f"{self._name}: {text[:60]!r} is not a {kind}{hint}"
 
     @contextmanager

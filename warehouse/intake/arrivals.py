@@ -19,7 +19,7 @@ from sitrep.reading.source import Source
 from warehouse.store.catalogue import SHEET, Catalogue, FileVersion, name_of
 from warehouse.store.workspace import Workspace
 
-_SAVING = ("encoding", "delimiter", "header_line", "sheet")
+_SAVING = ("encoding", "delimiter", "header_line", "sheet", "record")
 
 
 @dataclass(frozen=True)

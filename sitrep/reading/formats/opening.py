@@ -12,7 +12,8 @@ from sitrep.reading.formats.delimited import open_delimited
 from sitrep.reading.formats.json_records import open_json, open_json_lines
 from sitrep.reading.formats.parquet import open_parquet
 from sitrep.reading.formats.treebank import open_treebank
-from sitrep.reading.formats.workbook import open_workbook
+from sitrep.reading.formats.workbook import OLD_OFFICE, open_workbook
+from sitrep.reading.formats.xml_records import open_xml
 from sitrep.reading.grid import Grid, Header, gather, no_rows
 from sitrep.reading.header import IsKnown
 from sitrep.reading.kinds import DOCUMENTS, TREEBANK, Kind
@@ -20,7 +21,9 @@ from sitrep.reading.source import Source
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".json", *_JSON_LINES, "")
-_FIX = "Save it as CSV, TSV, JSON Lines, JSON, Parquet or XLSX."
+_FIX = "Save it as CSV, TSV, JSON Lines, JSON, XML, Parquet or XLSX."
+_BINARY = (".xlsx", ".xls", ".parquet")
+_XML = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s]*<\?xml ")
 
 
 def open_text(path: Path, kind: Kind, source: Source) -> Grid | None:
@@ -58,11 +61,11 @@ def open_grid(path: Path, source: Source, is_known: IsKnown) -> Grid:
         raise no_rows()
     if sample.startswith(b"PAR1") and (suffix not in _TEXT or b"\0" in sample):
         return open_parquet(_whole(path) if is_gzip(path) else path)
-    if sample.startswith(b"PK\x03\x04"):
+    if sample.startswith((b"PK\x03\x04", OLD_OFFICE)):
         return open_workbook(_whole(path), source, is_known)
-    if sample.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"it is an old or password-protected Office or Hangul file. {_FIX}")
-    if suffix in (".xlsx", ".parquet"):
+    if suffix == ".xml" or (suffix not in _BINARY and _XML.match(sample.replace(b"\0", b""))):
+        return open_xml(path, sample, source)
+    if suffix in _BINARY:
         raise InputError(f"its name ends in {suffix}, but its content is something else. {_FIX}")
     if suffix not in _TEXT and source.delimiter is None:
         raise InputError(f"{suffix} is not a format that can be read. {_FIX}")

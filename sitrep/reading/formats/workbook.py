@@ -1,4 +1,4 @@
-"""One sheet of an XLSX workbook, with its numbers, dates and times spelled as text."""
+"""One sheet of an XLSX or XLS workbook, with its numbers, dates and times spelled as text."""
 
 from __future__ import annotations
 
@@ -10,7 +10,13 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from sitrep.interface.errors import InputError
 from sitrep.reading import limits
@@ -19,6 +25,7 @@ from sitrep.reading.grid import Block, Grid, gather, no_rows
 from sitrep.reading.header import SAMPLE_ROWS, IsKnown, Row, find_header
 from sitrep.reading.source import Source
 
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = 1
 _COLUMN = re.compile(rb' r="([A-Z]{1,3})\d')
 _ROW = re.compile(rb'row r="(\d{1,9})"')
@@ -26,8 +33,9 @@ _EMPTY = re.compile(rb"<(?:c|row) [^<>]*/>")
 
 
 def open_workbook(content: bytes, source: Source, is_known: IsKnown) -> Grid:
-    notes = _inspect(content)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    is_old = content.startswith(OLD_OFFICE)  # its sheets cannot exceed our limit on cells
+    notes = () if is_old else _inspect(content)
+    book = _open_old(content) if is_old else CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheet = _choose_sheet(book, source.sheet, is_known)
     if len(book.sheet_names) > 1:
         notes += (f"only the sheet {sheet.name} is read",)
@@ -38,7 +46,20 @@ def open_workbook(content: bytes, source: Source, is_known: IsKnown) -> Grid:
         assert header.line is not None
         return gather(_fill_merged(sheet, header.line + 1))
 
-    return Grid("xlsx", header, blocks, notes=notes)
+    return Grid("xls" if is_old else "xlsx", header, blocks, notes=notes)
+
+
+def _open_old(content: bytes) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except BaseException as error:
+        # A file that is cut short can make the library panic, which is no `Exception`.
+        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(
+            "it is an Office or Hangul file, but password-protected, damaged or no workbook. "
+            "Save it as CSV or XLSX."
+        ) from error
 
 
 def _inspect(content: bytes) -> tuple[str, ...]:

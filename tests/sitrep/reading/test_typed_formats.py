@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
+import xlwt
 
 ROWS = [["report_id", "report_type", "부대"], ["R1", "air", "1대대"]]
 
@@ -50,6 +51,21 @@ def test_a_cell_merged_down_belongs_to_each_of_its_rows(load, tmp_path):
         sheet.merge_range("B3:B4", "R1")
         sheet.write_column("C3", [1, 2, 3])
     assert load(tmp_path / "log.xlsx")["report_id"] == ["R1", "R1", ""]
+
+
+def test_an_old_workbook_is_read_and_a_damaged_one_refused(load, refusal, tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("일지")
+    for place, name in enumerate(["부대", "손실", "일자"]):
+        sheet.write(0, place, name)
+    sheet.write_merge(1, 2, 0, 0, "1대대")
+    sheet.write(1, 1, 12)
+    sheet.write(2, 2, date(2026, 3, 14), xlwt.easyxf(num_format_str="yyyy-mm-dd"))
+    book.save(tmp_path / "log.xls")
+    result = load(tmp_path / "log.xls")
+    assert (result["부대"], result["손실"]) == (["1대대"] * 2, ["12", ""])
+    assert (result["일자"], result.layout.format) == (["", "2026-03-14"], "xls")
+    assert "damaged" in refusal((tmp_path / "log.xls").read_bytes()[:2000], "log.xls")
 
 
 def test_the_sheet_with_our_columns_is_read(load, workbook):
