@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
+from sitrep.briefing.overview.settings import OverviewSettings
 from sitrep.briefing.settings import BriefingSettings
 from sitrep.claims import settings as claim_settings
 from sitrep.interface.errors import InputError
@@ -100,6 +101,7 @@ class Settings(Options):
     briefing: BriefingSettings = BriefingSettings()
     notify: NotifySettings = NotifySettings()
     sources: dict[str, Source] = Field({})
+    overview: dict[str, OverviewSettings] = Field({}, description="What it counts, by source.")
     systems: dict[str, Any] = Field({})
 
     @classmethod
