@@ -5,6 +5,7 @@ import socket
 import sqlite3
 import subprocess
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import psutil
@@ -91,8 +92,10 @@ def test_deployments_run_on_demand_and_on_schedule_until_a_clean_stop(site):
             assert "home" in api.get(f"/deployments/name/{name}").text
         assert "already up" in site.run("sitrep", "up", succeeds=False)
 
-        # As a user with a server of their own deploys, with no SITREP_HOME.
-        site.run("prefect", "--no-prompt", "deploy", "--all")
+        # As a user with a server of their own deploys, with no SITREP_HOME, from the file that
+        # the first release installed.
+        installed = Path(__file__).parents[1] / "stored" / "prefect-1.yaml"
+        site.run("prefect", "--no-prompt", "deploy", "--all", "--prefect-file", str(installed))
         site.shadow("flows")
         site.env["PREFECT_WORKER_QUERY_SECONDS"] = "1"
         with site.start(*WORKER, "--pool", "gpu") as second_worker:
