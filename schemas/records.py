@@ -18,6 +18,10 @@ _STATEMENTS = pa.list_(
         | dict.fromkeys(("verdict", "expression", "expected"), _TEXT)
     )
 )
+_FIGURE = pa.struct(
+    dict.fromkeys(("source", "exercise_id", "basis", "measure", "expression"), _TEXT)
+    | {"side": _TEXT, "category": _TEXT, "value": _REAL}
+)
 _KEY = {"source": _TEXT, "exercise_id": _TEXT, "report_id": _TEXT}
 
 
@@ -83,7 +87,7 @@ RECORDS: dict[str, pa.Schema] = {
     "briefings": _record(
         date=_TEXT, name=_TEXT, until=_COUNT, files=_TEXTS, reports=_COUNT, flagged=_COUNT,
         said=pa.list_(pa.struct({"exercise_id": _TEXT, "report": _TEXT})), stages=_TEXTS,
-        seconds=pa.list_(_REAL),
+        seconds=pa.list_(_REAL), figures=pa.list_(_FIGURE),
     ),
     "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
     "drafts": _record(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sitrep.briefing.overview.contents import Importance, Overview
 from sitrep.data.table import Table
 from sitrep.facts.report import Report
 from sitrep.verifier.verdict import Check
@@ -21,6 +22,7 @@ class Item:
     author: Author
     draft: str = ""
     checks: tuple[Check, ...] = ()
+    importance: Importance = field(default_factory=Importance)
 
     @property
     def concerns(self) -> tuple[str, ...]:
@@ -31,13 +33,20 @@ class Item:
 
 @dataclass(frozen=True)
 class Summary:
-    """`chosen` are places in the briefing's items; `repeated` counts those that say nothing new."""
+    """`chosen` are places in the briefing's items; `repeated` counts those that say nothing new.
+
+    A chosen report may stand for others that are `folded` into it, or for one that it `corrects`.
+    `withheld` would have been chosen, but need a look.
+    """
 
     exercise_id: str
     reports: int
     flagged: int
     chosen: tuple[int, ...]
     repeated: int = 0
+    folded: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    corrects: dict[int, int] = field(default_factory=dict)
+    withheld: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,3 +75,4 @@ class Briefing:
     contents: Contents
     notices: tuple[Notice, ...] = ()
     synthetic: bool = False
+    overviews: tuple[Overview, ...] = ()

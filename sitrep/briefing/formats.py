@@ -1,7 +1,6 @@
 """A briefing as an HTML page, as Markdown and as JSON Lines."""
 
 import json
-import re
 from collections import Counter
 from dataclasses import asdict
 from typing import Any
@@ -10,8 +9,9 @@ from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.briefing import marks
 from sitrep.briefing.contents import SYSTEMS, Briefing, Item
 from sitrep.briefing.labels import Labels
+from sitrep.briefing.overview.formats import OverviewPart
 from sitrep.briefing.settings import Language
-from sitrep.interface.pages import templates
+from sitrep.interface.pages import markdown_templates, templates
 
 
 def as_html(briefing: Briefing, language: Language) -> str:
@@ -26,7 +26,7 @@ def as_html(briefing: Briefing, language: Language) -> str:
 
 
 def as_markdown(briefing: Briefing, language: Language) -> str:
-    environment = templates("sitrep.briefing").overlay(autoescape=False, finalize=_as_text)
+    environment = markdown_templates("sitrep.briefing")
     return environment.get_template("briefing.md.jinja").render(_context(briefing, language))
 
 
@@ -55,18 +55,13 @@ def _context(briefing: Briefing, language: Language) -> dict[str, Any]:
         },
         "say": Labels(language),
         "marks": marks,
+        "overview": OverviewPart(briefing, language),
     }
 
 
 def _key(item: Item) -> str:
     """Names a report's unsaved correction in the browser's storage."""
     return fingerprint(item.source, item.table.exercise_id, item.table.report_id, item.report.text)
-
-
-def _as_text(value: object) -> str:
-    """On one line, and with nothing that Markdown would take for markup."""
-    text = re.sub(r"[\\`*\[\]<>|~&#!$]|(?<!\w)_|_(?!\w)", r"\\\g<0>", " ".join(str(value).split()))
-    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", text)
 
 
 def _record(item: Item) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 import base64
 import hashlib
+import re
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 
 def templates(package: str) -> Environment:
@@ -20,6 +22,18 @@ def templates(package: str) -> Environment:
     folder = files(package) / "templates"
     environment.globals["inlined"] = lambda name: (folder / name).read_text(encoding="utf-8")
     return environment
+
+
+def markdown_templates(package: str) -> Environment:
+    return templates(package).overlay(autoescape=False, finalize=_as_text)
+
+
+def _as_text(value: object) -> str:
+    """On one line, and with nothing that Markdown would take for markup."""
+    if isinstance(value, Markup):
+        return value
+    text = re.sub(r"[\\`*\[\]<>|~&#!$]|(?<!\w)_|_(?!\w)", r"\\\g<0>", " ".join(str(value).split()))
+    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", text)
 
 
 def _digest(source: str) -> str:

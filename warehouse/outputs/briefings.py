@@ -24,6 +24,12 @@ from warehouse.models.indexes import INDEX, index_of
 from warehouse.models.serving import ServingChecker
 from warehouse.outputs.briefing_inputs import News, gather_news
 from warehouse.outputs.checks import check_row, record_checks
+from warehouse.outputs.overviews import (
+    STAFF_SUFFIXES,
+    figures_to_keep,
+    take_survey,
+    write_staff_files,
+)
 from warehouse.store.artifacts import Artifact
 from warehouse.store.records import Records
 from warehouse.store.releases import Releases, whole_model
@@ -55,10 +61,14 @@ def make_briefing(records: Records, date: str, file_ids: Sequence[str] = ()) -> 
         with workspace.lock("lake"):
             settle(records)
             news = gather_news(records, days[-1]["until"] if days else 0, file_ids)
+            survey = take_survey(records, date, news, file_ids)
+            news = survey.news
             corpus = take_corpus(workspace) if "verifier" in models and news.drafts else None
         said = _said_before(days, {item.table.exercise_id for item in news.drafts})
         contents, files, is_new = _contents(records, news, said, models, corpus)
-        briefing = Briefing(date, contents, news.notices, workspace.settings.synthetic)
+        files = sorted({*files, *news.files})
+        synthetic = workspace.settings.synthetic
+        briefing = Briefing(date, contents, news.notices, synthetic, survey.overviews)
         name = f"{date}-{fingerprint(sorted(file_ids))[:6]}" if file_ids else date
         # Recorded first, so that `retract` knows of every page that there is.
         records.append("briefings", [_record(briefing, name, news.until, files)])
@@ -147,6 +157,7 @@ def _record(briefing: Briefing, name: str, until: int, files: list[str]) -> dict
         "said": [
             {"exercise_id": i.table.exercise_id, "report": i.report.text} for i in contents.items
         ],
+        "figures": figures_to_keep(briefing),
         "stages": list(contents.seconds),
         "seconds": list(contents.seconds.values()),
     }
@@ -158,11 +169,13 @@ def _write(workspace: Workspace, briefing: Briefing, name: str) -> Path:
     for suffix, text in zip(_SUFFIXES, texts, strict=True):
         for path in _paths(workspace, name, suffix):
             workspace.write_text(path, text)
+    write_staff_files(workspace, briefing, name)
     return workspace.out / "briefing.html"
 
 
 def _paths(workspace: Workspace, name: str, suffix: str) -> tuple[Path, Path]:
-    return workspace.out / "briefings" / f"{name}.{suffix}", workspace.out / f"briefing.{suffix}"
+    current = suffix if "." in suffix else f"briefing.{suffix}"
+    return workspace.out / "briefings" / f"{name}.{suffix}", workspace.out / current
 
 
 def erase_pages(records: Records, file_ids: Sequence[str]) -> None:
@@ -170,7 +183,7 @@ def erase_pages(records: Records, file_ids: Sequence[str]) -> None:
     made = records.read("briefings")
     latest = {row["name"]: row for row in made}
     for name, row in latest.items():
-        for suffix in _SUFFIXES if set(row["files"]) & set(file_ids) else ():
+        for suffix in (*_SUFFIXES, *STAFF_SUFFIXES) if set(row["files"]) & set(file_ids) else ():
             dated, current = _paths(records.workspace, name, suffix)
             for path in (dated, current) if row is made[-1] else (dated,):
                 path.unlink(missing_ok=True)

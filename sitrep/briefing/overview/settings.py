@@ -72,5 +72,7 @@ class OverviewSettings(Options):
     entity: str | None = Field(None, description="The column whose rows join up into a track.")
     name: str | None = Field(None, description="The column that names an entity to a reader.")
     event: str | None = Field(None, description="The column that says what happened.")
+    sides: tuple[str, ...] = Field((), description="The order of the sides. The first is blue.")
+    words: dict[str, str] = Field({}, description="Korean for a side or a category.")
     measures: dict[str, Measure] = Field({}, description="Figures beside the count of events.")
     weights: Weights = Weights()
