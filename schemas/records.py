@@ -51,7 +51,8 @@ RECORDS: dict[str, pa.Schema] = {
     ),
     "corrections": _record(
         correction_id=_TEXT, **_KEY, file_id=_TEXT, files=_TEXTS, model_id=_TEXT, draft=_TEXT,
-        correction=_TEXT, status=_TEXT, reason=_TEXT,
+        correction=_TEXT, status=_TEXT, reason=_TEXT, doubt=_TEXT, author=_TEXT, written_at=_TEXT,
+        based_on=_TEXT, other_id=_TEXT, decision=_TEXT, decided_by=_TEXT, decision_ids=_TEXTS,
     ),
     "claims": _record(
         doc_id=_TEXT, version=_TEXT, generator_id=_TEXT, files=_TEXTS, claims=pa.list_(_CLAIM),
@@ -87,7 +88,7 @@ RECORDS: dict[str, pa.Schema] = {
     "briefings": _record(
         date=_TEXT, name=_TEXT, until=_COUNT, files=_TEXTS, reports=_COUNT, flagged=_COUNT,
         said=pa.list_(pa.struct({"exercise_id": _TEXT, "report": _TEXT})), stages=_TEXTS,
-        seconds=pa.list_(_REAL), figures=pa.list_(_FIGURE),
+        seconds=pa.list_(_REAL), figures=pa.list_(_FIGURE), tables=_TEXTS, corrections=_TEXT,
     ),
     "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
     "drafts": _record(

@@ -100,10 +100,12 @@ LOGS = Kind(
     optional=("report_id", "report_type", "exercise_id", "report", "split"),
     has_fields=True,
 )
+# What the briefing's page says of each correction, and of each decision on one.
+CORRECTION_COLUMNS = ("correction_id", "based_on", "follows", "author", "written_at", "decision")
 REPORTS = Kind(
     "reports",
     required=("report_id", "report"),
-    optional=("exercise_id", "source"),
+    optional=("exercise_id", "source", *CORRECTION_COLUMNS),
     blank_without="report",
 )
 

@@ -141,7 +141,9 @@ class Intake:
             version = replace(version, header=reading.layout.header, **counts)
             receipt = Receipt(version.name, "ingested", source=version.source, **counts)
             receipt = replace(receipt, first_bad=tuple(staged.first_bad), layout=reading.layout)
-            if complaint := self._too_bad(staged):
+            # Each correction stands alone, so a file that is cut short gives those that are whole.
+            is_corrections = file.offer.kind.name == "reports" and "based_on" in version.header
+            if not is_corrections and (complaint := self._too_bad(staged)):
                 sample = next(pq.ParquetFile(staged.quarantine).iter_batches(_KEPT_OF_REFUSED))
                 receipt = replace(receipt, result="too many bad rows", message=complaint)
                 return self._refuse(version, receipt, pa.table(sample))

@@ -9,14 +9,17 @@ import pyarrow as pa
 from schemas import lake
 from schemas.settings import DEFAULT_SOURCE
 from sitrep.reading.assembly import TableKey
+from sitrep.reading.kinds import CORRECTION_COLUMNS
 from warehouse.intake.lake import ROWS
 from warehouse.store.catalogue import Catalogue, folder_of
 from warehouse.store.engine import Connection, rows, sql
 from warehouse.store.records import dataset, naming_damage
 from warehouse.store.workspace import Workspace
 
+DECISIONS = ("accept", "refuse")
 _VERSION_COLUMNS = ("file_id", "kind", "source", "rank", "seq")
 _Candidates = dict[tuple[str, str], dict[TableKey, int]]
+Line = dict[str, Any]  # a row of reports_given.sql
 
 
 @dataclass
@@ -44,15 +47,12 @@ class Matched:
 def match_reports(workspace: Workspace, catalogue: Catalogue, connection: Connection) -> Matched:
     """`connection` is over the records. Of several files' reports, the latest file's count.
 
-    A correction that is held for review, or was refused there, does not.
+    A correction counts only while it is taken or accepted.
     """
-    given = _reports_given(workspace, catalogue, connection)
-    candidates = _candidates(connection, {r["report_id"] for r in given if r["kind"] != "logs"})
+    given = [row for row in reports_given(workspace, catalogue, connection) if not decides(row)]
     by_file: dict[TableKey, dict[str, References]] = defaultdict(dict)
     strays = ambiguous = 0
-    for row in given:
-        key = TableKey(row["source"], row["exercise_id"], row["report_id"])
-        fitting = [key] if row["kind"] == "logs" else _fitting(key, row["since"], candidates)
+    for row, fitting in zip(given, tables_that_fit(connection, given), strict=True):
         strays += not fitting
         ambiguous += len(fitting) > 1
         if len(fitting) == 1:
@@ -68,9 +68,21 @@ def match_reports(workspace: Workspace, catalogue: Catalogue, connection: Connec
     return Matched(latest, offered, strays, ambiguous)
 
 
-def _reports_given(
-    workspace: Workspace, catalogue: Catalogue, connection: Connection
-) -> list[dict[str, Any]]:
+def decides(line: Line) -> bool:
+    """Whether it gives no report, but a person's decision on the correction that it follows."""
+    return bool(line["correction_id"] and line["follows"]) and line["decision"] in DECISIONS
+
+
+def tables_that_fit(connection: Connection, lines: list[Line]) -> list[list[TableKey]]:
+    candidates = _candidates(connection, {r["report_id"] for r in lines if r["kind"] != "logs"})
+    keys = (TableKey(row["source"], row["exercise_id"], row["report_id"]) for row in lines)
+    return [
+        [key] if row["kind"] == "logs" else _fitting(key, row["since"], candidates)
+        for key, row in zip(keys, lines, strict=True)
+    ]
+
+
+def reports_given(workspace: Workspace, catalogue: Catalogue, connection: Connection) -> list[Line]:
     live = {v.file_id: v for v in catalogue.live() if v.kind in ("logs", "reports")}
     ranks = {version.rank for version in live.values()}
     gone = {version.file_id for version in catalogue.retracted()}
@@ -87,7 +99,8 @@ def _reports_given(
     logs = [path for path in paths if path.parent.parent.name == "logs"]
     connection.register("versions", pa.table(table))
     connection.register("in_logs", dataset(logs, lake.REPORTS))
-    apart = lake.REPORTS.append(pa.field("source", pa.string()))
+    more = ((name, pa.string()) for name in ("source", *CORRECTION_COLUMNS))
+    apart = pa.schema([*lake.REPORTS, *more])
     connection.register("apart", dataset(set(paths) - set(logs), apart))
     connection.execute("CREATE OR REPLACE VIEW given AS FROM in_logs UNION ALL BY NAME FROM apart")
     with naming_damage(paths):
