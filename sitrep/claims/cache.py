@@ -21,9 +21,10 @@ class ReplyCache:
 
     def get(self, doc_id: str, prompt: Prompt) -> Reply | None:
         try:
-            return _REPLY.validate_json(self._path(doc_id, prompt).read_bytes())
+            reply = _REPLY.validate_json(self._path(doc_id, prompt).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
+        return reply if reply.is_answer else None
 
     def put(self, doc_id: str, prompt: Prompt, reply: Reply) -> None:
         path = self._path(doc_id, prompt)

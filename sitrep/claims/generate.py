@@ -22,6 +22,7 @@ from sitrep.text.analyser import Analyser
 log = logging.getLogger(__name__)
 
 RULES = "rules"
+_FAILED = "The endpoint fails on their prompts, and answers others."
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def generate_claims(
                 claims += own
             shown.update(len(chunk))
     unfinished = tuple(one.doc_id for one in documents if one.doc_id not in rejections)
-    stopped = steps.stopped if steps else ""
+    stopped = (steps.stopped or _FAILED) if steps and unfinished else ""
     if unfinished:
         log.warning("%d documents are left for the next run. %s", len(unfinished), stopped)
     counts = {doc_id: dict(own) for doc_id, own in rejections.items() if own}

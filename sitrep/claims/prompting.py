@@ -65,9 +65,9 @@ class Prompts(Options):
         return Prompt(filled(fields), wording.instruction, shots)
 
     def cleaned(self, step: Step, reply: str) -> str:
-        """The first line, without what models put around it: thoughts, a label, quotation marks."""
+        """The first line, without what models put around it: a label, quotation marks."""
         label = getattr(self, step).template.strip().rpartition("\n")[2]
-        text = reply.rpartition("</think>")[2].replace("**", "").strip()
+        text = reply.replace("**", "").strip()
         if text.casefold().startswith(label.casefold()):
             text = text[len(label) :].strip()
         line = " ".join(text.partition("\n")[0].split())

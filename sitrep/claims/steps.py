@@ -30,7 +30,7 @@ class Steps:
         self.stopped = ""
 
     def drafts(self, documents: Sequence[Document]) -> dict[str, list[Draft]]:
-        """By doc_id. A document is missing if one of its prompts got no reply."""
+        """By doc_id. A document is missing if a prompt got no reply, or failures left it none."""
         settings = self._settings
         drafts = [
             replace(draft, false=is_false(document, place, settings))
@@ -53,7 +53,7 @@ class Steps:
                     finished.pop(drafts[at].document.doc_id, None)
         for draft in drafts:
             finished.get(draft.document.doc_id, []).append(draft)
-        return finished
+        return {doc_id: own for doc_id, own in finished.items() if not _lost_to_failures(own)}
 
     def _ask(self, step: Step, drafts: Sequence[Draft]) -> list[Reply | None]:
         keys = [(d.document.doc_id, self._prompts[d.language].prompt(step, d)) for d in drafts]
@@ -68,7 +68,7 @@ class Steps:
                 for doc_id in askers[prompts[index]]:
                     replies[doc_id, prompts[index]] = reply
                     # A refusal costs nothing, and may end when the server's settings change.
-                    if reply.fault != "refused":
+                    if reply.is_answer:
                         self._cache.put(doc_id, prompts[index], reply)
         except UnavailableError as error:
             self.stopped = str(error)
@@ -78,7 +78,7 @@ class Steps:
         text = self._prompts[draft.language].cleaned(step, reply.text)
         # A model that runs on past its line has still finished that line.
         ran_on = reply.fault == "cut_short" and "\n" in reply.text.strip()
-        if reply.fault and not (ran_on and "<think>" not in reply.text):
+        if reply.fault and not ran_on:
             reason: str = reply.fault
         else:
             reason = getattr(self._checks, step)(draft, text) if text else "empty"
@@ -86,3 +86,8 @@ class Steps:
             return replace(draft, rejection=f"{step}_{reason}")
         field = "answer" if step == "false_answer" else step
         return replace(draft, **{field: text})  # type: ignore[arg-type]
+
+
+def _lost_to_failures(drafts: Sequence[Draft]) -> bool:
+    rejections = [draft.rejection for draft in drafts]
+    return all(rejections) and any(reason.endswith("_failed") for reason in rejections)

@@ -23,7 +23,8 @@ from sitrep.language_model.settings import LanguageModelSettings
 
 _LONGEST_WAIT = 60
 _ABOUT_THE_PROMPT = (400, 413, 422)
-_MOST_FIRST_REFUSALS = 4  # with no reply yet, more than this is a wrong setting
+_HARMLESS = Prompt("Say yes.")
+_UNSUPPORTED = re.compile("unsupported|not support", re.IGNORECASE)
 
 
 class _PassingError(Exception):
@@ -38,12 +39,13 @@ class Endpoint(LanguageModel):
     def __init__(self, settings: LanguageModelSettings) -> None:
         super().__init__(settings)
         self._key = _key(settings.key_variable)
-        self._has_replied = False
+        self._answered: Prompt | None = None
+        self._unsupported: frozenset[str] = frozenset()
 
     def replies(self, prompts: Sequence[Prompt], max_tokens: int) -> Iterator[tuple[int, Reply]]:
         if not prompts:
             return
-        stop, failure, refusals = Event(), None, 0
+        stop, failure = Event(), None
         with self._client() as client, ThreadPoolExecutor(self.settings.concurrency) as pool:
             try:
                 asked = {
@@ -52,12 +54,8 @@ class Endpoint(LanguageModel):
                 }
                 for future in as_completed(asked):
                     failure = failure or future.exception()
-                    if future.exception() or not (reply := future.result()):
-                        continue
-                    refusals += reply.fault == "refused"
-                    if refusals > _MOST_FIRST_REFUSALS and not self._has_replied:
-                        raise InputError(f"{self.settings.url} refuses every prompt: {reply.text}")
-                    yield asked[future], reply
+                    if not future.exception() and (reply := future.result()):
+                        yield asked[future], reply
             finally:
                 stop.set()
         if failure:
@@ -76,26 +74,40 @@ class Endpoint(LanguageModel):
         self, client: httpx.Client, prompt: Prompt, max_tokens: int, stop: Event
     ) -> Reply | None:
         """None if another request has failed for good in the meantime."""
-        settings = self.settings
         retrying = Retrying(
             retry=retry_if_exception_type(_PassingError),
-            stop=stop_after_attempt(settings.attempts),
+            stop=stop_after_attempt(self.settings.attempts),
             wait=self._wait,
             sleep=stop.wait,  # type: ignore[arg-type]
             reraise=True,
         )
+
+        def sent(prompt: Prompt) -> Reply | None:
+            try:
+                return retrying(
+                    lambda: None if stop.is_set() else self._post(client, prompt, max_tokens)
+                )
+            except _PassingError as error:
+                return Reply(str(error), "failed")
+
         try:
-            return retrying(
-                lambda: None if stop.is_set() else self._post(client, prompt, max_tokens)
-            )
-        except _PassingError as error:
-            stop.set()
-            raise UnavailableError(
-                f"{settings.url} failed {settings.attempts} times in a row: {error}"
-            ) from None
+            if (reply := sent(prompt)) is None or reply.is_answer:
+                return reply
+            # The prompt is to blame only if the server still answers one that it should.
+            if (control := sent(self._answered or _HARMLESS)) and not control.is_answer:
+                raise self._outage(control)
+            return control and reply
         except SitrepError:
             stop.set()
             raise
+
+    def _outage(self, reply: Reply) -> SitrepError:
+        url, attempts = self.settings.url, self.settings.attempts
+        if reply.fault == "failed":
+            return UnavailableError(f"{url} failed {attempts} times in a row: {reply.text}")
+        if self._answered:
+            return UnavailableError(f"{url} now refuses what it answered before: {reply.text}")
+        return InputError(f"{url} refuses every prompt: {reply.text}")
 
     def _wait(self, state: RetryCallState) -> float:
         first = self.settings.retry_seconds
@@ -106,33 +118,40 @@ class Endpoint(LanguageModel):
     def _post(self, client: httpx.Client, prompt: Prompt, max_tokens: int) -> Reply:
         self._spend()
         url = f"{self.settings.url}/chat/completions"
-        body = {"model": self.settings.model, "messages": prompt.as_chat()}
+        unsupported = self._unsupported
+        limit = "max_completion_tokens" if "max_tokens" in unsupported else "max_tokens"
+        body = {"model": self.settings.model, "messages": prompt.as_chat(), limit: max_tokens}
+        body |= {} if "temperature" in unsupported else {"temperature": 0}
         try:
-            response = client.post(url, json=body | {"max_tokens": max_tokens, "temperature": 0})
+            response = client.post(url, json=body | self.settings.extra_body)
         except httpx.RequestError as error:
             raise _PassingError(self._hidden(f"{type(error).__name__} ({error}).")) from None
         if response.is_success:
-            return self._read(response)
+            return self._read(prompt, response)
         status = response.status_code
         cause = f"HTTP {status} ({' '.join(self._hidden(response.text).split())[:200]})."
         if status in (408, 409, 429) or response.is_server_error:
             wait = response.headers.get("Retry-After", "")
             raise _PassingError(cause, float(wait) if wait.isdecimal() else 0)
         if status in _ABOUT_THE_PROMPT:
+            named = {name for name in ("max_tokens", "temperature") if name in response.text}
+            if named - unsupported and _UNSUPPORTED.search(response.text):
+                self._unsupported |= named
+                return self._post(client, prompt, max_tokens)
             return Reply(cause, "refused")
         check = "`key_variable`" if status in (401, 403) else "`url` and `model`"
         raise InputError(f"{url} answered {cause} Check {check} under [language_model].")
 
-    def _read(self, response: httpx.Response) -> Reply:
+    def _read(self, prompt: Prompt, response: httpx.Response) -> Reply:
         try:
             choice = response.json()["choices"][0]
             text = self._hidden(choice["message"].get("content") or "")
         except (ValueError, LookupError, TypeError, AttributeError):
             raise _PassingError("the reply is not a chat completion.") from None
-        self._has_replied = True
         if choice.get("finish_reason") == "content_filter":
             return Reply("The content filter stopped it.", "refused")
-        return Reply(text, "cut_short" if choice.get("finish_reason") == "length" else None)
+        self._answered = prompt
+        return self._reply(text, choice.get("finish_reason") == "length")
 
     def _hidden(self, text: str) -> str:
         """Some servers repeat the key in what they send back."""

@@ -84,9 +84,6 @@ class LocalModel(LanguageModel):
             raise SitrepError("Out of memory. Lower `language_model.concurrency`.") from error
         start = 1 if network.config.is_encoder_decoder else inputs.input_ids.size(1)
         return [
-            Reply(
-                tokenizer.decode(ids, skip_special_tokens=True),
-                "cut_short" if ends.isdisjoint(ids) else None,
-            )
+            self._reply(tokenizer.decode(ids, skip_special_tokens=True), ends.isdisjoint(ids))
             for ids in written[:, start:].tolist()
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Literal
 
-from sitrep.interface.errors import SitrepError
+from sitrep.interface.errors import InputError, SitrepError
 from sitrep.language_model.settings import LanguageModelSettings
 
 
@@ -35,10 +35,22 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Reply:
-    """`cut_short` met the token limit. `refused` was too long or filtered, and `text` says why."""
+    """`text` is without the model's thoughts. `cut_short` met the token limit.
+
+    A prompt that is `refused` was too long or filtered, and one that `failed` broke a server that
+    answers others. Then `text` says why.
+    """
 
     text: str
-    fault: Literal["cut_short", "refused"] | None = None
+    fault: Literal["cut_short", "refused", "failed"] | None = None
+
+    def __post_init__(self) -> None:
+        spoken = self.text.rpartition("</think>")[2].partition("<think>")[0]
+        object.__setattr__(self, "text", spoken)
+
+    @property
+    def is_answer(self) -> bool:
+        return self.fault is None or (self.fault == "cut_short" and bool(self.text.strip()))
 
 
 class LanguageModel(ABC):
@@ -58,12 +70,21 @@ class LanguageModel(ABC):
         asked = [Prompt(prompt) if isinstance(prompt, str) else prompt for prompt in prompts]
         texts = [""] * len(asked)
         for index, reply in self.replies(asked, max_tokens):
-            if reply.fault == "refused":
+            if reply.fault in ("refused", "failed"):
                 raise SitrepError(f"{self.settings.model} refused a prompt: {reply.text}")
             if reply.fault:
                 raise SitrepError(f"{self.settings.model} did not finish in {max_tokens} tokens.")
             texts[index] = reply.text.strip()
         return texts
+
+    def _reply(self, text: str, cut_short: bool) -> Reply:
+        reply = Reply(text, "cut_short" if cut_short else None)
+        if not reply.is_answer:
+            raise InputError(
+                f"{self.settings.model} spent all its tokens on thinking, and gave no answer. Turn "
+                "thinking off with `language_model.extra_body`, or raise `claims.max_reply_tokens`."
+            )
+        return reply
 
     def _spend(self, wanted: int = 1) -> int:
         """Take up to `wanted` requests from the budget, and say how many there were."""

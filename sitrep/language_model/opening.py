@@ -29,4 +29,5 @@ def model_id(settings: LanguageModelSettings) -> str:
     is_folder = settings.model and not settings.url and folder.is_dir()
     files = sorted(filter(Path.is_file, folder.iterdir())) if is_folder else []
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return fingerprint(settings.model, bool(settings.url), stamps)
+    extra = [settings.extra_body] if settings.extra_body else []
+    return fingerprint(settings.model, bool(settings.url), stamps, *extra)

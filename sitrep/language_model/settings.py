@@ -24,6 +24,9 @@ class LanguageModelSettings(Options):
         pattern="^([A-Z_][A-Z0-9_]*)?$",
         description="The name of the environment variable that holds the endpoint's key.",
     )
+    extra_body: dict[str, Any] = Field(
+        {}, description='Added to each request, such as `{ reasoning_effort = "none" }`.'
+    )
     max_requests: int = Field(
         10_000, ge=0, description="Most requests in one run, retries included."
     )

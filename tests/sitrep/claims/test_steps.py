@@ -118,6 +118,38 @@ def test_a_bad_reply_is_rejected_and_counted_by_its_reason(step, reply, reason, 
     assert (made.claims, made.rejections) == ((), {"d": {reason: 1}})
 
 
+def test_a_server_that_starts_to_refuse_everything_loses_no_document(tmp_path):
+    def tiring(prompt):
+        return korean_model(prompt) if len(server.requests) <= 2 else Raw(400, "out of credit")
+
+    with chat_server(tiring) as server:
+        made = run(server, tmp_path, concurrency=1)
+        assert (len(made.unfinished), made.rejections) == (len(DOCUMENTS), {})
+        assert "out of credit" in made.stopped
+        server.answer = korean_model
+        assert len(run(server, tmp_path).claims) == 2 * len(DOCUMENTS)
+
+
+@pytest.mark.parametrize(("poison", "claims", "left"), [("전차 21", 11, ()), ("21", 10, ("d21",))])
+def test_a_prompt_that_breaks_the_server_blocks_no_other(poison, claims, left, tmp_path):
+    def brittle(prompt):
+        return Raw(500) if poison in prompt else korean_model(prompt) if ":" in prompt else "Yes."
+
+    with chat_server(brittle) as server:
+        for _ in range(2):
+            made = run(server, tmp_path, concurrency=1, attempts=2)
+            assert (len(made.claims), made.unfinished) == (claims, left)
+
+
+@pytest.mark.parametrize("thoughts", [None, "<think>Let me see"])
+def test_a_model_that_only_thinks_is_a_wrong_setting_and_nothing_is_cached(thoughts, tmp_path):
+    with chat_server(lambda prompt: completion(thoughts, "length")) as server:
+        with pytest.raises(InputError, match="extra_body"):
+            run(server, tmp_path)
+        server.answer = korean_model
+        assert len(run(server, tmp_path).claims) == 2 * len(DOCUMENTS)
+
+
 def test_a_repeated_question_is_a_duplicate(tmp_path):
     document = Document("d", "수색대는 전차 21대를 발견했다. 어제 수색대는 전차 21대를 발견했다.")
     with chat_server(korean_model) as server:

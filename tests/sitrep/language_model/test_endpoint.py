@@ -80,7 +80,7 @@ def test_a_silent_server_times_out_and_the_other_prompts_are_not_sent():
         model = open_language_model(server.settings(timeout_seconds=0.1, attempts=2, concurrency=1))
         with pytest.raises(UnavailableError, match=r"2 times in a row.*Timeout"):
             model.complete(["a"] * 50)
-    assert model.requests == 2
+    assert model.requests == 2 + 2  # the prompt, and a harmless one
 
 
 def test_a_dead_server_is_unavailable():
@@ -117,8 +117,27 @@ def test_one_refused_prompt_is_a_reply_but_all_refused_is_an_error():
             open_language_model(server.settings()).replies([*map(Prompt, ("a", "long"))], 8)
         )
         assert [replies[0].fault, replies[1].fault] == [None, "refused"]
-        with pytest.raises(InputError, match=r"refuses every prompt.*too long"):
-            list(open_language_model(server.settings()).replies([Prompt("long")] * 9, 8))
+        server.answer = lambda text: Raw(400, "no such model")
+        with pytest.raises(InputError, match=r"refuses every prompt.*no such model"):
+            list(open_language_model(server.settings()).replies([Prompt("a")], 8))
+
+
+def test_parameters_that_a_model_does_not_support_are_replaced_or_left_out():
+    def answer(text):
+        sent = {"max_tokens", "temperature"} & server.requests[-1].keys()
+        return Raw(400, f"Unsupported parameter: '{min(sent)}'.") if sent else text
+
+    with chat_server(answer) as server:
+        settings = server.settings(concurrency=1, extra_body={"seed": 3})
+        assert open_language_model(settings).complete(["a", "b"], 7) == ["a", "b"]
+    assert len(server.requests) == 4
+    assert (server.requests[-1]["max_completion_tokens"], server.requests[-1]["seed"]) == (7, 3)
+
+
+@pytest.mark.parametrize("text", ["<think>Hmm.\n</think>\n\n좋다", "Hmm.</think>좋다"])
+def test_thoughts_are_no_part_of_a_reply(text):
+    with chat_server(lambda _: text) as server:
+        assert open_language_model(server.settings()).complete(["a"]) == ["좋다"]
 
 
 def test_a_completion_is_never_cut_silently():
