@@ -23,6 +23,12 @@ WRAPPED = "The battalion crossed the river before dawn and reached the\nEastern 
         ["It was sold in the U.S. market.", "We follow plan B.", "The U.S. agreed."],
         ["See www.example.com or Fig. 2... it helps.", "it is good.", "it is bad."],
         [WRAPPED, "It rested."],
+        ["도로가 끊겼다.[3]", "유류는 40드럼이다.(비축분 포함)", "식량은 넉넉하다."],
+        ["중대장은 '정지. 엎드려.'라고 외쳤다.", "검열은 25. 11. 2. 끝났다."],
+        ["적 전차 3대 관측함", "2대대는 대기 중임", "특이사항 없음", "교량을 구축함", "끝"],
+        ["구축함 2척과 상륙함 3척, 구조함 한 척이 출항하였음", "이상 없음 확인 후 복귀함"],
+        ["보급이 끝났습니다", "차량은 갔다 왔다", "늦었다 해도 문제는 없어요", "끝"],
+        ["조치:", "1. 경계 강화", "2. 탄약 보급"],
     ],
 )
 def test_sentences_part_only_at_their_ends(sentences):
