@@ -54,7 +54,7 @@ def split_tables(run: Run) -> None:
     else:
         run.step("split", "skipped", "There is nothing new.")
     if settled.corrections:
-        held = f" {settled.held} are held for `sitrep review`." if settled.held else ""
+        held = f" {settled.held} wait for `sitrep review`." if settled.held else ""
         run.step("corrections", "ran", f"{settled.corrections} drafts were corrected.{held}")
 
 

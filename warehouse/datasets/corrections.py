@@ -1,81 +1,68 @@
-"""Analysts' corrections: reports that came for tables which sitrep had drafted."""
+"""Keeps the record of analysts' corrections, and takes a person's decisions on them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from typing import Any
+from collections.abc import Sequence
 
 import pyarrow as pa
 
 from schemas.records import RECORDS
 from sitrep.artifacts.fingerprint import fingerprint
-from sitrep.checker.checker import Checker
+from sitrep.data.corrections import UNPLACED
 from sitrep.interface.errors import InputError
-from sitrep.reading.assembly import TableKey
-from warehouse.intake.report_matching import match_reports
-from warehouse.intake.tables import Located, keys_table, load_tables
-from warehouse.models.serving import ServingChecker
+from warehouse.datasets.correction_ledger import Ledger, Row
 from warehouse.store.catalogue import Catalogue
-from warehouse.store.engine import over_records, rows, sql
 from warehouse.store.records import Records
 
-Row = dict[str, Any]
+_WITHDRAWN = "withdrawn"  # no live file gives it any more
 
 
 def screen_corrections(records: Records) -> list[Row]:
-    """Judge the corrections in new files of reports. Use under the `lake` lock, after splitting."""
-    catalogue = Catalogue(records)
-    pending = [v.file_id for v in catalogue.live("reports")]
-    pending = [file_id for file_id in pending if not records.has("corrections", file_id)]
-    found = list(_judged(records, catalogue, pending)) if pending else []
-    for file_id in pending:
-        own = [row for row in found if row["file_id"] == file_id]
-        table = pa.Table.from_pylist(own, RECORDS["corrections"])
-        records.append_batches("corrections", [table], key=file_id)
-    return found
+    """Record what has become of each correction, and return those that are new.
+
+    Use under the `lake` lock, after splitting.
+    """
+    versions = [v for v in Catalogue(records).versions if v.kind in ("logs", "reports")]
+    if not any(version.kind == "reports" for version in versions):
+        return []
+    earlier = records.files("corrections")
+    state = fingerprint([v.seq for v in versions], [p.name for p in records.files("splits")[-1:]])
+    if earlier and state in earlier[-1].name:
+        return []
+    ledger = Ledger(records)
+    now = {row["correction_id"]: row for row in ledger.rows()}
+    before = {name: row for name, row in ledger.recorded.items() if row["status"] != _WITHDRAWN}
+    changed = [row for name, row in now.items() if has_changed(row, before.get(name))]
+    gone = (row for name, row in before.items() if name not in now)
+    changed += [row | {"status": _WITHDRAWN, "decision": None} for row in gone]
+    table = pa.Table.from_pylist(changed, RECORDS["corrections"])
+    records.append_batches("corrections", [table], key=f"states{len(earlier)}x{state}")
+    return [row for name, row in now.items() if name not in before]
 
 
-def _judged(records: Records, catalogue: Catalogue, file_ids: list[str]) -> Iterator[Row]:
-    workspace, seen = records.workspace, standing_corrections(records)
-    with over_records(workspace) as connection:
-        offered = match_reports(workspace, catalogue, connection).offered
-        new = [(key, own) for key, own in offered if own.file_id in file_ids]
-        connection.register("labelled", keys_table({key for key, _ in new}))
-        located = {at.key: at for at in map(Located.of, rows(connection, sql("labelled_tables")))}
-        drafts = defaultdict(list)
-        for draft in rows(connection, sql("drafts_of_labelled")):
-            drafts[TableKey(*(draft[field] for field in TableKey._fields))].append(draft)
-    tables = load_tables(workspace, catalogue, (at for at in located.values() if at.key in drafts))
-    checker = ServingChecker.of(records).load() if tables else Checker()
-    for key, own in new:
-        earlier = [draft for draft in drafts.get(key, ()) if draft["seq"] < own.since]
-        for text in own.texts if earlier and key in tables else ():
-            name = fingerprint(key, text)[:10]
-            # A new champion drafts again, maybe while the analyst is at work on the old draft.
-            draft = max(earlier[::-1], key=lambda d: SequenceMatcher(a=d["report"], b=text).ratio())
-            flags = checker.check(text, tables[key]).flags
-            reason = " ".join(flag.message for flag in flags if flag.doubts_a_statement)
-            verdict = {"status": "held" if reason else "taken", "reason": reason}
-            yield {
-                **key._asdict(),
-                "correction_id": name,
-                "file_id": own.file_id,
-                "files": sorted({own.file_id, *located[key].files}),
-                "model_id": draft["model_id"],
-                "draft": draft["report"],
-                "correction": text,
-                **{column: seen.get(name, verdict)[column] for column in verdict},
-            }
+def has_changed(row: Row, recorded: Row | None) -> bool:
+    return not recorded or any(
+        (value or None) != (recorded[column] or None)
+        for column, value in row.items()
+        if column != "doubt"
+    )
 
 
 def standing_corrections(records: Records) -> dict[str, Row]:
-    return {row["correction_id"]: row for row in records.read("corrections")}
+    """Each correction's latest row, in the order of their arrival."""
+    latest = {row["correction_id"]: row for row in records.read("corrections")}
+    return {name: row for name, row in latest.items() if row["status"] != _WITHDRAWN}
 
 
-def decide(records: Records, names: Sequence[str], status: str) -> None:
-    """A person's word on held corrections."""
+def decide(records: Records, names: Sequence[str], status: str, author: str = "") -> None:
+    """A person's word on corrections: `accepted` or `refused`. Use under the `lake` lock."""
+    screen_corrections(records)
     standing = standing_corrections(records)
     for name in names:
         if name not in standing:
-            raise InputError(f"There is no correction {name}. `sitrep review` lists the held ones.")
-    records.append("corrections", [standing[name] | {"status": status} for name in names])
+            raise InputError(f"There is no correction {name}. `sitrep review` lists them.")
+        if status == "accepted" and (
+            standing[name]["status"] in UNPLACED or standing[name]["draft"] is None
+        ):
+            raise InputError(f"{name} cannot be accepted. {standing[name]['reason']}")
+    word = {"decision": "accept" if status == "accepted" else "refuse", "decided_by": author}
+    records.append("corrections", [standing[name] | word | {"status": status} for name in names])
+    screen_corrections(records)

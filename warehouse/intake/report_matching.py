@@ -60,10 +60,19 @@ def match_reports(workspace: Workspace, catalogue: Catalogue, connection: Connec
             own.since = max(own.since, row["since"])
             own.texts.append(row["report"])
     offered = [(key, own) for key, files in by_file.items() for own in files.values()]
-    withheld = set(connection.execute(sql("withheld_corrections")).fetchall())
+    judged = connection.execute(sql("corrections_that_stand")).fetchall()
+    stands = {tuple(row[:-1]): row[-1] for row in judged}
+    logs = {row["file_id"] for row in given if row["kind"] == "logs"}
+
+    def turn(item: tuple[TableKey, References]) -> tuple[bool, int]:
+        """A person may accept a correction after a later file has come."""
+        key, own = item
+        return any(stands.get((*key, text)) for text in own.texts), own.since
+
     latest = {}
-    for key, own in sorted(offered, key=lambda item: item[1].since):
-        if texts := [text for text in own.texts if (*key, text) not in withheld]:
+    for key, own in sorted(offered, key=turn):
+        counted = (t for t in own.texts if own.file_id in logs or stands.get((*key, t), True))
+        if texts := list(dict.fromkeys(counted)):
             latest[key] = replace(own, texts=texts)
     return Matched(latest, offered, strays, ambiguous)
 

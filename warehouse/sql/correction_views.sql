@@ -2,10 +2,17 @@
 
 CREATE VIEW corrections AS
 SELECT
-    run_id, recorded_at, correction_id, source, exercise_id, report_id, model_id, draft, correction,
-    status, reason
-FROM record.corrections
-WHERE correction_id IN (
-    SELECT correction_id FROM record.corrections SEMI JOIN record.live_files USING (file_id)
-)
-QUALIFY row_number() OVER (PARTITION BY correction_id ORDER BY seq DESC) = 1;
+    c.run_id, c.recorded_at, correction_id, c.source, exercise_id, report_id, model_id, draft,
+    correction, c.status, reason, nullif(author, '') AS author,
+    try_cast(written_at AS TIMESTAMPTZ) AS written_at, nullif(based_on, '') AS based_on,
+    nullif(other_id, '') AS other_id, nullif(decided_by, '') AS decided_by, f.name AS file
+FROM (
+    FROM record.corrections
+    QUALIFY row_number() OVER (PARTITION BY correction_id ORDER BY seq DESC) = 1
+) AS c
+JOIN (
+    SELECT file_id, min(name) AS name
+    FROM (FROM record.live_files UNION ALL FROM record.refused_files)
+    GROUP BY file_id
+) AS f USING (file_id)
+WHERE c.status <> 'withdrawn';

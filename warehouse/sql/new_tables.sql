@@ -13,7 +13,9 @@ news AS (
     UNION ALL
     SELECT source, exercise_id, report_id FROM drafted WHERE changed
 ),
+live AS (FROM record.splits SEMI JOIN record.live_files USING (file_id)),
 came_with_report AS (FROM labelled ANTI JOIN drafted USING (source, exercise_id, report_id))
-SELECT source, exercise_id, report_id
-FROM news
+SELECT DISTINCT source, exercise_id, report_id
+FROM live
+SEMI JOIN news USING (source, exercise_id, report_id)
 ANTI JOIN came_with_report USING (source, exercise_id, report_id)

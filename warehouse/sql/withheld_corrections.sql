@@ -1,1 +1,0 @@
-SELECT source, exercise_id, report_id, correction FROM corrections WHERE status IN ('held', 'refused')
