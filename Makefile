@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 # uv compiles nothing, so Python must keep what it compiles, or each process would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-quick lint bundle
+.PHONY: install demo old-duckdb test test-quick lint bundle
 
 install: .venv/installed
 
@@ -29,6 +29,12 @@ PRESET ?= gpu
 bundle: install
 	$(BIN)/python bundle/gather.py dist/bundle --preset $(PRESET) --extras "$(EXTRAS)" \
 		$(if $(filter undefined,$(origin MODELS)),,--models $(MODELS)) --extra-models $(EXTRA_MODELS)
+
+# Analysts' tools embed these versions. The tests read the warehouse with each that they find.
+old-duckdb: .venv/duckdb-1.1 .venv/duckdb-1.4
+
+.venv/duckdb-%: | .venv/installed
+	$(BIN)/pip install --quiet --no-deps --no-compile --only-binary :all: --target $@ "duckdb==$*.*"
 
 # SHARED=FOLDER adds the tests that read public data.
 test: install

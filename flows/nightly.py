@@ -22,7 +22,7 @@ def nightly(
 ) -> None:
     """Ingest the inbox, split, train, evaluate, gate, check, write, and brief."""
     named(only)
-    with running(home) as run, Failures(run) as failures:
+    with running(home, only) as run, Failures(run) as failures:
         with failures.noting("ingest"):
             ingest()
         trusted = not failures.messages

@@ -11,7 +11,7 @@ from prefect.runtime import deployment, flow_run
 from sitrep.interface.errors import SitrepError
 from tasks.notices import notify
 from warehouse.store.faults import describe
-from warehouse.store.runs import Run, mark_crashed, recorded
+from warehouse.store.runs import Run, mark_crashed, recorded, unannounced_crashes
 from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ _current: ContextVar[Run | None] = ContextVar("run", default=None)
 
 
 @contextmanager
-def running(home: str | None) -> Iterator[Run]:
+def running(home: str | None, only: str | None = None) -> Iterator[Run]:
     if outer := _current.get():
         yield outer
         return
@@ -28,10 +28,11 @@ def running(home: str | None) -> Iterator[Run]:
     if deployment.id:  # a worker starts in an empty folder, and settings may hold relative paths
         os.chdir(run.workspace.home)
     try:
-        for run_id in mark_crashed(run.workspace):
+        mark_crashed(run.workspace)
+        for run_id in unannounced_crashes(run.workspace):
             log.warning("The run %s died, and is now marked crashed.", run_id)
             notify(Run(run.workspace, run_id), "crashed", "A run died without finishing.")
-        with recorded(run, str(flow_run.flow_name)):
+        with recorded(run, str(flow_run.flow_name), only):
             _current.set(run)
             yield run
     except Exception as error:

@@ -22,6 +22,11 @@ _FIGURE = pa.struct(
     dict.fromkeys(("source", "exercise_id", "basis", "measure", "expression"), _TEXT)
     | {"side": _TEXT, "category": _TEXT, "value": _REAL}
 )
+_FINDING = pa.struct(
+    dict.fromkeys(("level", "kind", "subject"), _TEXT)
+    | {"since": pa.timestamp("us", "UTC"), "amount": _REAL}
+    | dict.fromkeys(("detail", "message", "advice", "command"), _TEXT)
+)
 _KEY = {"source": _TEXT, "exercise_id": _TEXT, "report_id": _TEXT}
 
 
@@ -32,7 +37,8 @@ def _record(**columns: pa.DataType) -> pa.Schema:
 
 
 RECORDS: dict[str, pa.Schema] = {
-    "runs": _record(flow=_TEXT, status=_TEXT, message=_TEXT),
+    "runs": _record(flow=_TEXT, status=_TEXT, message=_TEXT, scope=_TEXT),
+    "observations": _record(night_hours=_REAL, feed_days=_REAL, findings=pa.list_(_FINDING)),
     "steps": _record(step=_TEXT, system=_TEXT, outcome=_TEXT, reason=_TEXT),
     "files": _record(
         kind=_TEXT, name=_TEXT, source=_TEXT, status=_TEXT, file_id=_TEXT, sha256=_TEXT,

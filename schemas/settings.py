@@ -84,6 +84,31 @@ class NotifySettings(Options):
     )
 
 
+class HealthSettings(Options):
+    night_hours: float = Field(
+        36, ge=0, description="With no night for this long, the schedule has stopped. 0: never."
+    )
+    feed_days: float = Field(
+        4, ge=0, description="With no new log for this long, the feed is silent. 0: never."
+    )
+    min_free_gb: float = Field(
+        1, ge=0, description="The disk is low under this, or under what two nights may need."
+    )
+
+
+class GcSettings(Options):
+    nightly: bool = Field(True, description="End each night by removing what is not kept.")
+    keep: int = Field(
+        3, ge=0, description="Earlier releases that each system keeps, and as many challengers."
+    )
+    briefing_days: int = Field(
+        45, ge=0, description="Days of dated pages that out/briefings keeps. 0 keeps all."
+    )
+    prefect_days: int = Field(
+        30, ge=0, description="Days of runs and logs that `sitrep up` keeps. 0 keeps all."
+    )
+
+
 class Settings(Options):
     preset: Literal["tiny", "cpu", "gpu", "paper"] = Field(
         "cpu", description="Defaults for each system and for the time budget."
@@ -100,6 +125,8 @@ class Settings(Options):
     output: OutputSettings = OutputSettings()
     briefing: BriefingSettings = BriefingSettings()
     notify: NotifySettings = NotifySettings()
+    health: HealthSettings = HealthSettings()
+    gc: GcSettings = GcSettings()
     sources: dict[str, Source] = Field({})
     overview: dict[str, OverviewSettings] = Field({}, description="What it counts, by source.")
     systems: dict[str, Any] = Field({})

@@ -3,31 +3,37 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from cli.options import Format, Home
 from cli.output import print_records
-from flows.server.connection import answers, server_address
+from flows.server.connection import answers, prefect_home, server_address
+from flows.server.inspection import network_share, pools_without_worker
+from flows.server.up import POOL
 from sitrep.artifacts.manifest import verify
 from sitrep.artifacts.pretrained import find_local
-from sitrep.interface.errors import SitrepError
+from sitrep.interface.errors import DamagedError, SitrepError
 from sitrep.training.systems import SYSTEMS
 from warehouse.store.catalogue import Catalogue, folder_of
+from warehouse.store.health import assess, needs_a_person
+from warehouse.store.locks import is_held
 from warehouse.store.records import Records
 from warehouse.store.releases import Releases
 from warehouse.store.workspace import Workspace
 
-_LOW_DISK, _NO_DISK = 5e9, 0.2e9
+# Time alone brings these about. A restored copy has them, and nothing in it is broken.
+_IDLE = ("stopped", "silent_feed")
 
 
 class Finding(NamedTuple):
     check: str
-    result: Literal["ok", "warning", "failed"]
+    result: Literal["ok", "warning", "problem", "failed"]
     detail: str
 
 
 def doctor(*, format: Format = "table", home: Home = None) -> int:
-    """Check the device, disk, models and server."""
+    """Check the health, and the device, disk, lake, models and server."""
     findings = list(_findings(home))
     print_records(format, Finding._fields, (found._asdict() for found in findings))
     return any(found.result == "failed" for found in findings)
@@ -44,12 +50,12 @@ def _findings(home: str | None) -> Iterator[Finding]:
     yield Finding("workspace", "ok", f"{workspace.home}, preset {preset}.")
     yield _device(wanted=preset in ("gpu", "paper") and not workspace.settings.training.work_pool)
     yield _disk(workspace)
-    for name, check in (("lake", _lake), ("models", _models)):
+    for name, check in (("health", _health), ("lake", _lake), ("models", _models)):
         try:
             yield from check(workspace)
         except SitrepError as error:
             yield Finding(name, "failed", str(error))
-    yield _server(workspace)
+    yield from _server(workspace)
 
 
 def _device(wanted: bool) -> Finding:
@@ -69,15 +75,19 @@ def _device(wanted: bool) -> Finding:
 
 
 def _disk(workspace: Workspace) -> Finding:
-    free = shutil.disk_usage(workspace.home).free
-    detail = f"{free / 1e9:.1f} GB free."
     if not os.access(workspace.home, os.W_OK):
         return Finding("disk", "failed", "This user may not write to the workspace.")
-    if free < _LOW_DISK:
-        return Finding(
-            "disk", "failed" if free < _NO_DISK else "warning", f"{detail} Try `sitrep gc`."
-        )
-    return Finding("disk", "ok", detail)
+    return Finding(
+        "disk", "ok", f"Writable; {shutil.disk_usage(workspace.home).free / 1e9:.1f} GB free."
+    )
+
+
+def _health(workspace: Workspace) -> Iterator[Finding]:
+    if not needs_a_person(found := assess(workspace, thorough=True)):
+        yield Finding("health", "ok", "Nothing needs a person.")
+    for one in found:
+        is_broken = one.level == "problem" and one.kind not in _IDLE
+        yield Finding("health", "failed" if is_broken else one.level, one.in_full)
 
 
 def _lake(workspace: Workspace) -> Iterator[Finding]:
@@ -94,18 +104,28 @@ def _models(workspace: Workspace) -> Iterator[Finding]:
         else:
             yield Finding("models", "warning", f"{pretrained} is not here, and must be downloaded.")
     for name in SYSTEMS:
-        champion = Releases(Records(workspace), name).champion()
-        state = (
-            f"The champion {champion.id} is whole."
-            if champion
-            else f"The {name} has no release yet."
+        with suppress(DamagedError):  # the health has said so
+            champion = Releases(Records(workspace), name).champion()
+            state = f"The champion {champion.id} is whole." if champion else ""
+            yield Finding("models", "ok", state or f"The {name} has no release yet.")
+
+
+def _server(workspace: Workspace) -> Iterator[Finding]:
+    own = "PREFECT_API_URL" not in os.environ or is_held(workspace.lock_path("server"))
+    if own and (share := network_share(prefect_home(workspace))):
+        yield Finding(
+            "server",
+            "warning",
+            f"`sitrep up` keeps Prefect's SQLite in the workspace, which is on a network share "
+            f"({share}). SQLite can be corrupted there. Use a server on PostgreSQL, or link "
+            ".sitrep/prefect to a local disk.",
         )
-        yield Finding("models", "ok", state)
-
-
-def _server(workspace: Workspace) -> Finding:
     if not (address := server_address(workspace)):
-        return Finding("server", "warning", "None runs, so no night is scheduled. Use `sitrep up`.")
-    if answers(address):
-        return Finding("server", "ok", f"{address} answers.")
-    return Finding("server", "failed", f"{address} does not answer.")
+        yield Finding("server", "warning", "None runs, so no night is scheduled. Use `sitrep up`.")
+    elif not answers(address):
+        yield Finding("server", "failed", f"{address} does not answer.")
+    else:
+        yield Finding("server", "ok", f"{address} answers.")
+        for pool in pools_without_worker(address, [POOL, workspace.settings.training.work_pool]):
+            start = f"prefect worker start --pool {pool} --type process --install-policy never"
+            yield Finding("server", "failed", f"The pool {pool} has no worker. Next: {start}")

@@ -8,6 +8,7 @@ from cli.options import Format, Home, Text
 from cli.output import print_records
 from sitrep.interface.errors import InputError
 from warehouse.store.database import open_published
+from warehouse.store.health import look
 from warehouse.store.workspace import Workspace
 
 
@@ -24,6 +25,7 @@ def sql(query: Text, /, *, format: Format = "table", home: Home = None) -> None:
 def print_query(workspace: Workspace, query: str, style: str = "table", title: str = "") -> None:
     if not query.strip(" \n;"):
         raise InputError("The query is empty. Try: sitrep sql 'SHOW TABLES'")
+    look(workspace)
     with open_published(workspace) as connection:
         result = connection.execute(query)
         columns: list[str] = []

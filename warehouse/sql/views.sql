@@ -1,4 +1,5 @@
 -- The views that analysts query. A column may be added; none may be removed or changed.
+-- Their tools embed DuckDB 1.1, which cannot read a stored `if()`: write CASE.
 
 CREATE VIEW runs AS
 SELECT
@@ -49,16 +50,19 @@ SELECT
     'logs' AS kind,
     report_id AS example_id,
     concat_ws(
-        '/', nullif(source, 'default'), nullif(exercise_id, ''), if(latest.whole, NULL, report_id)
+        '/', nullif(source, 'default'), nullif(exercise_id, ''),
+        CASE WHEN latest.whole THEN NULL ELSE report_id END
     ) AS group_id,
-    if(latest.part IN ('gate', 'audit'), 'test', latest.part) AS split,
-    if(latest.part IN ('gate', 'audit'), latest.part, NULL) AS half,
+    CASE WHEN latest.part IN ('gate', 'audit') THEN 'test' ELSE latest.part END AS split,
+    CASE WHEN latest.part IN ('gate', 'audit') THEN latest.part END AS half,
     source, exercise_id, report_type
 FROM (
     SELECT
         s.source, s.exercise_id, s.report_id, any_value(s.report_type) AS report_type,
-        arg_max({'part': s.part, 'whole': s.whole}, f.seq + if(s.given = '', 0, 1::BIGINT << 62))
-            AS latest
+        arg_max(
+            {'part': s.part, 'whole': s.whole},
+            f.seq + CASE WHEN s.given = '' THEN 0 ELSE 1::BIGINT << 62 END
+        ) AS latest
     FROM record.splits AS s
     JOIN record.live_files AS f USING (file_id)
     GROUP BY ALL
@@ -66,8 +70,8 @@ FROM (
 UNION ALL BY NAME
 SELECT
     kind, example_id, group_id,
-    if(part IN ('gate', 'audit'), 'test', part) AS split,
-    if(part IN ('gate', 'audit'), part, NULL) AS half
+    CASE WHEN part IN ('gate', 'audit') THEN 'test' ELSE part END AS split,
+    CASE WHEN part IN ('gate', 'audit') THEN part END AS half
 FROM (
     SELECT DISTINCT kind, key, example_id, group_id, part
     FROM record.placements SEMI JOIN record.live_files USING (file_id)

@@ -1,16 +1,28 @@
 """`warehouse.duckdb`: published from the records by rename, and opened read-only."""
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from schemas.records import RECORDS
 from sitrep.artifacts.fingerprint import fingerprint
+from sitrep.artifacts.manifest import checksum
 from sitrep.interface.errors import DamagedError, InputError
-from warehouse.store.engine import OFFLINE, Connection, connect, create_views, scan_record, sql
+from warehouse.store.engine import (
+    HEALTH_VIEWS,
+    OFFLINE,
+    VIEWS,
+    Connection,
+    connect,
+    create_views,
+    scan_record,
+    set_clock,
+    sql,
+)
 from warehouse.store.records import Records, naming_damage
 from warehouse.store.workspace import Workspace, place
 
@@ -22,7 +34,7 @@ def publish(workspace: Workspace, afresh: bool = False) -> None:
     """
     with workspace.lock("database"), workspace.staging() as area:
         staged = area / workspace.database.name
-        if afresh or not _update_copy(workspace, staged):
+        if afresh or not _is_as_published(workspace) or not _update_copy(workspace, staged):
             staged = area / "afresh" / staged.name  # a reused name would replay the old file's log
             staged.parent.mkdir()
             with connect(area, staged) as connection:
@@ -31,7 +43,25 @@ def publish(workspace: Workspace, afresh: bool = False) -> None:
         staged.chmod(0o444)
         # A log left by someone who opened the old file for writing would spoil the new one.
         Path(f"{workspace.database}.wal").unlink(missing_ok=True)
+        seal = _seal(staged)
         place(staged, workspace.database)
+        workspace.write_text(_seal_path(workspace), seal)
+
+
+def _seal(database: Path) -> str:
+    return f"{_layout()} {checksum(database)}"
+
+
+def _seal_path(workspace: Workspace) -> Path:
+    return workspace.scratch / "database.seal"
+
+
+def _is_as_published(workspace: Workspace) -> bool:
+    """DuckDB finds a damaged block only when a query reads it, and a copy would hand it on."""
+    try:
+        return _seal_path(workspace).read_text() == _seal(workspace.database)
+    except (FileNotFoundError, UnicodeDecodeError):
+        return False
 
 
 def _update_copy(workspace: Workspace, staged: Path) -> bool:
@@ -44,7 +74,8 @@ def _update_copy(workspace: Workspace, staged: Path) -> bool:
 
 
 def _layout() -> str:
-    return f"layout {fingerprint(sql('views'), [str(schema) for schema in RECORDS.values()])}"
+    views = [sql(name) for name in (*VIEWS, HEALTH_VIEWS)]
+    return f"layout {fingerprint(views, [str(schema) for schema in RECORDS.values()])}"
 
 
 def _create(connection: Connection) -> None:
@@ -54,6 +85,7 @@ def _create(connection: Connection) -> None:
         connection.register("arriving", schema.empty_table())
         connection.execute(f"CREATE TABLE record.{name} AS FROM arriving")
     create_views(connection)
+    connection.execute(sql(HEALTH_VIEWS))
 
 
 def _update(workspace: Workspace, connection: Connection) -> bool:
@@ -81,9 +113,15 @@ def _update(workspace: Workspace, connection: Connection) -> bool:
 
 @contextmanager
 def open_published(workspace: Workspace) -> Iterator[Connection]:
-    """A read-only connection. A query that DuckDB refuses raises `InputError`."""
+    """A read-only connection. A query that DuckDB refuses raises `InputError`.
+
+    A database that is lost, damaged or an earlier version's is rebuilt first.
+    """
     if not workspace.database.exists():
         publish(workspace)
+    elif os.access(workspace.home, os.W_OK) and not _is_as_published(workspace):
+        with suppress(OSError, duckdb.IOException):  # on a full disk, it may do as it is
+            publish(workspace)
     # A second connect(path) in one process would see the file as it was; ATTACH sees it as it is.
     with duckdb.connect(config=OFFLINE) as connection:
         path = str(workspace.database).replace("'", "''")
@@ -91,9 +129,10 @@ def open_published(workspace: Workspace) -> Iterator[Connection]:
             connection.execute(f"ATTACH '{path}' AS warehouse (READ_ONLY); USE warehouse")
         except duckdb.Error as error:
             raise DamagedError(
-                f"{workspace.database} cannot be opened ({error}). Delete it: it is rebuilt from "
-                "the records."
+                f"{workspace.database} cannot be opened ({error}). It is rebuilt from the records "
+                "once this user can write to the workspace."
             ) from error
+        set_clock(connection)
         try:
             yield connection
         except duckdb.Error as error:

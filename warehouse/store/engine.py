@@ -3,6 +3,7 @@
 import glob
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ OFFLINE: dict[str, Any] = {
     "autoload_known_extensions": False,
     "allow_community_extensions": False,
 }
+VIEWS = ("views", "correction_views")
+HEALTH_VIEWS = "health_views"  # slow to bind, so made only where they are read
 _MEMORY = "800MB"  # past this DuckDB spills to disk
 
 
@@ -29,8 +32,13 @@ def sql(name: str) -> str:
 
 
 def create_views(connection: Connection) -> None:
-    for name in ("views", "correction_views"):
+    for name in VIEWS:
         connection.execute(sql(name))
+
+
+def set_clock(connection: Connection) -> None:
+    """The view `health` then judges by the clock that stamps the records."""
+    connection.execute(f"SET VARIABLE clock = '{datetime.now(UTC).isoformat()}'")
 
 
 @contextmanager
@@ -77,6 +85,7 @@ def over_records(workspace: Workspace) -> Iterator[Connection]:
             scan_record(connection, f"{name}_files", name, records.sources(name))
             connection.execute(f"CREATE VIEW record.{name} AS FROM {name}_files")
         create_views(connection)
+        set_clock(connection)
         yield connection
 
 

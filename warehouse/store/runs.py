@@ -9,6 +9,7 @@ from typing import Literal
 from warehouse.store.database import publish
 from warehouse.store.faults import describe
 from warehouse.store.locks import is_held
+from warehouse.store.observations import observe
 from warehouse.store.records import Records
 from warehouse.store.workspace import Workspace
 
@@ -33,12 +34,18 @@ class Run:
 
 
 @contextmanager
-def recorded(run: Run, flow: str) -> Iterator[None]:
-    """Record a run from start to end, and publish what it leaves, even if it fails."""
+def recorded(run: Run, flow: str, scope: str | None = None) -> Iterator[None]:
+    """Record a run from start to end, and publish what it leaves, even if it fails.
+
+    `scope` names the systems that it is limited to.
+    """
     workspace, alive = run.workspace, f"runs/{run.run_id}"
 
     def mark(status: str, message: str = "") -> None:
-        run.records.append("runs", [{"flow": flow, "status": status, "message": message}])
+        run.records.append(
+            "runs", [{"flow": flow, "status": status, "message": message, "scope": scope or None}]
+        )
+        observe(workspace)
         publish(workspace)
 
     with workspace.in_use(), workspace.lock(alive):
@@ -65,9 +72,9 @@ def is_alive(workspace: Workspace, run_id: str) -> bool:
 def mark_crashed(workspace: Workspace) -> list[str]:
     """Close the runs whose process has died, and name them."""
     with workspace.lock("list of runs"):
-        dead = [run_id for run_id in _open_runs(workspace) if not is_alive(workspace, run_id)]
+        dead = [run_id for run_id in open_runs(workspace) if not is_alive(workspace, run_id)]
         # One that ended between the two looks has its own last word.
-        dead = [run_id for run_id in _open_runs(workspace) if run_id in dead] if dead else []
+        dead = [run_id for run_id in open_runs(workspace) if run_id in dead] if dead else []
         for run_id in dead:
             row = {"status": "crashed", "message": "Its process ended without a word."}
             Records(workspace, run_id).append("runs", [row])
@@ -75,6 +82,17 @@ def mark_crashed(workspace: Workspace) -> list[str]:
     return dead
 
 
-def _open_runs(workspace: Workspace) -> list[str]:
+def unannounced_crashes(workspace: Workspace) -> list[str]:
+    """The runs that were found dead since the last run began, whoever found them."""
+    dead: list[str] = []
+    for row in Records(workspace).read("runs"):
+        if row["status"] == "running":
+            dead = []
+        elif row["status"] == "crashed" and not row["flow"]:
+            dead.append(row["run_id"])
+    return dead
+
+
+def open_runs(workspace: Workspace) -> list[str]:
     latest = {row["run_id"]: row["status"] for row in Records(workspace).read("runs")}
     return [run_id for run_id, status in latest.items() if status == "running"]
