@@ -65,9 +65,8 @@ class Claims:
     def _learned(self, clause: Clause, cue: Cue, condition: Expression) -> Iterator[Finding]:
         picks = self._scopes.at(clause, cue.start).picks
         is_about_blanks = "missing" in str(condition) or "count(" in str(condition)
-        is_foreign = not is_about_blanks and not self._sheet.columns.keys() & set(
-            names_in(condition)
-        )
+        fields = set(names_in(condition))
+        is_foreign = fields and not is_about_blanks and fields.isdisjoint(self._sheet.columns)
         is_told = self._passage.usage.names or self._passage.usage.senses
         if picks is None or clause.cue("except") or (is_foreign and not is_told):
             yield unchecked(cue)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sitrep.checker.lexicon import Usage
-from sitrep.checker.names import Name, find_names, look_alikes, stand_ins
+from sitrep.checker.names import Name, find_names, look_alikes, numbered, stand_ins
 from sitrep.checker.parties import cast
 from sitrep.checker.terms import Term, find_phrases, find_terms
 from sitrep.facts.expressions import Call, Expression, Field, Literal, is_condition, names_in
@@ -112,7 +112,8 @@ class Passage:
             return value.end - value.start > name.end - name.start
 
         names = []
-        for name in (*find_names(self.text, self.sheet, self.usage), *self._aliases(phrases)):
+        found = find_names(self.text, self.sheet, self.usage)
+        for name in (*found, *numbered(self.text, self.sheet, values), *self._aliases(phrases)):
             if not is_in_value(name) and self.is_free(name.start, name.end):
                 self._take(name.start, name.end)
                 names.append(name)
@@ -147,7 +148,8 @@ class Passage:
         for term, expression in phrases:
             match expression:
                 case Call("=", (Field(name, ()), Literal(str(cell)))) if name in self.sheet.columns:
-                    if len(rows := self.sheet.columns[name].rows_of) > 1 and cell in rows:
+                    rows = self.sheet.columns[name].rows_of.get(cell, ())
+                    if 0 < len(rows) < len(self.sheet.table.rows):
                         yield Name(term.start, term.end, {name: (cell,)}, whole=False)
 
     def _terms(self, values: list[Mention], phrases: list[tuple[Term, Expression]]) -> list[Term]:

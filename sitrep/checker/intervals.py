@@ -1,10 +1,10 @@
 """Readings of a duration or a distance that no column holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from sitrep.checker.amounts import some_row
-from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.findings import Readings
 from sitrep.checker.operations import EXTREMES, cues_of
 from sitrep.checker.scopes import Picks, Scope, Scopes
@@ -12,6 +12,17 @@ from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Sheet
+
+WAYS = {"straight": "distance", "travelled": "path", "radius": "radius"}
+
+
+def way_of(passage: Passage, cues: Mapping[str, Cue]) -> str:
+    """Which distance the cues ask for, unless a column has the same word."""
+    for name in filter(WAYS.__contains__, cues):
+        said = passage.text[cues[name].start : cues[name].end].replace(" ", "")
+        if not any(said in field.replace(" ", "") for field in passage.sheet.columns):
+            return name
+    return ""
 
 
 def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mention) -> Readings:
@@ -78,8 +89,10 @@ def _between_rows(
         yield call("duration", within(column, picks))
 
 
-def as_distance(sheet: Sheet, scope: Scope) -> Readings | None:
+def as_distance(sheet: Sheet, scope: Scope, way: str = "") -> Readings | None:
+    """`way` is one of WAYS, where the words say which distance is meant."""
     rows = within(ROWS, scope.picks or ())
     if scope.picks is None or evaluate(call("distance", rows), sheet) is None:
         return None
-    return Readings("distance", [call("distance", rows), call("path", rows)])
+    names = [WAYS[way]] if way else ["distance", "path"]
+    return Readings("distance", [call(name, rows) for name in names])

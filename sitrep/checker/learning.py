@@ -41,7 +41,7 @@ def learn(
         Random(0).shuffle(tables)
         pairs = [(table, text) for table in tables for text in reports[table]][:most]
         types[name] = _usage(pairs, _names(tables), given, fullest)
-    return Lexicon(types, given.words, given.roles)
+    return replace(given, types=types)
 
 
 def fullest_of(alternatives: list[Judgement], coverage: Coverage) -> list[Judgement]:
@@ -56,7 +56,8 @@ def _usage(
     pairs: Sequence[Pair], names: dict[str, tuple[str, ...]], given: Lexicon, fullest: bool
 ) -> Usage:
     def read(usage: Usage) -> list[Judgement]:
-        own = replace(given, types={"": usage}).of("")
+        kind = pairs[0][0].report_type if pairs else ""
+        own = replace(given, types={kind: usage}).of(kind)
         sheets = {table: Sheet(table, own.roles) for table in dict.fromkeys(t for t, _ in pairs)}
         return [Judgement(text, sheets[table], own) for table, text in pairs]
 

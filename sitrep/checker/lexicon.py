@@ -64,23 +64,32 @@ class Usage:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """`words` and `roles` are those of the settings. They hold for every type, and overrule."""
+    """`words` and `roles` are those of the settings. They hold for every type, and overrule.
+    `by_type` has the words and roles that the settings give for one type alone."""
 
     types: dict[str, Usage] = field(default_factory=dict)
     words: dict[str, str] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
+    by_type: dict[str, Usage] = field(default_factory=dict)
 
     @cached_property
     def _overruled(self) -> dict[str, Usage]:
         """The type "" stands for those that it has not learned."""
-        return {
-            name: replace(own, words=own.words | self.words, roles=own.roles | self.roles)
-            for name, own in {"": Usage(), **self.types}.items()
-        }
+        found = {}
+        for name in ("", *self.types, *self.by_type):
+            own, given = (one.get(name, Usage()) for one in (self.types, self.by_type))
+            words, roles = own.words | self.words, own.roles | self.roles
+            found[name] = replace(own, words=words | given.words, roles=roles | given.roles)
+        return found
 
     def of(self, report_type: str) -> Usage:
         return self._overruled.get(report_type) or self._overruled[""]
 
     def over(self, other: Lexicon) -> Lexicon:
         """With what the other knows of further types and words."""
-        return Lexicon(other.types | self.types, other.words | self.words, other.roles | self.roles)
+        return Lexicon(
+            other.types | self.types,
+            other.words | self.words,
+            other.roles | self.roles,
+            other.by_type | self.by_type,
+        )

@@ -15,6 +15,7 @@ from sitrep.facts.wording import WORD, is_stop_word, stem
 _OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가-힣]")
 _SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
 _LONGEST = 200
+_SHORTEST_SERIAL = 5  # digits, from which a number is a cell's by no coincidence
 
 
 @dataclass(slots=True)
@@ -137,6 +138,25 @@ def _ends(text: str, start: int, end: int, strictly: bool = False) -> int:
         return end + 1
     joins = r"[A-Za-z\d]|[.,-]\d" if last.isdigit() else r"[A-Za-z\d]|-\d"
     return 0 if last.isalnum() and re.match(joins, rest) else end
+
+
+def numbered(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Name]:
+    """Names that are numbers: a long one anywhere, and a short one right after its header."""
+    for value in values:
+        said = text[value.start : value.end]
+        if value.kind != "number" or value.reach > value.end or value.hedge:
+            continue
+        cells = {
+            column.name: (said,)
+            for column in sheet.texts
+            if said in column.rows_of
+            and (
+                (said.isdigit() and len(said) >= _SHORTEST_SERIAL)
+                or text.endswith((f"{column.name} ", f"{column.name}: "), 0, value.start)
+            )
+        }
+        if cells:
+            yield Name(value.start, value.end, cells)
 
 
 def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Name]:

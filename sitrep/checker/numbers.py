@@ -7,7 +7,7 @@ from sitrep.checker.amounts import amount, some_row
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
-from sitrep.checker.intervals import as_distance, as_duration
+from sitrep.checker.intervals import as_distance, as_duration, way_of
 from sitrep.checker.measures import (
     Pair,
     attached,
@@ -126,6 +126,9 @@ class Numbers:
         scope = scopes.at(clause, number.start)
         operation = Operation(passage, scopes, clause, number)
         named, pair = self._named[number.start], pair_of(passage, clause, number)
+        way = way_of(passage, operation.cues) if dimension(number.unit) == "length" else ""
+        if way and (moved := as_distance(sheet, scope, way)):
+            return moved
         noun, is_bare = strange_noun(passage, clause, pair.right if pair else number)
         rank, sense = learned(passage, clause, number) or (-1, None)
         if sense and (rank == 2 or not (noun and is_bare)):

@@ -215,6 +215,7 @@ def judge_direction(passage: Passage, scopes: Scopes, clause: Clause, value: Men
     fields = best_of(attached(passage, clause, value, peers), fields.__contains__) or fields
     moved = call("bearing", within(ROWS, scope.picks or ()))
     has_moved = evaluate(moved, sheet) is not None
+    fields = [] if has_moved and clause.cue("straight") else fields
     if scope.picks is None or not (fields or has_moved):
         is_given = any(role == "heading" for role in passage.usage.roles.values())
         return rule_on(

@@ -1,12 +1,13 @@
 """The checker's settings."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 from unicodedata import normalize
 
 from pydantic import Field, model_validator
 
-from sitrep.checker.lexicon import Lexicon
+from sitrep.checker.lexicon import Lexicon, Usage
 from sitrep.facts.roles import ROLES, named_role
 from sitrep.facts.syntax import parse
 from sitrep.facts.wording import words_in
@@ -31,16 +32,24 @@ def checked_lexicon(words: Mapping[str, str], roles: Mapping[str, str]) -> Lexic
     return Lexicon({}, *composed)
 
 
-class CheckerSettings(Options):
+class Vocabulary(Options):
     words: dict[str, str] = Field(
         {}, description="A trade's words, each with its measure or its condition."
     )
     roles: dict[str, str] = Field({}, description="Fields' roles, or for a number its unit.")
+
+
+class CheckerSettings(Vocabulary):
+    types: dict[str, Vocabulary] = Field({}, description="Words and roles for one report type.")
     most_reports: int = Field(2000, gt=0, description="Most reports of a type that it learns from.")
 
     @property
     def lexicon(self) -> Lexicon:
-        return checked_lexicon(self.words, self.roles)
+        typed = {name: checked_lexicon(own.words, own.roles) for name, own in self.types.items()}
+        by_type = {
+            normalize("NFC", name): Usage(own.words, roles=own.roles) for name, own in typed.items()
+        }
+        return replace(checked_lexicon(self.words, self.roles), by_type=by_type)
 
     @model_validator(mode="after")
     def _can_be_read(self) -> Self:

@@ -91,6 +91,8 @@ def _picked(pick: Pick, rows: Rows, sheet: Sheet, field: str) -> Rows:
     if pick.name in ("most", "least"):
         return tuple(sorted(row for own in _leaders(pick, sheet, rows) for row in own))
     match pick:
+        case Call("changed", (argument,)):
+            return _changes(argument, sheet, rows)
         case Call("=", (Field(name, ()), Literal(str(cell)))) if rows is sheet.rows:
             if (column := sheet.columns.get(name)) and column.is_text and not sheet.total_rows:
                 return tuple(column.rows_of.get(cell, ()))
@@ -99,6 +101,14 @@ def _picked(pick: Pick, rows: Rows, sheet: Sheet, field: str) -> Rows:
             r for r, own in zip(rows, _combined(pick, sheet, rows), strict=False) if own is True
         )
     return tuple(row for row in rows if _value(pick, sheet, (row,)) is True)
+
+
+def _changes(expression: Expression, sheet: Sheet, rows: Rows) -> Rows:
+    """The rows whose value differs from the last that was given before them."""
+    ordered = sheet.in_time_order(rows)
+    data = zip(ordered, series(expression, sheet, ordered), strict=False)
+    given = [(row, datum) for row, datum in data if datum is not None]
+    return tuple(sorted(b[0] for a, b in pairwise(given) if _shared([a[1], b[1]]) is None))
 
 
 def _leaders(pick: Call, sheet: Sheet, rows: Rows) -> list[list[int]]:
@@ -142,9 +152,11 @@ def _value(expression: Expression, sheet: Sheet, rows: Rows) -> Datum | None:
     if isinstance(expression, Field):
         return _shared(series(expression, sheet, rows))
     name, arguments = expression.name, expression.arguments
-    if name in ("distance", "path", "bearing"):
+    if name in ("distance", "path", "radius", "bearing"):
         first = next(fields_in(expression), None)
         return geography.measure(name, sheet, _rows(first, sheet, rows) if first else ())
+    if name == "changed":
+        return bool(_changes(arguments[0], sheet, rows))
     if name == "tie":
         leaders = _leaders(expression, sheet, rows)
         return len(leaders) > 1 if leaders else None

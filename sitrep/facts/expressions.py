@@ -64,7 +64,7 @@ FUNCTIONS = {
     **dict.fromkeys(("total", "mean", "count", "distinct", "list", "abs"), (1, 1)),
     **dict.fromkeys(("missing", "rising", "falling", "not", "all", "none"), (1, 1)),
     **dict.fromkeys(("most", "least", "tie", "duration"), (1, 2)),
-    **dict.fromkeys(("distance", "path", "bearing"), (1, 1)),
+    **dict.fromkeys(("distance", "path", "radius", "bearing", "changed"), (1, 1)),
     "moment": (2, 2),
 }
 RESERVED = (*PLACES, "rows", "and", "or", "in")
@@ -81,6 +81,7 @@ _CONDITIONS = (
     "all",
     "none",
     "tie",
+    "changed",
 )
 
 

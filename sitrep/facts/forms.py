@@ -108,6 +108,14 @@ def _digits(quantity: Quantity, places: str | None = None, marks: str | None = N
     return f"{number:,f}" if marks else f"{number:f}"
 
 
+def _briefly(quantity: Quantity) -> str:
+    """Whole from 100 on, one decimal from 1 on, and below that two digits."""
+    size = quantity.number.adjusted()
+    places = 0 if size >= 2 else 1 if size >= 0 else min(1 - size, 12)
+    text = f"{rounded(quantity.number, places) + 0:,f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
 def _compass(quantity: Quantity, which: str, code: str | None) -> str | None:
     words = language(code or LANGUAGES[0])["spelling"].get(f"{which}s")
     if not words or not 0 <= quantity.number <= 360:
@@ -212,6 +220,7 @@ _STEPS: Mapping[str, Step] = {
     "plain number": _numeric(_digits),
     "()(thousands marks)": _numeric(_digits),
     r"rounded to (\d) decimals?( with thousands marks)?": _numeric(_digits),
+    "rounded": _numeric(_briefly),
     "unsigned": _numeric(_unsigned),
     f"words in ({_CODES})": _numeric(lambda own, code: in_words(own.number, code)),
     f"fraction in ({_CODES})": _numeric(_fraction),

@@ -13,7 +13,8 @@ _EARTH_KM = 6371.0088
 
 
 def measure(name: str, sheet: Sheet, rows: Rows) -> Quantity | None:
-    """The `distance` or `bearing` from the first position to the last, or the `path` by all."""
+    """The `distance` or `bearing` from the first position to the last, the `path` by all, or
+    the `radius` about the first that holds them all."""
     columns = [*sheet.having(LATITUDE)[:1], *sheet.having(LONGITUDE)[:1]]
     points = []
     for row in sheet.in_time_order(rows):
@@ -27,6 +28,8 @@ def measure(name: str, sheet: Sheet, rows: Rows) -> Quantity | None:
     if name == "bearing":
         moved = points[0] != points[-1]
         return Quantity(Decimal(f"{_bearing(points[0], points[-1]):.4f}"), "deg") if moved else None
+    if name == "radius":
+        return Quantity(Decimal(f"{max(_kilometres(points[0], one) for one in points):.4f}"), "km")
     legs = pairwise(points if name == "path" else (points[0], points[-1]))
     return Quantity(Decimal(f"{sum(_kilometres(*leg) for leg in legs):.4f}"), "km")
 

@@ -1,4 +1,5 @@
-"""Writes reports: by a user's template, the network, a learned template, or reading out."""
+"""Writes reports: by a user's template, the network, a learned or starter template, or reading
+out."""
 
 from __future__ import annotations
 
@@ -18,10 +19,10 @@ from sitrep.data.table import Table
 from sitrep.facts.report import DOUBTED, Flag, Report
 from sitrep.facts.sheet import Sheet
 from sitrep.interface.errors import InputError
+from sitrep.writer.filling import filled
 from sitrep.writer.habits import FREE_PROSE
 from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
-from sitrep.writer.slots import realize
 from sitrep.writer.stored_search import StoredSearch
 from sitrep.writer.templates import Book, fitting, read_templates
 
@@ -114,9 +115,16 @@ class Writer:
             for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True))
         )
         return [
-            report if own else self._as_learned(report, sheet, notes)
+            report if own else self._or_starter(self._as_learned(report, sheet, notes), sheet)
             for report, sheet, (own, notes) in zip(written, sheets, tried, strict=True)
         ]
+
+    def _or_starter(self, report: Report, sheet: Sheet) -> Report:
+        """A starter template writes until something learned has a text with no flag."""
+        if report.written_by != "read_out" and not report.flags:
+            return report
+        starter, notes = self._by_own_template(sheet, starters=True)
+        return starter or replace(report, notes=tuple(dict.fromkeys((*report.notes, *notes))))
 
     def _as_learned(self, report: Report, sheet: Sheet, notes: list[str]) -> Report:
         style, kind = self._style(sheet), sheet.table.report_type
@@ -136,11 +144,12 @@ class Writer:
         style, kind = self._style(sheet), sheet.table.report_type
         return [style.books[kind]] if style and kind in style.templates else []
 
-    def _by_own_template(self, sheet: Sheet) -> tuple[Report | None, list[str]]:
+    def _by_own_template(self, sheet: Sheet, starters: bool = False) -> tuple[Report | None, list[str]]:
         """The text, or why the user's templates give none. Their wording may leave fields out.
         That is flagged, as it is in any text."""
         kind, doubts = sheet.table.report_type, []
-        for report in self._filled(self._own.get(kind, []), sheet):
+        books = [book for book in self._own.get(kind, ()) if book.starter == starters]
+        for report in self._filled(books, sheet):
             if not report.count(*DOUBTED):
                 return report, []
             doubts += [flag.message for flag in report.flags if flag.doubts_a_statement]
@@ -169,8 +178,8 @@ class Writer:
 
     def _filled(self, books: Sequence[Book], sheet: Sheet) -> Iterator[Report]:
         for template, counters in islice(fitting(books, sheet), _MOST_TRIED):
-            report = self.checker.checked(realize(template.parts, sheet, counters), sheet)
-            yield replace(report, written_by="template")
+            if (report := filled(template, sheet, counters, self.checker)).text:
+                yield report
 
     def _by_model(self, sheets: Sequence[Sheet]) -> list[Report | Flag]:
         """The network's text for each table, or why it has none."""
@@ -238,7 +247,7 @@ class Writer:
                 *learned,
                 *(name for t in tables if t.report_type == kind for name in t.fields),
             }
-            for template in (one for book in books for one in book.templates):
+            for template in (one for book in books if not book.starter for one in book.templates):
                 for name in sorted(template.fields - known):
                     alike = get_close_matches(name, known, 1, 0.65)
                     if alike or learned:

@@ -62,7 +62,9 @@ class ServingWriter:
         """Names all that a draft depends on beside its table. With nothing more, the model."""
         workspace = self.records.workspace
         words = workspace.settings.systems["checker"]
+        more: tuple[object, ...]
         more = own_templates(workspace), words.words, words.roles, self._further_types()
+        more += (words.model_dump()["types"],) * bool(words.types)
         return fingerprint(self.model_id, more) if any(more) else self.model_id
 
     def _further_types(self) -> list[str]:
@@ -101,7 +103,8 @@ class ServingChecker:
     @property
     def id(self) -> str:
         sources, code = [one.id for one in self.sources], code_fingerprint(Checker.__module__)
-        return fingerprint(self.given.words, self.given.roles, sources, code)
+        typed = {name: (own.words, own.roles) for name, own in self.given.by_type.items()}
+        return fingerprint(self.given.words, self.given.roles, typed, sources, code)
 
     def load(self) -> Checker:
         lexicon = self.given
