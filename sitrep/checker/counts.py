@@ -14,6 +14,7 @@ from sitrep.facts.data import Quantity, convert
 from sitrep.facts.evaluation import evaluate
 from sitrep.facts.expressions import Call, Expression, Field, call, then
 from sitrep.facts.language import pattern
+from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.wording import WORD, stem
@@ -44,7 +45,9 @@ def as_count(
         return None
     if (len(sheet.rows) == 1 and not number.counter) or clause.cue("mean"):
         return None
-    if not (column or is_events or (is_only_way and not number.weak and len(sheet.rows) > 1)):
+    # A single row is one thing only where it has an id.
+    are_things = len(sheet.rows) > 1 or any("name" in read_header(c.name).says for c in sheet.texts)
+    if not (column or is_events or (is_only_way and not number.weak and are_things)):
         return None
     is_whole = (pair and pair.right is number) or any(
         cue.name == "part"
@@ -129,14 +132,7 @@ def _counted(
             or (pattern("subject").match(passage.text, number.lead - 2) and number.counter != "명")
         )
     ):
-        earlier = WORD.findall(passage.text, max(clause.start, number.lead - 16), number.lead)
-        nouns += [
-            word
-            for word in earlier
-            if not (
-                pattern("total", "cues").fullmatch(word) or pattern("all", "cues").fullmatch(word)
-            )
-        ][-1:]
+        nouns += _noun_before(passage, clause, number)
     for word in map(stem, nouns + [number.counter] * number.weak * bool(number.counter)):
         for column in (
             sorted(sheet.texts, key=lambda one: -len(one.rows_of)) if len(word) > 1 else ()
@@ -152,6 +148,20 @@ def _counted(
             ):
                 return column
     return None
+
+
+def _noun_before(passage: Passage, clause: Clause, number: Mention) -> list[str]:
+    """The word for what is counted. In BTR-80 7대 that is a name, and 비행장에 9회 has none."""
+    text = passage.text
+    words = [
+        word
+        for word in WORD.finditer(text, max(clause.start, number.lead - 16), number.lead)
+        if not any(pattern(cue, "cues").fullmatch(word[0]) for cue in ("total", "all"))
+    ]
+    if not words or any(name.start <= words[-1].start() < name.end for name in clause.names):
+        return []
+    is_subject = pattern("subject").match(text, words[-1].end() - 1)
+    return [words[-1][0]] * bool(is_subject or not pattern("events").fullmatch(number.counter))
 
 
 def _filters(

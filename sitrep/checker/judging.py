@@ -168,7 +168,8 @@ class Judgement:
             for v in verbs
             if v.stem not in usual
         )
-        if not verbs and not any(one.rule != "name" for one in found):
+        is_bare = not verbs and not any(one.rule != "name" for one in found)
+        if is_bare and not self._only_gives_a_cell(clause):
             words = [
                 w
                 for w in WORD.finditer(text, clause.start, clause.end)
@@ -182,6 +183,21 @@ class Judgement:
                 )
             for start, end in sorted(runs, key=lambda run: run[0] - run[1])[:1]:
                 yield Finding(start, end, "unchecked", "word", "clause")
+
+    def _only_gives_a_cell(self, clause: Clause) -> bool:
+        """As in 상태는 정상임, where every row has that cell under that header."""
+        if len(clause.names) != 1 or not clause.terms:
+            return False
+        (name,), text = clause.names, self.passage.text
+        said = text[clause.start : name.start].strip()
+        is_headed = any(
+            said.startswith(field)
+            and pattern("subject").fullmatch(said, len(field))
+            and set(self.passage.sheet.columns[field].cells) == set(cells[:1])
+            for field, cells in name.cells.items()
+            if not name.foreign
+        )
+        return is_headed and bool(pattern("is").fullmatch(text[name.end : clause.end].strip()))
 
     @staticmethod
     def _without_overlaps(findings: list[Finding]) -> list[Finding]:

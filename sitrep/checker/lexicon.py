@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sitrep.checker.coverage import Coverage
-from sitrep.facts.expressions import Expression
+from sitrep.facts.expressions import Call, Expression, Field, Literal
 from sitrep.facts.syntax import parse
 from sitrep.facts.wording import words_in
 
@@ -51,6 +51,16 @@ class Usage:
             if stems := tuple(word.stem for word in words_in(phrase)):
                 phrases[stems[0]].append((stems, parse(expression)))
         return dict(phrases)
+
+    @cached_property
+    def cell_words(self) -> Mapping[str, dict[str, str]]:
+        """By field, the first word for each cell: one whose condition is to have that cell."""
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for word, expression in self.words.items():
+            match parse(expression):
+                case Call("=", (Field(name, ()), Literal(str(cell)))):
+                    found[name].setdefault(cell, word)
+        return dict(found)
 
     @cached_property
     def known_names(self) -> Mapping[str, list[tuple[str, str]]]:

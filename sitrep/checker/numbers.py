@@ -42,12 +42,13 @@ from sitrep.facts.expressions import (
     then,
     within,
 )
-from sitrep.facts.language import merged
+from sitrep.facts.language import label, labelled, merged, pattern
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.syntax import parse
 
 _MOST_QUOTED_ROWS = 50
+_OF_ONE_MEASURE = ("earliest", "latest", "highest", "lowest", "mean")
 
 
 def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
@@ -75,9 +76,13 @@ class Numbers:
     def __init__(self, passage: Passage, scopes: Scopes) -> None:
         self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
         self._named: dict[int, list[Expression]] = {}
+        last: tuple[Clause, Mention] | None = None
         for clause in passage.clauses:
             for number in clause.numbers:
-                self._named[number.start] = self._by_header(clause, number)
+                named = self._by_header(clause, number)
+                if not named and last and self._goes_on(*last, clause, number):
+                    named = self._named[last[1].start]
+                self._named[number.start], last = named, (clause, number)
         self._spoken_for = {own[0] for own in self._named.values() if len(own) == 1}
         self.measures: dict[int, Expression] = {}
         self._by_counter: dict[str, tuple[Expression, Scope]] = {}
@@ -120,6 +125,16 @@ class Numbers:
             for one in found
             if not all(is_qualified(passage, t, one) for t in terms if one in t.matches)
         ]
+
+    def _goes_on(self, earlier: Clause, last: Mention, clause: Clause, number: Mention) -> bool:
+        """Whether a number is one more of the last one's measure, as in 속력은 평균 5, 최고 9."""
+        named, between = self._named[last.start], self._passage.text[last.reach : number.lead]
+        if len(named) != 1 or earlier.sentence != clause.sentence or last.unit != number.unit:
+            return False
+        if last.counter != number.counter or not (joint := pattern("goes_on").match(between)):
+            return False
+        cue = labelled("cues").fullmatch(between[joint.end() :].strip())
+        return label(cue) in _OF_ONE_MEASURE or bool(pattern("from").fullmatch(between.strip()))
 
     def _readings(self, clause: Clause, number: Mention) -> Readings:
         passage, scopes, sheet = self._passage, self._scopes, self._sheet

@@ -10,6 +10,7 @@
 | `sizes`, `units`, `rates`, `counters` | Units of measure and their spellings |
 | `hedges`, `hedges_after` | Words before and after a value that loosen it |
 | `headers`, `measures` | Words that give a column its role or dimension |
+| `parts` | Words that give a column its part in a report, such as who or what happened |
 | `cues` | Words that pick an operation. Of two that start together, the earlier wins |
 | `stop_words` | Words that a search, or a summary, gives no weight |
 | `words`, `negation` | Other patterns, by their use |

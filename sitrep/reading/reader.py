@@ -84,6 +84,7 @@ class Reading:
 def read(path: Path | str, kind: Kind = LOGS, source: Source = _NO_SETTINGS) -> Reading:
     """Open a file. This and `batches` raise `InputError` for a fault of the whole file."""
     path = Path(path)
+    source = source.for_file(path)
     with naming(path):
         grid = open_text(path, kind, source) or open_grid(path, source, known_names(kind, source))
         if any(map(is_reserved, grid.header.names)):

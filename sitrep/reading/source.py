@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import date, time
+from pathlib import Path
 from typing import Literal, Self
 from unicodedata import normalize
 
@@ -12,6 +13,7 @@ from pydantic import Field, field_validator, model_validator
 from sitrep.interface.options import Options
 
 FieldType = Literal["text", "number", "time", "date"]
+EACH_FILE = "{file}"
 
 
 class FieldRule(Options):
@@ -143,7 +145,9 @@ class Source(Options):
         default=None, min_length=1, description="The type of every row."
     )
     exercise_id: str | None = Field(
-        default=None, min_length=1, description="The exercise of every row."
+        default=None,
+        min_length=1,
+        description="The exercise of every row. {file} stands for the file's name.",
     )
     group: Grouping | None = Field(
         default=None, description="Form tables by entity and time window."
@@ -157,6 +161,14 @@ class Source(Options):
         """The columns that these settings ask for."""
         grouped = (*self.group.by, self.group.time or "") if self.group else ()
         return tuple(filter(None, (*self.fields, *self.pick, *grouped, *self.rename)))
+
+    def for_file(self, path: Path) -> Source:
+        """With the file's name, less its endings, where the exercise asks for it."""
+        if EACH_FILE not in (self.exercise_id or ""):
+            return self
+        name = re.sub(r"(?<=.)(?:\.[A-Za-z]\w{1,6}){1,2}$", "", path.name)
+        exercise = (self.exercise_id or "").replace(EACH_FILE, name)
+        return self.model_copy(update={"exercise_id": exercise})
 
     @field_validator("files", "pick", "drop", mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """A template's further sentences, each said only of the tables that give cause for it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -53,13 +54,13 @@ def is_filled(parts: Sequence[Part], sheet: Sheet, counters: Counters) -> bool:
 
 
 def _groups(each: Field, sheet: Sheet) -> list[tuple[Pick, ...]]:
-    """What picks the rows of each repeat, the earliest first."""
+    """What picks the rows of each repeat: the earliest row first, or the commonest cell."""
     rows = sheet.in_time_order(select(each.picks, sheet, each.name))
     if not each.name:
         return [(sheet.rows.index(row) + 1,) for row in rows[: MOST_REPEATS + 1]]
     column = sheet.columns.get(each.name)
-    cells = dict.fromkeys(column.cells[row] for row in rows) if column else ()
-    return [(*each.picks, one_of(each.name, (cell,))) for cell in cells if cell]
+    cells = Counter(column.cells[row] for row in rows).most_common() if column else ()
+    return [(*each.picks, one_of(each.name, (cell,))) for cell, _ in cells if cell]
 
 
 def _narrowed(parts: Sequence[Part], picks: tuple[Pick, ...]) -> Iterator[Part]:

@@ -7,13 +7,15 @@ from sitrep.facts.report import DOUBTED, Report
 from sitrep.facts.sheet import Sheet
 from sitrep.writer.additions import Addition
 from sitrep.writer.counters import Counters
-from sitrep.writer.slots import Part, realize
+from sitrep.writer.slots import Part, names_of, realize
 from sitrep.writer.templates import Template
 
 
 def filled(template: Template, sheet: Sheet, counters: Counters, checker: Checker) -> Report:
     """A sentence that the checker doubts gives way to its next alternative. If it has none, a
-    note says that it is left out."""
+    note says that it is left out. Part of a sentence is never left out, so its doubt stays."""
+    words = checker.lexicon.of(sheet.table.report_type).cell_words
+    counters = {**counters, **{names_of(field): own for field, own in words.items()}}
     pending = [
         ((one, parts) for one in alternatives if (parts := one.said_of(sheet, counters)))
         for alternatives in template.additions
@@ -29,7 +31,16 @@ def filled(template: Template, sheet: Sheet, counters: Counters, checker: Checke
             return replace(report, notes=tuple(notes), written_by="template")
         chosen[at] = next(pending[at], None)
         if not chosen[at]:
+            before = [*template.parts, *(part for one in chosen[:at] if one for part in one[1])]
+            if not (_ends_sentence(before) and _ends_sentence(dropped[1])):
+                return replace(report, written_by="template")
             notes.append(f"The sentence at {dropped[0].origin} is left out: the checker doubts it.")
+
+
+def _ends_sentence(parts: list[Part]) -> bool:
+    return not parts or (
+        isinstance(parts[-1], str) and parts[-1].rstrip().endswith((".", "!", "?"))
+    )
 
 
 def _owner(

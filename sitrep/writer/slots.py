@@ -18,11 +18,18 @@ from sitrep.writer.references import Reference
 
 GAP = "[?]"
 COUNTER = "counter"
+NAME = "name"  # the lexicon's word for a cell, or else the cell
 WORD = "word "  # before a word that stands only where the expression, its condition, holds
 
 
+def names_of(field: str) -> str:
+    """Where a field's names stand among the counters. No header has a line break."""
+    return f"{NAME}\n{field}"
+
+
 class Formula(NamedTuple):
-    """An expression in a form. Beside those of `sitrep.facts.forms`, there are COUNTER and WORD."""
+    """An expression in a form. Beside those of `sitrep.facts.forms`, there are COUNTER, NAME
+    and WORD."""
 
     expression: str
     form: str
@@ -46,6 +53,8 @@ class Formula(NamedTuple):
             return self.word if datum is True else None
         if self.form == COUNTER:
             return counter_for(plain(datum), counters.get(self.field, {}))
+        if self.form == NAME:
+            return counters.get(names_of(self.field), {}).get(plain(datum), plain(datum))
         text = spell(datum, self.form)
         if text and isinstance(datum, Quantity) and "rounded" in self.form:
             return None if datum.number and not text.strip("-0.") else text  # 400 m is not 0 km

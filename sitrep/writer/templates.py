@@ -17,7 +17,7 @@ from sitrep.interface.errors import InputError
 from sitrep.text.particles import agree
 from sitrep.writer.additions import CLOSES, OPENS, Addition, is_filled
 from sitrep.writer.counters import Counters
-from sitrep.writer.slots import COUNTER, Formula, Part, Particle, Slot, Span, make_parts
+from sitrep.writer.slots import COUNTER, NAME, Formula, Part, Particle, Slot, Span, make_parts
 
 MAX_CHARACTERS = 2_000_000
 
@@ -208,7 +208,7 @@ def _parts(line: str, signs: re.Pattern[str] = _BRACES) -> list[Part]:
             text += found[0][0]
             continue
         expression, form = parse(found[1]), " | ".join(map(str.strip, (found[2] or "").split("|")))
-        if form != COUNTER and not is_form(form):
+        if form not in (COUNTER, NAME) and not is_form(form):
             raise InputError(f"There is no form named {form}. docs/expressions.md lists them.")
         if is_condition(expression):
             raise InputError(f"{expression} is a condition. Put it on a line above, after when.")

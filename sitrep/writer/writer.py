@@ -144,7 +144,9 @@ class Writer:
         style, kind = self._style(sheet), sheet.table.report_type
         return [style.books[kind]] if style and kind in style.templates else []
 
-    def _by_own_template(self, sheet: Sheet, starters: bool = False) -> tuple[Report | None, list[str]]:
+    def _by_own_template(
+        self, sheet: Sheet, starters: bool = False
+    ) -> tuple[Report | None, list[str]]:
         """The text, or why the user's templates give none. Their wording may leave fields out.
         That is flagged, as it is in any text."""
         kind, doubts = sheet.table.report_type, []

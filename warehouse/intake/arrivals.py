@@ -70,7 +70,7 @@ def identify(workspace: Workspace, catalogue: Catalogue, offer: Offer) -> Identi
     named = offer.source or (named if named in (DEFAULT_SOURCE, *settings.sources) else None)
     label, source = settings.source_for(offer.path, named)
     if mended:
-        source = source.model_copy(update=dict.fromkeys(_SAVING))
+        source = source.model_copy(update=dict.fromkeys(_SAVING)).for_file(Path(mended.path))
     read_as = source.model_dump(mode="json", exclude={"files"}, exclude_defaults=True)
     file_id = fingerprint(sha256, offer.kind.name, label, read_as, *_said_by_name(offer))
     rank = before.rank if before else time_ns() // 1000

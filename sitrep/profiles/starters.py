@@ -1,0 +1,155 @@
+"""Starter templates in Korean, made from the parts of a log's columns and nothing else."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sitrep.facts.data import LATITUDE, LONGITUDE
+from sitrep.facts.expressions import Field
+from sitrep.facts.language import language
+from sitrep.facts.sheet import adds_up
+from sitrep.profiles.casting import Cast
+from sitrep.profiles.columns import Column
+from sitrep.text.particles import agree
+
+_MOST_NUMBERS, _MOST_STATES, _MOST_DETAILS, _MOST_SETS = 6, 3, 5, 8
+_MOST_KINDS_OF_STATE = 20
+_SHAPES = {"track": "항적", "event": "사건", "status": "현황"}
+_WORDS = {"speed": "속력", "heading": "침로", "altitude": "고도"}
+
+
+@dataclass(frozen=True)
+class Said:
+    """How a template speaks of a column. It prints as the column's expression."""
+
+    column: Column
+
+    def __str__(self) -> str:
+        return str(Field(self.column.name))
+
+    @property
+    def label(self) -> str:
+        """Its header as text of a template, without the unit that follows each value."""
+        header = self.column.header
+        is_cut = not self.column.is_text and (header.unit or self.column.name.endswith(")"))
+        return _text(header.words if is_cut else self.column.name)
+
+    @property
+    def unit(self) -> str:
+        unit, counters = self.column.role.unit, self.column.header.counters
+        counter = min(counters) if len(counters) == 1 and not self.column.role.dimension else ""
+        return language("ko")["spelling"]["units"].get(unit, unit) or counter
+
+    @property
+    def form(self) -> str:
+        """Short cells are quoted, and long ones rounded."""
+        if self.column.is_text:
+            return ""
+        is_whole = self.column.decimals == 0
+        return " | rounded" if is_whole or self.column.decimals > 2 else " | thousands marks"
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether its names are numbers, which mean nothing without the header."""
+        return not all(any(map(str.isalpha, cell)) for cell in self.column.distinct[:200])
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether its total means something, as far as its header shows."""
+        column = self.column
+        is_amount = column.says("amount", "loss") or column.header.counters
+        return bool(is_amount and adds_up(column.role.dimension) and not column.says("level"))
+
+
+def type_name(shape: str, source: str) -> str:
+    return f"{_SHAPES[shape]} {source}"
+
+
+def starter_words(cast: Cast) -> dict[str, str]:
+    """What the words of the starter templates stand for in this log."""
+    if cast.shape != "track":
+        return {}
+    found = {_WORDS[p]: str(Field(c.name)) for p, c in cast.parts.items() if p in _WORDS}
+    return {word: own for word, own in found.items() if word != own} | {"이동": "radius(rows) > 0"}
+
+
+def starter_templates(cast: Cast, report_types: Sequence[str]) -> str:
+    others = cast.others
+    numbers = [one for one in others if one.role.kind == "number" and not _is_counter(one)]
+    texts = [one for one in others if one.is_text and not one.is_prose]
+    states = [one for one in texts if len(one.distinct) <= _MOST_KINDS_OF_STATE]
+    states = [one for one in states if one.says("state") or cast.varies(one)]
+    remarks = [one for one in others if one.is_prose and len(one.distinct) > 1]
+    if cast.shape == "track":
+        # A velocity's components would only repeat the speed.
+        numbers = [one for one in numbers if one.role.dimension != "speed" and cast.varies(one)]
+    details = [
+        one for one in others if one in numbers or (one in texts and one.role.kind != "name")
+    ]
+    clock = cast.clock
+    return (
+        _environment()
+        .get_template("starter.txt.jinja")
+        .render(
+            report_types=report_types,
+            shape=cast.shape,
+            part=defaultdict(lambda: None, {name: Said(one) for name, one in cast.parts.items()}),
+            has_position={LATITUDE, LONGITUDE} <= cast.parts.keys(),
+            has_date=cast.is_dated and not any(column.doubt for column in cast.columns),
+            names_clock=clock and sum(one.role.kind == clock.role.kind for one in cast.columns) > 1,
+            numbers=list(map(Said, numbers[: 2 if cast.shape == "track" else _MOST_NUMBERS])),
+            states=list(map(Said, states[:_MOST_STATES])),
+            remarks=list(map(Said, remarks[:1])),
+            detail_sets=[list(map(Said, own)) for own in _filled_together(details)],
+        )
+    )
+
+
+def _is_counter(column: Column) -> bool:
+    """A row's number, or a second clock."""
+    steps = np.diff(column.values)
+    is_steady = len(steps) > 10 and steps[0] > 0 and np.mean(steps == steps[0]) > 0.95
+    return bool(is_steady and (steps[0] == 1 or column.says("time", "elapsed")))
+
+
+def _filled_together(columns: list[Column]) -> list[list[Column]]:
+    """The usual sets of columns that a row fills, the fullest first, down to none."""
+    if not columns:
+        return [[]]
+    filled = np.column_stack([column.codes >= 0 for column in columns])
+    patterns, counts = np.unique(filled, axis=0, return_counts=True)
+    usual = (patterns[at] for at in np.argsort(-counts, kind="stable")[:_MOST_SETS])
+    sets = {tuple(np.flatnonzero(pattern)[:_MOST_DETAILS]): None for pattern in usual}
+    return [[columns[at] for at in own] for own in sorted(sets | {(): None}, key=len, reverse=True)]
+
+
+def _text(words: str) -> str:
+    """A header stays text in a template."""
+    words = " ".join(words.split()).replace("{", "{{").replace("}", "}}")
+    return words.replace("[[", "[ [").replace("]]", "] ]")
+
+
+@cache
+def _environment() -> Environment:
+    """Braces belong to the templates that are written, so these have other marks."""
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["topic"] = lambda word: word + agree(word, "은/는")
+    environment.filters["subject"] = lambda word: word + agree(word, "이/가")
+    environment.filters["to"] = lambda word: word + agree(word, "으로/로") if word else "로"
+    return environment
