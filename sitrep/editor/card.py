@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sitrep.artifacts.cards import SystemCard
 from sitrep.editor.lexicon import Lexicon
@@ -17,7 +17,8 @@ class Card(SystemCard):
     """`tags` opens with KEEP. `sentences` has each trained task, with how many it reads at once.
 
     `pairs` counts the training pairs by what became of them, and `coverage` is the phrase
-    vocabulary's.
+    vocabulary's. `precedents` are for corrections and `cuts` for the other tasks; a model of the
+    first release has no `cuts`.
     """
 
     system = "editor"
@@ -29,3 +30,4 @@ class Card(SystemCard):
     tags: tuple[Tag, ...]
     lexicon: Lexicon
     precedents: tuple[str, ...]
+    cuts: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -80,8 +80,9 @@ class Editor:
         if task not in self.tasks:
             note = f"The editor has learned no {task}, so the text is left as it is."
             return [Edited(text, text, notes=(note,)) for text in texts]
-        precedents = frozenset(self.card.precedents) if settings.needs_precedent else None
-        review = Review(task, least, precedents)
+        known = self.card.precedents if task == CORRECTION else self.card.cuts.get(task)
+        is_needed = settings.needs_precedent and known is not None
+        review = Review(task, least, frozenset(known or ()) if is_needed else None)
         chunks = in_chunks(texts, "Editing")
         return [one for chunk in chunks for one in self._edit(chunk, review, dictionary)]
 

@@ -12,7 +12,7 @@ from sitrep.editor.conventions import find_conventions, following
 from sitrep.editor.corpus import Pair, Tagged, convert, make_pairs
 from sitrep.editor.lexicon import Lexicon
 from sitrep.editor.phrases import PhraseVocabulary
-from sitrep.editor.precedents import learn_precedents
+from sitrep.editor.precedents import learn_cuts, learn_precedents
 from sitrep.editor.pronouns import Pronouns
 from sitrep.editor.settings import EditorSettings
 from sitrep.editor.tags import DELETE, KEEP
@@ -67,6 +67,7 @@ def prepare(
         tuple(dict.fromkeys([KEEP, DELETE, *(tag for tag, _ in used.most_common())])),
         Lexicon.learn(unit for one in tagged for unit in one.source.units),
         tuple(sorted(learn_precedents(tagged))),
+        learn_cuts(tagged),
     )
     if settings.rounds > 1:
         tagged += _finished(pairs)

@@ -20,6 +20,8 @@ Reading = Callable[[str], Values]
 def violation(source: str, text: str, task: str) -> str | None:
     """What the change from `source` to `text` does that it must not, or None."""
     source, text = normalize("NFC", source), normalize("NFC", text)
+    if source == text:
+        return None
     for values in (as_written, as_scanned):
         if harm := _harm(source, text, task, values):
             return harm

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from sitrep.data.edit_requests import CORRECTION, SPLITTING
-from sitrep.editor.precedents import places
+from sitrep.editor.grammar import fault
+from sitrep.editor.omissions import loss
+from sitrep.editor.precedents import omitted, places
 from sitrep.editor.protection import violation
 from sitrep.editor.segmentation import Segmented
-from sitrep.editor.tags import KEEP, Tag, changes, realize
+from sitrep.editor.tags import KEEP, Tag, changes, place, spelled
 
 
 @dataclass(frozen=True)
 class Review:
-    """With no `precedents`, a correction needs none."""
+    """With no `precedents`, a change needs none."""
 
     task: str
     min_confidence: float
@@ -29,13 +31,17 @@ class Review:
             splits = [index for index in changed if self._splits(tags[index])]
             if fmean(confidence[index] for index in splits or changed) < self.min_confidence:
                 continue
-            if not all(self._has_precedent(source, index, tags[index]) for index in changed):
-                continue
             tried = [*applied[: run.start], *tags[run.start : run.stop], *applied[run.stop :]]
-            if not (edited := realize(source, tried)):
+            if not self._has_precedent(source, tried, changed):
+                continue
+            if not (edited := spelled(placed := place(source, tried))):
                 continue
             # Checked after each change, so that two wrong ones cannot cancel out.
-            if harm := violation(source.text, edited, self.task):
+            if harm := (
+                violation(source.text, edited, self.task)
+                or fault(source, tried, placed)
+                or (None if self.task == CORRECTION else loss(source, tried))
+            ):
                 notes.append(f"An edit was not applied, because it would {harm}.")
             else:
                 text, applied = edited, tried
@@ -46,7 +52,9 @@ class Review:
     def _splits(self, tag: Tag) -> bool:
         return self.task == SPLITTING and tag.phrase.ends_sentence
 
-    def _has_precedent(self, source: Segmented, index: int, tag: Tag) -> bool:
-        if self.task != CORRECTION or self.precedents is None:
+    def _has_precedent(self, source: Segmented, tags: Sequence[Tag], changed: list[int]) -> bool:
+        if (known := self.precedents) is None:
             return True
-        return not self.precedents.isdisjoint(places(source, index, tag))
+        if self.task != CORRECTION:
+            return known.issuperset(omitted(source, tags, self.task))
+        return not any(known.isdisjoint(places(source, index, tags[index])) for index in changed)

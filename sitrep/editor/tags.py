@@ -1,6 +1,7 @@
 """Tags, and their realization as text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from sitrep.editor.segmentation import Segmented
@@ -8,7 +9,7 @@ from sitrep.editor.units import Unit, spell
 
 Action = Literal["KEEP", "DELETE", "SWAP", "PRONOMINALIZE"]
 
-_FULL_STOPS = frozenset(".!?。")
+FULL_STOPS = frozenset(".!?。")
 _OPENERS = frozenset("([{“‘「『")
 
 
@@ -21,7 +22,7 @@ class Phrase(NamedTuple):
 
     @property
     def ends_sentence(self) -> bool:
-        return any(unit.form in _FULL_STOPS for unit in self.units)
+        return any(unit.form in FULL_STOPS for unit in self.units)
 
     def __str__(self) -> str:
         shown = " ".join(unit.form for unit in self.units)
@@ -51,7 +52,10 @@ KEEP, DELETE = Tag("KEEP"), Tag("DELETE")
 
 def realize(source: Segmented, tags: Sequence[Tag]) -> str | None:
     """The edited text, or None where the tags leave a word in pieces."""
-    units = place(source, tags)
+    return spelled(place(source, tags))
+
+
+def spelled(units: Sequence[Unit]) -> str | None:
     return spell([units[0]._replace(gap=""), *units[1:]])
 
 
@@ -95,8 +99,16 @@ def changes(tags: Sequence[Tag]) -> Iterator[range]:
             start = None
 
 
+def cuts(tags: Sequence[Tag]) -> Iterator[range]:
+    """Each run of units that is deleted with no phrase in its place. END is never one of them."""
+    for keeps, group in groupby(range(len(tags) - 1), lambda index: tags[index].keeps):
+        run = list(group)
+        if not keeps and not any(tags[index].phrase.units for index in (*run, run[-1] + 1)):
+            yield range(run[0], run[-1] + 1)
+
+
 def opens_sentence(before: Unit | None) -> bool:
-    return before is None or before.form in _FULL_STOPS
+    return before is None or before.form in FULL_STOPS
 
 
 def recased(form: str, case: str | None) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, Protocol
 
 from sitrep.text.tokenizers import kiwi
@@ -65,6 +66,7 @@ class KiwiAnalyser:
         return list(map(_words, sentences, kiwi().tokenize(safe)))
 
 
+@lru_cache(maxsize=1 << 10)
 def sejong_category(tag: str) -> Category:
     return next((category for prefix, category in _SEJONG if tag.startswith(prefix)), "other")
 

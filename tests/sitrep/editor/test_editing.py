@@ -90,6 +90,17 @@ def test_unfamiliar_text_is_not_corrected(editor, texts):
     assert [one.text for one in editor.edit(texts)] == texts
 
 
+def test_a_word_that_train_never_drops_is_not_dropped(editor):
+    texts = [
+        "05시 20분 느티골에서 의무대가 환자 아홉 명을 후송하였으며, 실종 1명·포로 2명 발생.",
+        "북위 36도 10분, 동경 126도 05분에서 예인선을 발견하였음.",
+    ]
+    for task in TASKS:
+        first, second = (one.text for one in editor.edit(texts, task))
+        assert all(word in first for word in ("느티골에서", "환자 아홉", "실종 1명", "포로 2명"))
+        assert "예인선을 발견" in second
+
+
 def test_a_correction_alone_is_learned_and_other_tasks_say_that_they_were_not(tmp_path):
     model, _ = train(tmp_path, corrections("대항군", "적", 30), 60)
     assert model.editor.edit([REPORT])[0].text == REPORT.replace("대항군", "적")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,9 +64,9 @@ def test_only_shortening_may_drop_a_value():
     assert [task for task in TASKS if not violation(source, text, task)] == ["shortening"]
 
 
-def reviewed(source, target, confidence=1.0):
+def reviewed(source, target, confidence=1.0, task="correction"):
     source, target = segment([source, target], KiwiAnalyser())
-    return Review("correction", 0.5)(source, align(source, target), [confidence] * len(source))
+    return Review(task, 0.5)(source, align(source, target), [confidence] * len(source))
 
 
 def test_a_harmful_edit_is_left_out_and_the_others_are_applied():
@@ -80,6 +82,53 @@ def test_two_edits_cannot_move_a_negation():
 
 def test_below_the_threshold_the_text_stays():
     assert reviewed("대항군이 이동함.", "적이 이동함.", 0.49) == ("대항군이 이동함.", [])
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("적을 격퇴하였다. 피해는 없음.", "적을 격퇴하였다 피해는 없음."),
+        ("적을 격퇴하였음.", "적을 격퇴하고."),
+        ("주력은 2소대(전차 4대)임.", "주력은 2소대(전차 4대임."),
+        ("실종 3명·포로 8명 발생.", "실종 3명·8명 발생."),
+        ("실종 3명, 포로 8명임.", "실종 포로 8명임."),
+        ("외항에서 예인선 두 척을 봄.", "외항에서 두 척을 봄."),
+        ("느티골에서 적과 교전함.", "느티골 적과 교전함."),
+        ("09시 10분 느티골에서 교전함.", "09시 10분에서 교전함."),
+    ],
+)
+def test_a_cut_that_breaks_a_sentence_or_parts_a_phrase_is_left_out(source, target):
+    text, notes = reviewed(source, target, task="shortening")
+    assert text == source and notes
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("느티골 일대에서 계속 교전함.", "느티골에서 교전함."),
+        ("적의 전차를 느티골에서 보았음.", "적 전차를 봄."),
+        ("적을 격퇴하였음. 피해는 없음.", "적을 격퇴하였고 피해는 없음."),
+        ("2소대(전차 4대)가 이동함.", "2소대가 이동함."),
+        ("북위 37.1에서 북위 37.2로 이동함.", "북위 37.2로 이동함."),
+    ],
+)
+def test_whole_phrases_may_go(source, target):
+    assert reviewed(source, target, task="shortening") == (target, [])
+
+
+ENDINGS = [Phrase((Unit(form, "ending"),)) for form in ("음", "었", "고")]
+
+
+@given(st.data())
+def test_whatever_the_tags_a_verb_stays_a_word(data):
+    (source,) = segment(["적과 교전하였음. 적은 퇴각함."], KiwiAnalyser())
+    choices = [KEEP, DELETE, *(Tag(act, own) for act in ("KEEP", "DELETE") for own in ENDINGS)]
+    tags = [
+        data.draw(st.sampled_from(choices)) if unit.kind.endswith("ending") else KEEP
+        for unit in source.units
+    ]
+    text, _ = Review("correction", 0)(source, tags, [1.0] * len(source))
+    assert re.fullmatch(r"적과 교전(함|(하였|했)었*음)\. 적은 퇴각(함|했었*음)\.", text)
 
 
 WILD = [KEEP, KEEP, DELETE, Tag("KEEP", Phrase(gap="")), Tag("DELETE", Phrase((Unit("."),)))]
