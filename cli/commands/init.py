@@ -36,7 +36,8 @@ def init(
     create(workspace, preset or ("cpu" if existed else _default_preset()))
     state = "was a workspace already" if existed else "is ready"
     print(f"{workspace.home} {state}, with the preset {workspace.settings.preset}.")
-    print(f"Put logs into {workspace.inbox / 'logs'}, then use `sitrep run`.")
+    print("Next: `sitrep inspect LOG --apply`, then `sitrep brief LOG`.")
+    print(f"For each night's `sitrep run`, put logs into {workspace.inbox / 'logs'}.")
 
 
 def _default_preset() -> str:

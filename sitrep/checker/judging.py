@@ -185,17 +185,17 @@ class Judgement:
                 yield Finding(start, end, "unchecked", "word", "clause")
 
     def _only_gives_a_cell(self, clause: Clause) -> bool:
-        """As in 상태는 정상임, where every row has that cell under that header."""
-        if len(clause.names) != 1 or not clause.terms:
+        """As in 상태는 정상임, where the rows have just that cell under that header."""
+        if len(clause.names) != 1 or clause.names[0].foreign:
             return False
-        (name,), text = clause.names, self.passage.text
-        said = text[clause.start : name.start].strip()
+        (name,), text, columns = clause.names, self.passage.text, self.passage.sheet.columns
+        said = text[clause.start : name.start].lstrip()
         is_headed = any(
             said.startswith(field)
-            and pattern("subject").fullmatch(said, len(field))
-            and set(self.passage.sheet.columns[field].cells) == set(cells[:1])
+            and pattern("heads").fullmatch(said, len(field))
+            and set(columns[field].rows_of) == set(cells[:1])
+            and (all(columns[field].cells) or ":" in said)
             for field, cells in name.cells.items()
-            if not name.foreign
         )
         return is_headed and bool(pattern("is").fullmatch(text[name.end : clause.end].strip()))
 

@@ -152,11 +152,18 @@ def numbered(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Nam
             if said in column.rows_of
             and (
                 (said.isdigit() and len(said) >= _SHORTEST_SERIAL)
-                or text.endswith((f"{column.name} ", f"{column.name}: "), 0, value.start)
+                or _follows_header(text, value.start, column.name)
             )
         }
         if cells:
             yield Name(value.start, value.end, cells)
+
+
+def _follows_header(text: str, start: int, field: str) -> bool:
+    joint = pattern("heads").search(text, max(0, start - 2), start)
+    return text.endswith(f"{field} ", 0, start) or bool(
+        joint and text.endswith(field, 0, joint.start())
+    )
 
 
 def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Name]:

@@ -51,8 +51,16 @@ class Cast:
         """Whether an entity's rows are one thing on its way."""
         if not self._positions or "event" in self.parts:
             return False
-        is_few = len(self._positions.north) <= _FEW_ROWS
-        return "entity" in self.parts or is_few or self._positions.roughness() < _SMOOTH
+        entity = self.parts.get("entity")
+        if entity and self._given.get(entity.name) == "entity":
+            return True
+        # The position may be that of something which the entity saw or struck.
+        is_observer = not (entity and entity.says("tracked"))
+        if is_observer and any(c.is_text and c.says("patient", "tracked") for c in self.others):
+            return False
+        if len(self._positions.north) > _FEW_ROWS:
+            return self._positions.roughness(self._entities()) < _SMOOTH
+        return entity.says("entity", "name") if entity else not self._names()
 
     @property
     def shape(self) -> str:
@@ -193,11 +201,18 @@ class Cast:
         near = [one for one in rough if rough[one] <= 1.1 * best]
         near.sort(key=lambda one: -len(one.distinct))
         is_needed = best < _SMOOTH * min(whole, 1)
-        return first(near, lambda one: one.says("entity", "name"), lambda _: is_needed)
+        return first(
+            near,
+            lambda one: one.says("tracked") and not one.says("kind"),
+            lambda one: one.says("entity", "name") and not one.says("kind"),
+            lambda _: is_needed,
+        )
 
     def _who(self) -> None:
         if self._positions and "event" not in self.parts:
             self._assign("entity", self._smoothest(self._positions))
+            if not self.is_track and "entity" not in self._given.values():
+                self.parts.pop("entity", None)
         candidates = self._candidates()
         named = [one for one in candidates if not one.says("kind", "state", "patient")]
         if not self.is_track:
@@ -236,7 +251,7 @@ class Cast:
             one
             for one in kinds
             if 2 * len(one.distinct) <= len(one.codes)
-            and not one.says("state", "patient", "origin", "destination")
+            and not one.says("state", "patient", "origin", "destination", "place", "entity")
             and self._changes(one) > 0.3
         ]
         found = first(restless, lambda one: one.says("kind"), lambda _: not self._is_regular())
@@ -277,6 +292,7 @@ class Cast:
         self._assign("class", first(fixed, lambda one: one.says("kind")))
         if entity:
             own = [one for one in fixed if one in self.others and one.says("entity")]
+            own *= not entity.says("tracked")  # the other may be who tracks it
             is_telling = (one for one in own if 2 * len(one.distinct) > len(entity.distinct))
             self._assign("label", next((one for one in is_telling if not one.says("name")), None))
 

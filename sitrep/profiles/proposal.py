@@ -7,6 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from sitrep.facts.expressions import Field, call
 from sitrep.facts.roles import ROLES, named_role
 from sitrep.interface.errors import InputError
@@ -74,19 +77,18 @@ def from_roles(
     reading, given = read(path, LOGS, base), given or {}
     own, layout = sample(reading), reading.layout
     _check(given, own.fields)
-    columns = [
-        describe(field, own.rows[field].combine_chunks(), _role_of(given.get(field, "")))
-        for field in own.fields
-    ]
-    parts = dict.fromkeys(base.group.by[:1], "entity") if base.group else {}
-    cast = Cast(columns, parts | dict(given))
+    given = {by: "entity" for by in (base.group.by[:1] if base.group else ())} | dict(given)
+    columns = _columns(own.rows, own.fields, given)
+    if not any(column.distinct for column in columns):
+        raise InputError(f"{path}: no field has a value.")
+    cast = Cast(columns, given)
     ours = set(layout.columns.values())
     name = checked_name(name or _free(slug(path.name.partition(".")[0]), taken))
     is_typed = base.report_type or "report_type" in ours
-    types = _types(own) if is_typed else [type_name(cast.shape, name)]
+    casts = _by_type(own, given, cast) if is_typed else {type_name(cast.shape, name): cast}
     changes: dict[str, Any] = {"files": base.files or (file_pattern(path),)}
     changes["fields"] = {c.name: FieldRule(**c.rule) for c in columns if c.rule} | base.fields
-    changes["report_type"] = base.report_type if is_typed else types[0]
+    changes["report_type"] = base.report_type if is_typed else next(iter(casts))
     if "report_id" not in ours and not base.group:
         changes["group"] = _grouping(cast)
         if not (base.exercise_id or "exercise_id" in ours or cast.is_dated):
@@ -101,9 +103,9 @@ def from_roles(
         name=name,
         source=_declaring_clock(base.model_copy(update=changes), cast),
         roles={column.name: role for column in cast.columns if (role := _setting(column))},
-        words=starter_words(cast),
+        words={word: own for one in casts.values() for word, own in starter_words(one).items()},
         overview=_overview(cast),
-        templates=starter_templates(cast, types),
+        templates=starter_templates(casts),
     )
     if minutes or not base.group:
         profile = _with_window(path, profile, minutes)
@@ -136,18 +138,31 @@ def _role_of(setting: str) -> str:
     return "number" if setting == "elapsed" else "category" if setting in PARTS else setting
 
 
-def _types(own: Sample) -> list[str]:
-    return [name for name in own.rows["report_type"].unique().to_pylist() if name][:_MOST_TYPES]
+def _columns(rows: pa.Table, fields: Sequence[str], given: Mapping[str, str]) -> list[Column]:
+    return [
+        describe(field, rows[field].combine_chunks(), _role_of(given.get(field, "")))
+        for field in fields
+    ]
+
+
+def _by_type(own: Sample, given: Mapping[str, str], whole: Cast) -> dict[str, Cast]:
+    types = own.rows["report_type"]
+    names = [name for name in types.unique().to_pylist() if name][:_MOST_TYPES]
+    if len(names) == 1:
+        return {names[0]: whole}
+    each = {n: _columns(own.rows.filter(pc.equal(types, n)), own.fields, given) for n in names}
+    return {n: Cast(one, given) for n, one in each.items() if any(c.distinct for c in one)}
 
 
 def _grouping(cast: Cast) -> Grouping | None:
-    """Events go by their kind, and all else by its entity."""
-    by = cast.parts.get("event") or cast.parts.get("entity")
+    """Events go by their kind and side, and all else by its entity."""
+    parts = ("event", "side") if "event" in cast.parts else ("entity",)
+    by = tuple(cast.parts[part].name for part in parts if part in cast.parts)
     time = cast.clock.name if cast.clock else None
     if not (by or time):
         cast.doubts.append("Nothing says which rows belong together, so each gets a report.")
         return None
-    return Grouping(by=(by.name,) if by else (), time=time)
+    return Grouping(by=by, time=time)
 
 
 def _declaring_clock(source: Source, cast: Cast) -> Source:
@@ -166,7 +181,7 @@ def _with_window(path: Path, profile: Profile, minutes: int | None) -> Profile:
     if not minutes and "minutes" in group.model_fields_set:
         return profile
     minutes = minutes or choose_minutes(path, profile.source)
-    return profile.with_source(group=Grouping(by=group.by, time=group.time, minutes=minutes))
+    return profile.with_source(group=group.model_copy(update={"minutes": minutes}))
 
 
 def _setting(column: Column) -> str:

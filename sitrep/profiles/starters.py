@@ -1,7 +1,7 @@
 """Starter templates in Korean, made from the parts of a log's columns and nothing else."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,15 +10,20 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sitrep.facts.data import LATITUDE, LONGITUDE
 from sitrep.facts.expressions import Field
-from sitrep.facts.language import language
+from sitrep.facts.language import is_hangul, language
 from sitrep.facts.sheet import adds_up
 from sitrep.profiles.casting import Cast
 from sitrep.profiles.columns import Column
 from sitrep.text.particles import agree
 
-_MOST_NUMBERS, _MOST_STATES, _MOST_DETAILS, _MOST_SETS = 6, 3, 5, 8
+_MOST_NUMBERS, _MOST_STATES, _MOST_DETAILS, _MOST_SETS = 6, 3, 8, 8
 _MOST_KINDS_OF_STATE = 20
 _SHAPES = {"track": "항적", "event": "사건", "status": "현황"}
+_PREAMBLE = """\
+# Starter templates, made from the roles of the log's columns. Edit them as you like.
+# A line with + is said where it has its values, or else the first line with | below it that has.
+# With `starter`, what is learned from analysts' reports comes first. Remove it to keep these.
+"""
 _WORDS = {"speed": "속력", "heading": "침로", "altitude": "고도"}
 
 
@@ -58,6 +63,16 @@ class Said:
         return not all(any(map(str.isalpha, cell)) for cell in self.column.distinct[:200])
 
     @property
+    def is_korean(self) -> bool:
+        return all(is_hangul(cell[-1]) for cell in self.column.distinct[:200])
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether its names are long numbers, under a header that is not Korean."""
+        is_long = all(cell.isdigit() and len(cell) > 4 for cell in self.column.distinct[:200])
+        return is_long and not any(map(is_hangul, self.column.name))
+
+    @property
     def adds_up(self) -> bool:
         """Whether its total means something, as far as its header shows."""
         column = self.column
@@ -77,36 +92,41 @@ def starter_words(cast: Cast) -> dict[str, str]:
     return {word: own for word, own in found.items() if word != own} | {"이동": "radius(rows) > 0"}
 
 
-def starter_templates(cast: Cast, report_types: Sequence[str]) -> str:
+def starter_templates(casts: Mapping[str, Cast]) -> str:
+    """For each report type, by the parts that its own rows fill."""
+    return _PREAMBLE + "".join(_of_type(name, cast) for name, cast in casts.items())
+
+
+def _of_type(report_type: str, cast: Cast) -> str:
     others = cast.others
     numbers = [one for one in others if one.role.kind == "number" and not _is_counter(one)]
     texts = [one for one in others if one.is_text and not one.is_prose]
     states = [one for one in texts if len(one.distinct) <= _MOST_KINDS_OF_STATE]
     states = [one for one in states if one.says("state") or cast.varies(one)]
-    remarks = [one for one in others if one.is_prose and len(one.distinct) > 1]
+    remarks = [one for one in others if one.is_prose and (len(one.distinct) > 1 or one.filled < 1)]
     if cast.shape == "track":
         # A velocity's components would only repeat the speed.
         numbers = [one for one in numbers if one.role.dimension != "speed" and cast.varies(one)]
-    details = [
-        one for one in others if one in numbers or (one in texts and one.role.kind != "name")
-    ]
+    details = [one for one in others if one in numbers or (one in texts and len(one.distinct) > 1)]
     clock = cast.clock
-    return (
+    text = (
         _environment()
         .get_template("starter.txt.jinja")
         .render(
-            report_types=report_types,
+            report_type=report_type,
             shape=cast.shape,
             part=defaultdict(lambda: None, {name: Said(one) for name, one in cast.parts.items()}),
             has_position={LATITUDE, LONGITUDE} <= cast.parts.keys(),
             has_date=cast.is_dated and not any(column.doubt for column in cast.columns),
-            names_clock=clock and sum(one.role.kind == clock.role.kind for one in cast.columns) > 1,
+            names_clock=clock and sum(c.role.kind == clock.role.kind for c in cast.columns) > 1,
             numbers=list(map(Said, numbers[: 2 if cast.shape == "track" else _MOST_NUMBERS])),
             states=list(map(Said, states[:_MOST_STATES])),
             remarks=list(map(Said, remarks[:1])),
             detail_sets=[list(map(Said, own)) for own in _filled_together(details)],
         )
     )
+    lines = map(str.strip, text.split("\n"))
+    return "".join(f"{'' if line == '¶' else line}\n" for line in lines if line)
 
 
 def _is_counter(column: Column) -> bool:
@@ -117,14 +137,14 @@ def _is_counter(column: Column) -> bool:
 
 
 def _filled_together(columns: list[Column]) -> list[list[Column]]:
-    """The usual sets of columns that a row fills, the fullest first, down to none."""
+    """The usual sets of columns that a row fills, the fullest first."""
     if not columns:
-        return [[]]
+        return []
     filled = np.column_stack([column.codes >= 0 for column in columns])
     patterns, counts = np.unique(filled, axis=0, return_counts=True)
     usual = (patterns[at] for at in np.argsort(-counts, kind="stable")[:_MOST_SETS])
     sets = {tuple(np.flatnonzero(pattern)[:_MOST_DETAILS]): None for pattern in usual}
-    return [[columns[at] for at in own] for own in sorted(sets | {(): None}, key=len, reverse=True)]
+    return [[columns[at] for at in own] for own in sorted(sets, key=len, reverse=True) if own]
 
 
 def _text(words: str) -> str:
