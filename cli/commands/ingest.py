@@ -80,5 +80,4 @@ def _lines(receipt: Receipt) -> Iterator[str]:
     else:
         yield f"would take nothing: {receipt.result}"
     yield from (f"  line {bad.line}: {bad.reason}" for bad in receipt.first_bad)
-    if receipt.message:
-        yield receipt.message
+    yield from filter(None, (receipt.message, receipt.advice))

@@ -35,6 +35,8 @@ def write(
         strict: Exit with 1 on any flag or refused row.
     """
     read = load_logs(logs, home, source)
+    for advice in read.advice:
+        log.warning("%s", advice)
     writer, model_id = serving_writer(home, model)
     records = list(_written(writer, read, model_id))
     for note in dict.fromkeys(note for record in records for note in record["notes"]):

@@ -32,14 +32,15 @@ class Gate:
     def against_baseline(
         self, challenger: Scores, baseline: Scores, may_tie: bool = False
     ) -> Ruling:
-        """`may_tie` is for a model that holds its baseline, and may have chosen it throughout."""
+        """`may_tie` is for a model that holds its baseline, and may have chosen it throughout.
+        A tie at zero shows only that both fail."""
         if not challenger:
             return Ruling("inconclusive", "There is no gate or dev example to judge it on.")
         scores = _compared(self.metric, challenger, baseline, "baseline")
         if untrue := self._more_faults(challenger, baseline, "baseline"):
             return untrue
         gain = challenger.value(self.metric) - baseline.value(self.metric)
-        if gain > 0 or (may_tie and gain == 0):
+        if gain > 0 or (may_tie and gain == 0 and challenger.value(self.metric) > 0):
             return Ruling("promote", f"First model: {scores}.")
         return Ruling("reject", f"No better than the baseline: {scores}.")
 

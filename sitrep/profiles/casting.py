@@ -58,6 +58,10 @@ class Cast:
         is_observer = not (entity and entity.says("tracked"))
         if is_observer and any(c.is_text and c.says("patient", "tracked") for c in self.others):
             return False
+        if any(
+            one.is_text and one.says("kind") and self._changes(one) > 0.3 for one in self.others
+        ):
+            return False
         if len(self._positions.north) > _FEW_ROWS:
             return self._positions.roughness(self._entities()) < _SMOOTH
         return entity.says("entity", "name") if entity else not self._names()

@@ -77,7 +77,7 @@ def from_roles(
     reading, given = read(path, LOGS, base), given or {}
     own, layout = sample(reading), reading.layout
     _check(given, own.fields)
-    given = {by: "entity" for by in (base.group.by[:1] if base.group else ())} | dict(given)
+    given = dict.fromkeys(base.group.by[:1] if base.group else (), "entity") | dict(given)
     columns = _columns(own.rows, own.fields, given)
     if not any(column.distinct for column in columns):
         raise InputError(f"{path}: no field has a value.")

@@ -12,6 +12,7 @@ from sitrep.artifacts.manifest import checksum, seal
 from sitrep.interface.errors import InputError
 from sitrep.reading.files import still_growing
 from sitrep.reading.reader import Layout, read
+from warehouse.intake.advice import advice_on
 from warehouse.intake.arrivals import Identified, Offer, identify
 from warehouse.intake.lake import Staged, shared_tables, stage
 from warehouse.intake.screening import BadRow
@@ -46,6 +47,7 @@ class Receipt:
     layout: Layout | None = None
     lost: int = 0
     file_id: str = ""
+    advice: str = ""
 
     @property
     def refused(self) -> bool:
@@ -58,7 +60,7 @@ class Receipt:
         said = f"{self.file}: {self.rows} rows, {self.quarantined} quarantined."
         if self.first_bad:
             said += f" Line {self.first_bad[0].line}: {self.first_bad[0].reason.rstrip('.')}."
-        return f"{said} {self.message}".strip()
+        return " ".join(filter(None, (said, self.message, self.advice)))
 
 
 class Intake:
@@ -141,6 +143,7 @@ class Intake:
             version = replace(version, header=reading.layout.header, **counts)
             receipt = Receipt(version.name, "ingested", source=version.source, **counts)
             receipt = replace(receipt, first_bad=tuple(staged.first_bad), layout=reading.layout)
+            receipt = replace(receipt, advice=advice_on(reading, version.source, staged.rows))
             # Each correction stands alone, so a file that is cut short gives those that are whole.
             is_corrections = file.offer.kind.name == "reports" and "based_on" in version.header
             if not is_corrections and (complaint := self._too_bad(staged)):

@@ -15,6 +15,7 @@ from sitrep.reading.files import find_files
 from sitrep.reading.kinds import LOGS, REPORTS
 from sitrep.reading.limits import MAX_TABLE_ROWS
 from sitrep.reading.reader import read
+from warehouse.intake.advice import advice_on
 from warehouse.intake.screening import screen
 
 MAX_ROWS = 1_000_000  # the tables are held in memory; `ingest` streams and has no such limit
@@ -28,6 +29,7 @@ class LooseLogs:
     incomplete: set[TableKey]
     problems: list[str]
     reports: dict[TableKey, list[str]] = field(default_factory=dict)
+    advice: list[str] = field(default_factory=list)
 
 
 def read_logs(
@@ -38,7 +40,7 @@ def read_logs(
     types: dict[TableKey, str] = {}
     reports: dict[TableKey, list[str]] = {}
     refused: dict[TableKey, str] = {}
-    count = 0
+    advice, count = [], 0
     if not (files := find_files(paths)):
         raise InputError(f"There is no file in {', '.join(map(str, paths))}.")
     for rank, path in enumerate(files):
@@ -68,6 +70,7 @@ def read_logs(
                 )
         reports |= _by_table((row.key, row.report) for row in rows)
         assembly.add_file(rows)
+        advice += [f"{path}: {own}" for own in [advice_on(reading, name, len(rows))] if own]
     tables = assembly.tables()
     for key, table in tables.items():
         if len(table.rows) > MAX_TABLE_ROWS:
@@ -85,7 +88,7 @@ def read_logs(
         raise InputError(
             f"No row could be used. {problems[0] if problems else 'None has a field'}."
         )
-    return LooseLogs(tables, incomplete, problems, reports)
+    return LooseLogs(tables, incomplete, problems, reports, advice)
 
 
 def with_listed_rows(logs: LooseLogs) -> LooseLogs:
