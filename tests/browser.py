@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 _OFFLINE = [
     "--disable-background-networking",
@@ -14,9 +14,18 @@ _OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 ]
+PATIENCE_MS = 90_000  # only a failure waits so long
+expect.set_options(timeout=PATIENCE_MS)
+# Waits in the page for a function to hold. Its policy forbids what `wait_for_function` does.
+WHEN = f"""((holds) => new Promise((done, fail) => {{
+    const end = performance.now() + {PATIENCE_MS};
+    const look = () =>
+        holds() ? done() : performance.now() > end ? fail(new Error(holds)) : setTimeout(look, 20);
+    look();
+}}))"""
 
 
 @dataclass(frozen=True)
@@ -49,5 +58,5 @@ def visit(browser: Browser) -> Iterator[Callable[[Path], Visit]]:
         return seen
 
     with browser.new_context(offline=True) as context:
-        context.set_default_timeout(10_000)
+        context.set_default_timeout(PATIENCE_MS)
         yield open_page

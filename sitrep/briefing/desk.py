@@ -18,6 +18,18 @@ Locate = Callable[[], Path]
 Read = Mapping[str, Sequence[str]]  # the reports that earlier briefings gave, by exercise
 
 
+def checked(item: Item, checker_for: Callable[[str], Checker]) -> Item:
+    """With verdicts, unless it has them."""
+    if item.author == "read_out":
+        return item
+    checker, report = checker_for(item.author), item.report
+    if not report.statements:
+        report = checker.checked(report, checker.sheet(item.table))
+    return replace(
+        item, report=report, roles=dict(checker.lexicon.of(item.table.report_type).roles)
+    )
+
+
 @dataclass
 class Desk:
     """`releases` finds the folder of each released system, and the verifier's `index`.
@@ -62,14 +74,7 @@ class Desk:
     def _check(self, items: list[Item]) -> list[Item]:
         """The writer has checked its own text, unless that is a draft from workspace format 1."""
         checkers = cache(self.checker_for)
-
-        def checked(item: Item) -> Item:
-            if item.report.statements or item.author == "read_out":
-                return item
-            checker = checkers(item.author)
-            return replace(item, report=checker.checked(item.report, checker.sheet(item.table)))
-
-        return [checked(item) for chunk in in_chunks(items, "Checking") for item in chunk]
+        return [checked(item, checkers) for chunk in in_chunks(items, "Checking") for item in chunk]
 
     def _edit(self, items: list[Item]) -> list[Item]:
         """A read-out is no sentence, and an analyst has the last word. An edited text is checked

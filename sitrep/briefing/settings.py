@@ -15,6 +15,7 @@ class BriefingSettings(Options):
     timezone: str = Field("Asia/Seoul", description="Where the briefing's date is taken.")
     summary_reports: int = Field(3, gt=0, description="Most reports in an exercise's summary.")
     max_reports: int = Field(10_000, gt=0, description="Most reports on one page.")
+    type_names: dict[str, str] = Field({}, description="What the page calls each report type.")
 
     @field_validator("timezone")
     @classmethod

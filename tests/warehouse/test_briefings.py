@@ -119,3 +119,32 @@ def test_retracting_a_log_erases_the_briefings_that_quote_it(home):
     erasure.retract(home.workspace, "b.csv")
     assert {path.stem for path in (home.path / "out").rglob("*.html")} == {"2026-03-01"}
     assert "2대대" not in str(home.records.read("briefings"))
+
+
+def test_superseded_tables_do_not_use_up_the_pages_limit(home):
+    home.configure("[briefing]\nmax_reports = 3")
+    put_log(home, "a", range(3))
+    put_log(home, "a", range(7, 9))
+    assert not brief(home, 1).briefing.notices
+    assert set(briefed(home)) == {"7", "8"}
+
+
+def test_a_correction_is_on_the_next_page_and_in_its_own_days_copy(home):
+    home.configure('[briefing.type_names]\nt = "전차 보고"')
+    put_log(home, "a", range(2))
+    brief(home, 1)
+    lines = [["E", 0, "수량은 10대임.", "-", "김"], ["E", 1, "수량은 77대임.", "-", "이"]]
+    home.put("reports/a.csv", lines, ["exercise_id", "report_id", "report", "based_on", "author"])
+    home.ingest()
+    brief(home, 2)
+    old = briefed(home, "briefings/2026-03-01")
+    assert (old["0"]["report"], old["1"]["author"]) == ("수량은 10대임.", "read_out")
+    text = page(home, "briefing.md")
+    assert "(반영됨, 김) 수량은 10대임." in text and "(보류, 이)" in text and "표에는 11" in text
+    assert "전차 보고" in page(home)
+    written = (home.path / "out/briefings/2026-03-01.html").stat().st_mtime_ns
+    brief(home, 3)
+    assert "반영됨" not in page(home, "briefing.md") and "보류" in page(home, "briefing.md")
+    assert (home.path / "out/briefings/2026-03-01.html").stat().st_mtime_ns == written
+    erasure.retract(home.workspace, "reports/a.csv")
+    assert not list((home.path / "out/briefings").iterdir())

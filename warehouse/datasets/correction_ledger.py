@@ -42,11 +42,13 @@ class Ledger:
     """
 
     def __init__(self, records: Records) -> None:
-        self.records, self._catalogue = records, Catalogue(records)
+        self.records, self.catalogue = records, Catalogue(records)
         history = records.read("corrections")
         self.recorded: dict[str, Row] = {row["correction_id"]: row for row in history}
         self.tables: dict[TableKey, Table] = {}
         self.drafts: dict[TableKey, Row] = {}  # each table's latest
+        self.file_names = {version.file_id: version.name for version in self.catalogue.versions}
+        self._uncorrected: dict[TableKey, list[Line]] = defaultdict(list)
         self._rows: dict[str, Row] = {}
         self._files: dict[TableKey, Sequence[str]] = {}
         self._offers: dict[TableKey, list[tuple[int, Offer]]] = defaultdict(list)
@@ -60,7 +62,7 @@ class Ledger:
                 decision = Decision(row["correction_id"], row["correction"], accepts, who)
                 self._decisions[decision.about].append((row["seq"], decision, None))
         with over_records(records.workspace) as connection:
-            self._take(connection, reports_given(records.workspace, self._catalogue, connection))
+            self._take(connection, reports_given(records.workspace, self.catalogue, connection))
             for fragment in rows(connection, sql("unreadable_reports")):
                 self._take_fragment(fragment)
 
@@ -129,14 +131,19 @@ class Ledger:
             if len(keys) == 1 and _is_correction(line, drafts.get(keys[0], ()))
         }
         self._locate(connection, corrected)
+        for key in corrected & self.tables.keys():
+            for line in self._uncorrected.pop(key, ()):
+                self._take_offer(line, key, drafts.get(key, []))
         (began,) = connection.execute("SELECT min(seq) FROM record.drafts").fetchall()[0]
-        erased = max((v.seq for v in self._catalogue.retracted() if v.kind == "logs"), default=0)
+        erased = max((v.seq for v in self.catalogue.retracted() if v.kind == "logs"), default=0)
         for line, keys in fitted:
             if len(keys) == 1 and keys[0] in self.tables:
                 self._take_offer(line, keys[0], drafts.get(keys[0], []))
+            elif len(keys) == 1:
+                self._uncorrected[keys[0]].append(line)
             # Reports that come before any draft are training data. One whose table may have been
             # retracted is not copied into the records again.
-            elif len(keys) != 1 and line["since"] > erased:
+            elif line["since"] > erased:
                 may_correct = line["based_on"] or (began and began < line["since"])
                 if may_correct:
                     self._take_stray(line, len(keys))
@@ -153,7 +160,7 @@ class Ledger:
         connection.register("labelled", keys_table(set(keys) - self.tables.keys()))
         located = list(map(Located.of, rows(connection, sql("labelled_tables"))))
         self._files |= {at.key: at.files for at in located}
-        self.tables |= load_tables(self.records.workspace, self._catalogue, located)
+        self.tables |= load_tables(self.records.workspace, self.catalogue, located)
 
     def _name(self, line: Line, key: TableKey) -> str:
         """The id that the page gave it. A line that was changed by hand is another correction."""

@@ -14,7 +14,7 @@ from warehouse.datasets.claims import reply_cache
 from warehouse.models.indexes import indexes_by, serving_retriever
 from warehouse.models.serving import serving_baseline
 from warehouse.models.training_plans import Plan
-from warehouse.outputs.briefings import erase_pages
+from warehouse.outputs.briefing_files import erase_pages
 from warehouse.outputs.drafts import write_out
 from warehouse.store.artifacts import Artifact, ArtifactKind, stored
 from warehouse.store.catalogue import Catalogue, FileVersion, folder_of, name_of

@@ -13,6 +13,7 @@ from sitrep.writer.readout import read_out
 from warehouse.intake.report_matching import References, match_reports
 from warehouse.intake.screening import INCOMPLETE
 from warehouse.intake.tables import Located, keys_table, load_tables
+from warehouse.outputs.briefing_notices import gather_notices
 from warehouse.store.catalogue import Catalogue
 from warehouse.store.engine import over_records, rows, sql
 from warehouse.store.records import Records
@@ -47,8 +48,7 @@ def gather_news(records: Records, since: int, file_ids: Sequence[str] = ()) -> N
         connection.execute(f"CREATE TABLE wanted AS {query}", given)
         found = rows(connection, sql("tables_to_brief"), most=settings.max_reports)
         more = rows(connection, "SELECT count(*) AS n FROM wanted")[0]["n"] - settings.max_reports
-        asked = {"run_id": records.run_id or "", "since": since, "zone": settings.timezone}
-        notices = [Notice(**row) for row in rows(connection, sql("notices"), **asked)]
+        notices = gather_notices(records, connection, since)
     located = list(map(Located.of, found))
     tables = load_tables(workspace, catalogue, located)
     drafts = [
@@ -58,8 +58,9 @@ def gather_news(records: Records, since: int, file_ids: Sequence[str] = ()) -> N
     ]
     files = {file for at in located for file in at.files}
     files |= {reports[at.key].file_id for at in located if at.key in reports}
-    notices += [Notice("overflow", f"{more:,}")] * (more > 0)
-    latest = (path for name in ("files", "splits", "drafts") for path in records.files(name)[-1:])
+    notices += [Notice("overflow", count=more)] * (more > 0)
+    read = ("files", "splits", "drafts", "corrections")
+    latest = (path for name in read for path in records.files(name)[-1:])
     until = max((int(path.name.split("-")[0]) for path in latest), default=0)
     return News(drafts, sorted(files), tuple(notices), until)
 

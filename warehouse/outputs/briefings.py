@@ -1,7 +1,7 @@
 """Makes a day's briefing from the champions, and keeps it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -14,22 +14,19 @@ import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
-from sitrep.briefing.contents import SYSTEMS, Briefing, Contents
+from sitrep.briefing.contents import SYSTEMS, Briefing, Contents, Notice
 from sitrep.briefing.desk import Desk, Locate, Read
-from sitrep.briefing.formats import as_html, as_json_lines, as_markdown
 from sitrep.reading.assembly import TableKey
 from warehouse.datasets.admission import settle
 from warehouse.datasets.corpus import Corpus, take_corpus
+from warehouse.datasets.correction_ledger import Ledger
 from warehouse.models.indexes import INDEX, index_of
 from warehouse.models.serving import ServingChecker
+from warehouse.outputs.briefing_corrections import Corrector, table_name
+from warehouse.outputs.briefing_files import KEPT, dated, kept_briefing, write_briefing
 from warehouse.outputs.briefing_inputs import News, gather_news
 from warehouse.outputs.checks import check_row, record_checks
-from warehouse.outputs.overviews import (
-    STAFF_SUFFIXES,
-    figures_to_keep,
-    take_survey,
-    write_staff_files,
-)
+from warehouse.outputs.overviews import figures_to_keep, take_survey
 from warehouse.store.artifacts import Artifact
 from warehouse.store.records import Records
 from warehouse.store.releases import Releases, whole_model
@@ -37,7 +34,6 @@ from warehouse.store.workspace import Workspace
 
 _FILE = "contents.json"
 _REMEMBERED_DAYS = 7
-_SUFFIXES = ("html", "md", "jsonl")
 
 
 @dataclass(frozen=True)
@@ -51,29 +47,53 @@ def today(workspace: Workspace) -> str:
     return f"{datetime.now(ZoneInfo(workspace.settings.briefing.timezone)):%Y-%m-%d}"
 
 
-def make_briefing(records: Records, date: str, file_ids: Sequence[str] = ()) -> Delivered:
-    """The day's page, or else a page of its own for these logs."""
+def make_briefing(
+    records: Records, date: str, file_ids: Sequence[str] = (), notices: Sequence[Notice] = ()
+) -> Delivered:
+    """The day's page, or else a page of its own for these logs. `notices` go into its banner."""
     workspace = records.workspace
     with workspace.lock("briefing"):
         days = _days_before(records, date)
+        since = days[-1]["until"] if days else 0
         champions = {name: Releases(records, name).standing().champion_id for name in SYSTEMS}
         models = {name: model_id for name, model_id in champions.items() if model_id}
         with workspace.lock("lake"):
             settle(records)
-            news = gather_news(records, days[-1]["until"] if days else 0, file_ids)
+            news = gather_news(records, since, file_ids)
             survey = take_survey(records, date, news, file_ids)
             news = survey.news
             corpus = take_corpus(workspace) if "verifier" in models and news.drafts else None
+            is_corrected = bool(records.dataset("corrections").count_rows())
+            corrector = Corrector(Ledger(records)) if is_corrected else None
         said = _said_before(days, {item.table.exercise_id for item in news.drafts})
         contents, files, is_new = _contents(records, news, said, models, corpus)
-        files = sorted({*files, *news.files})
-        synthetic = workspace.settings.synthetic
-        briefing = Briefing(date, contents, news.notices, synthetic, survey.overviews)
-        name = f"{date}-{fingerprint(sorted(file_ids))[:6]}" if file_ids else date
-        # Recorded first, so that `retract` knows of every page that there is.
-        records.append("briefings", [_record(briefing, name, news.until, files)])
+        briefing = Briefing(
+            date,
+            contents,
+            tuple(
+                {(n.kind, n.subject or n.sentence): n for n in (*news.notices, *notices)}.values()
+            ),
+            workspace.settings.synthetic,
+            survey.overviews,
+            type_names=workspace.settings.briefing.type_names,
+            name=f"{date}-{fingerprint(sorted(file_ids))[:6]}" if file_ids else date,
+            since=since,
+            workspace=fingerprint([path.name[:18] for path in records.files("files")[:1]])[:8],
+        )
+        briefing, quoted = corrector.applied(briefing, True) if corrector else (briefing, set())
+        record = _record(briefing, news.until, sorted({*files, *news.files, *quoted}))
+        record["corrections"] = corrector.digest(set(record["tables"])) if corrector else ""
+        revised = list(_revised(records, corrector, briefing.name)) if corrector else []
+        # Recorded first, so that `retract` knows of every page that there is. An earlier page
+        # gets its digest only once it is written, so that a run that dies leaves it to the next.
+        records.append("briefings", [*(row | {"corrections": "due"} for _, row in revised), record])
         record_checks(records, _edited(contents, news.files))
-        return Delivered(briefing, _write(workspace, briefing, name), is_new)
+        page = write_briefing(workspace, briefing)
+        for earlier, _ in revised:
+            write_briefing(workspace, earlier, current=False)
+        if revised:
+            records.append("briefings", [*(row for _, row in revised), record])
+        return Delivered(briefing, page, is_new)
 
 
 def _days_before(records: Records, date: str) -> list[dict[str, Any]]:
@@ -82,7 +102,8 @@ def _days_before(records: Records, date: str) -> list[dict[str, Any]]:
     last = {row["date"]: row["seq"] for row in made if row["name"] == row["date"] < date}
     wanted = [last[day] for day in sorted(last)[-_REMEMBERED_DAYS:]]
     kept = pc.field("seq").isin(pa.array(wanted, pa.int64()))
-    return records.dataset("briefings").to_table(filter=kept).sort_by("date").to_pylist()
+    found = records.dataset("briefings").to_table(filter=kept).sort_by("date").to_pylist()
+    return [row for row in found if last.get(row["name"]) == row["seq"]]
 
 
 def _said_before(days: list[dict[str, Any]], exercises: set[str]) -> Read:
@@ -145,11 +166,11 @@ def _folder(workspace: Workspace, model_id: str) -> Path:
     return whole_model(workspace, model_id).folder
 
 
-def _record(briefing: Briefing, name: str, until: int, files: list[str]) -> dict[str, Any]:
+def _record(briefing: Briefing, until: int, files: list[str]) -> dict[str, Any]:
     contents = briefing.contents
     return {
         "date": briefing.date,
-        "name": name,
+        "name": briefing.name,
         "until": until,
         "files": files,
         "reports": len(contents.items),
@@ -157,33 +178,28 @@ def _record(briefing: Briefing, name: str, until: int, files: list[str]) -> dict
         "said": [
             {"exercise_id": i.table.exercise_id, "report": i.report.text} for i in contents.items
         ],
+        "tables": [table_name(item.key) for item in contents.items],
         "figures": figures_to_keep(briefing),
         "stages": list(contents.seconds),
         "seconds": list(contents.seconds.values()),
     }
 
 
-def _write(workspace: Workspace, briefing: Briefing, name: str) -> Path:
-    language = workspace.settings.briefing.language
-    texts = as_html(briefing, language), as_markdown(briefing, language), as_json_lines(briefing)
-    for suffix, text in zip(_SUFFIXES, texts, strict=True):
-        for path in _paths(workspace, name, suffix):
-            workspace.write_text(path, text)
-    write_staff_files(workspace, briefing, name)
-    return workspace.out / "briefing.html"
-
-
-def _paths(workspace: Workspace, name: str, suffix: str) -> tuple[Path, Path]:
-    current = suffix if "." in suffix else f"briefing.{suffix}"
-    return workspace.out / "briefings" / f"{name}.{suffix}", workspace.out / current
-
-
-def erase_pages(records: Records, file_ids: Sequence[str]) -> None:
-    """Remove every briefing that quotes one of these files."""
-    made = records.read("briefings")
-    latest = {row["name"]: row for row in made}
-    for name, row in latest.items():
-        for suffix in (*_SUFFIXES, *STAFF_SUFFIXES) if set(row["files"]) & set(file_ids) else ():
-            dated, current = _paths(records.workspace, name, suffix)
-            for path in (dated, current) if row is made[-1] else (dated,):
-                path.unlink(missing_ok=True)
+def _revised(
+    records: Records, corrector: Corrector, but: str
+) -> Iterator[tuple[Briefing, dict[str, Any]]]:
+    """The earlier pages whose reports have been corrected since, each with its new record."""
+    made = records.dataset("briefings")
+    named = made.to_table(columns=["name", "seq"]).sort_by("seq").to_pylist()
+    for name, seq in {row["name"]: row["seq"] for row in named}.items():
+        if name == but or not dated(records.workspace, name, KEPT).exists():
+            continue
+        own = (pc.field("seq") == seq) & (pc.field("name") == name)
+        (row,) = made.to_table(filter=own).to_pylist()
+        digest = corrector.digest(set(row["tables"] or ()))
+        if digest != (row["corrections"] or "") and (
+            kept := kept_briefing(records.workspace, name)
+        ):
+            briefing, files = corrector.applied(kept, is_latest=False)
+            changes = _record(briefing, row["until"], sorted({*files, *row["files"]}))
+            yield briefing, changes | {"corrections": digest}

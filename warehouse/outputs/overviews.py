@@ -30,5 +30,7 @@ def figures_to_keep(briefing: Briefing) -> list[dict[str, Any]]:
     return []
 
 
-def write_staff_files(workspace: Workspace, briefing: Briefing, name: str) -> None:
+def write_staff_files(
+    workspace: Workspace, briefing: Briefing, name: str, current: bool = True
+) -> None:
     """The briefing's DOCX and the overview's figures, each with a dated copy."""
