@@ -2,6 +2,7 @@
 
 from pydantic import Field, field_validator
 
+from sitrep.briefing.overview.contents import ENTITIES, KINDS, LEAST, MOST, SPAN
 from sitrep.facts.expressions import Call, is_condition
 from sitrep.facts.expressions import Field as Column
 from sitrep.facts.syntax import parse
@@ -72,7 +73,16 @@ class OverviewSettings(Options):
     entity: str | None = Field(None, description="The column whose rows join up into a track.")
     name: str | None = Field(None, description="The column that names an entity to a reader.")
     event: str | None = Field(None, description="The column that says what happened.")
+    states: tuple[str, ...] = Field((), description="Columns whose change matters, for an entity.")
+    corrects: str | None = Field(None, description="The column that names a corrected report_id.")
     sides: tuple[str, ...] = Field((), description="The order of the sides. The first is blue.")
-    words: dict[str, str] = Field({}, description="Korean for a side or a category.")
+    words: dict[str, str] = Field({}, description="Korean for a side, a category or an event.")
     measures: dict[str, Measure] = Field({}, description="Figures beside the count of events.")
     weights: Weights = Weights()
+
+    @field_validator("measures")
+    @classmethod
+    def _are_not_ours(cls, measures: dict[str, Measure]) -> dict[str, Measure]:
+        if taken := sorted(measures.keys() & {ENTITIES, KINDS, SPAN, LEAST, MOST}):
+            raise ValueError(f"{taken[0]} is a figure of every overview: choose another name")
+        return measures

@@ -1,0 +1,1 @@
+"""The briefing as a DOCX, for a staff to edit in Word or Hangul."""

@@ -1,0 +1,72 @@
+"""Which column gives a row's side, category, entity and event: as set, or else from its header."""
+
+from sitrep.briefing.overview.log import REPORT_TYPE, Log
+from sitrep.briefing.overview.settings import Measure, OverviewSettings
+from sitrep.facts.expressions import Field, call
+from sitrep.facts.language import pattern
+from sitrep.facts.roles import read_header
+
+LOSS_WEIGHT = 10
+
+_MOSTLY = 0.9
+_MOST_SIDES, _MOST_KINDS, _MOST_STATES, _MOST_TOTALS = 6, 60, 20, 4
+
+
+def settled(log: Log, given: OverviewSettings | None) -> OverviewSettings:
+    """A source that has settings keeps them. Report types stand in for missing categories."""
+    settings = given or _from_headers(log)
+    is_mixed = len(log.coded(REPORT_TYPE).cells) > 1
+    category = settings.category or settings.event or (REPORT_TYPE if is_mixed else None)
+    states = settings.states or tuple(_saying(log, "state", _MOST_STATES, 0))
+    return settings.model_copy(update={"category": category, "states": states})
+
+
+def _from_headers(log: Log) -> OverviewSettings:
+    parts: dict[str, str] = {}
+    for part, word, most in (
+        ("event", "event", _MOST_KINDS),
+        ("side", "side", _MOST_SIDES),
+        ("category", "kind", _MOST_KINDS),
+        ("entity", "entity", len(log)),
+    ):
+        free = [field for field in _saying(log, word, most) if field not in parts.values()]
+        if free:
+            parts[part] = free[0]
+    lost = [
+        field
+        for field in log.having("number")
+        if says(field, "loss") and not says(field, "level") and not log.roles[field].dimension
+    ]
+    # Named as what they are, a column's total: a header does not say whose loss it is.
+    measures = {
+        f"total({field})": Measure(
+            value=str(call("total", Field(field, ("filled",)))),
+            label=(f"{field} 합계", f"Total of {field}"),
+            weight=LOSS_WEIGHT,
+        )
+        for field in lost[:_MOST_TOTALS]
+    }
+    return OverviewSettings.model_validate(parts | {"measures": measures})
+
+
+def says(field: str, part: str) -> bool:
+    return bool(pattern(part, "parts").search(read_header(field).words))
+
+
+def _saying(log: Log, word: str, most: int, filled: float = _MOSTLY) -> list[str]:
+    return [
+        field
+        for field in log.texts
+        if says(field, word) and log.filled[field] >= filled and len(log.coded(field).cells) <= most
+    ]
+
+
+def levels(log: Log, clock_fields: tuple[str, ...], settings: OverviewSettings) -> list[str]:
+    """The numbers that readings give, such as a speed: those with a known measure first."""
+    named = {*clock_fields, settings.side, settings.category, settings.entity, settings.name}
+    own = [
+        field
+        for field in log.having("number")
+        if field not in named and read_header(field).says.isdisjoint(("time", "date", "name"))
+    ]
+    return sorted(own, key=lambda f: (log.filled[f] < _MOSTLY, not log.roles[f].dimension))
