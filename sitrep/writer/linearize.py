@@ -1,8 +1,9 @@
 """The paper's input form: `type: <c> field </c> <v> cell <s> cell </v> ...`."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum
-from html import escape
+from html import escape, unescape
 
 from sitrep.data.table import Table
 
@@ -35,3 +36,16 @@ def linearize(table: Table) -> str:
         part.value if isinstance(part, Mark) else escape(part, quote=False)
         for part in segments(table)
     )
+
+
+def delinearize(text: str) -> Table:
+    """The table that `linearize` made this text from, without its ids."""
+    head, columns = (
+        text.partition(" <c>")[0],
+        re.findall(r"<c> (.*?) </c> <v>(.*?)</v>", text, re.S),
+    )
+    if not head.endswith(":") or not columns:
+        raise ValueError("This is no linearized table.")
+    cells = [[unescape(cell.strip()) for cell in own.split("<s>")] for _, own in columns]
+    fields = tuple(unescape(field) for field, _ in columns)
+    return Table(unescape(head[:-1]), fields, tuple(zip(*cells, strict=True)))

@@ -47,7 +47,8 @@ def test_templates_write_and_have_no_attention_to_show(few, cli):
     assert "no network" in few.last_steps()["train"][1]
     assert written(cli, few) == ("청룡대대는 전차 50대를 관측함.", "template", [])
     code, _, err = cli("explain", "few/inbox/logs/new.csv", "--home", few.path)
-    assert (code, "sitrep templates" in err) == (1, True)
+    assert (code, "sitrep templates" in err) == (0, True)
+    assert "50</mark>" in (few.path / "out/explain.html").read_text(encoding="utf-8")
 
 
 def test_a_report_that_its_table_contradicts_is_listed_and_not_learned(few, cli):

@@ -2,7 +2,7 @@ import pytest
 
 from sitrep import InputError, Table
 from sitrep.writer.attention import explain
-from sitrep.writer.heat_map import heat_map
+from sitrep.writer.explain_page import heat_map
 from tests.browser import browser, visit  # noqa: F401
 
 CELLS = {"시각": "0730", "부대": "달빛함", "위도": "37.300", "경도": "127.050", "수량": "2"}
