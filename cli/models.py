@@ -11,6 +11,7 @@ from sitrep.writer.writer import Writer
 from warehouse.models.indexes import INDEX, current_corpus, index_of, serving_retriever
 from warehouse.models.serving import ServingWriter
 from warehouse.store.database import publish
+from warehouse.store.observations import observe
 from warehouse.store.records import Records
 from warehouse.store.releases import Releases, find_model, whole_model
 from warehouse.store.workspace import Workspace
@@ -65,7 +66,11 @@ def index_folder(home: str | None, model: str | None) -> Path:
 
 @contextmanager
 def changing_releases(workspace: Workspace, system: str) -> Iterator[Releases]:
+    from warehouse.history.page import write_history  # slow to import
+
     entry(system)
     with workspace.in_use():
         yield Releases(Records(workspace), system)
+        observe(workspace)
         publish(workspace)
+    write_history(workspace)

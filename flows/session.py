@@ -8,6 +8,7 @@ from contextvars import ContextVar
 
 from prefect.runtime import deployment, flow_run
 
+from flows.aftermath import tidy_after
 from sitrep.interface.errors import SitrepError
 from tasks.notices import notify
 from warehouse.store.faults import describe
@@ -40,6 +41,7 @@ def running(home: str | None, only: str | None = None) -> Iterator[Run]:
         raise
     finally:
         _current.set(None)
+        tidy_after(run.workspace, str(flow_run.flow_name))
 
 
 class Failures:

@@ -96,7 +96,10 @@ RECORDS: dict[str, pa.Schema] = {
         said=pa.list_(pa.struct({"exercise_id": _TEXT, "report": _TEXT})), stages=_TEXTS,
         seconds=pa.list_(_REAL), figures=pa.list_(_FIGURE), tables=_TEXTS, corrections=_TEXT,
     ),
-    "drift": _record(kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT),
+    "drift": _record(
+        kind=_TEXT, subject=_TEXT, value=_REAL, message=_TEXT, seen_until=_COUNT, files=_TEXTS,
+        tokens=_TEXTS,
+    ),
     "drafts": _record(
         **_KEY, report_type=_TEXT, model_id=_TEXT, files=_TEXTS, input=_TEXT, report=_TEXT,
         values=_TEXT, flags=_TEXT, notes=_TEXTS, statements=_STATEMENTS, written_by=_TEXT,

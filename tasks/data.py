@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from typing import cast
 
 from sitrep.interface.errors import DamagedError
 from sitrep.interface.progress import bar
@@ -12,7 +13,7 @@ from tasks.step import step
 from warehouse.datasets.admission import settle
 from warehouse.datasets.snapshots import take_snapshot
 from warehouse.intake.arrivals import Offer
-from warehouse.intake.drift import Arrivals, strangeness
+from warehouse.intake.drift import Arrivals, Reader, strangeness
 from warehouse.intake.ingestion import Intake, Receipt
 from warehouse.store.releases import Releases
 from warehouse.store.runs import Run
@@ -89,6 +90,6 @@ def watch_drift(run: Run) -> None:
                 continue  # the steps that need the champion report this
             if champion and entry.problem(run.workspace.settings.metrics).kind == "logs":
                 model = entry.system(run.workspace.settings.systems[name]).load(champion.folder)
-                found += strangeness(name, model.strangeness(arrivals.sample()))
+                found += strangeness(name, cast(Reader, model), arrivals.sample())
         arrivals.record(found)
     run.step("drift", "ran", " ".join(drift.message for drift in found) or "Nothing has changed.")

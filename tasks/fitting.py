@@ -20,8 +20,8 @@ def make_model(workspace: Workspace, plan: Plan) -> Artifact:
     replace(plan, tries=plan.tries + 1).save(workspace)
     snapshot = Snapshot(workspace, plan.system, plan.snapshot_id)
     learned_from = set(snapshot.facts["learned_from"])
-    if plan.parent_id:
-        learned_from.update(Artifact(workspace, "models", plan.parent_id).facts["learned_from"])
+    for name in filter(None, (plan.parent_id, *plan.upstream.values())):  # it may hold their copy
+        learned_from.update(Artifact(workspace, "models", name).facts["learned_from"])
     try:
         with model.create() as (folder, facts):
             facts.update(asdict(plan), **asdict(launch(workspace, plan, folder)))

@@ -1,6 +1,7 @@
 """Small workspaces and the commands over them, for tests."""
 
 import csv
+import gzip
 import io
 import json
 import os
@@ -8,9 +9,13 @@ import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from zipfile import ZipFile
+
+import pyarrow.parquet as pq
 
 from cli.main import main
 from cli.workspaces import create
+from schemas.records import RECORDS
 from sitrep.reading.assembly import TableKey
 from tests.sharing import on_shared_server, prefect_address
 from warehouse.datasets.admission import settle
@@ -119,6 +124,30 @@ class Home:
         assert process.returncode == 0, err
         assert "Traceback" not in err
         return out, err
+
+    def files_with(self, word):
+        """Those outside the inbox that hold it, in any form that sitrep stores text in."""
+
+        def content(path):
+            if path.suffix == ".parquet":
+                return str(pq.read_table(path).to_pydict()).encode()
+            if path.suffix == ".docx":
+                return ZipFile(path).read("word/document.xml")
+            if path.suffix == ".gz":
+                return gzip.decompress(path.read_bytes())
+            if path.suffix != ".duckdb":
+                return path.read_bytes()
+            with open_published(self.workspace) as connection:
+                tables = (
+                    connection.sql(f"FROM record.{name}").to_arrow_table() for name in RECORDS
+                )
+                return str([table.to_pydict() for table in tables]).encode() + path.read_bytes()
+
+        forms = word.encode(), json.dumps(word)[1:-1].encode(), word.encode("utf-32-le")
+        paths = (path for path in self.path.rglob("*") if path.is_file())
+        named = {path.relative_to(self.path).as_posix(): content(path) for path in paths}
+        found = (name for name, own in named.items() if any(form in own for form in forms))
+        return sorted(name for name in found if not name.startswith("inbox/"))
 
     def last_steps(self):
         """The last run's `{step: (outcome, reason)}`."""

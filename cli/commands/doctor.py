@@ -8,9 +8,8 @@ from typing import Literal, NamedTuple
 
 from cli.options import Format, Home
 from cli.output import print_records
-from flows.server.connection import answers, prefect_home, server_address
+from flows.server.connection import POOL, answers, prefect_home, server_address
 from flows.server.inspection import network_share, pools_without_worker
-from flows.server.up import POOL
 from sitrep.artifacts.manifest import verify
 from sitrep.artifacts.pretrained import find_local
 from sitrep.interface.errors import DamagedError, SitrepError
@@ -49,6 +48,7 @@ def _findings(home: str | None) -> Iterator[Finding]:
         return
     yield Finding("workspace", "ok", f"{workspace.home}, preset {preset}.")
     yield _device(wanted=preset in ("gpu", "paper") and not workspace.settings.training.work_pool)
+    yield from _beside_the_pool(workspace)
     yield _disk(workspace)
     for name, check in (("health", _health), ("lake", _lake), ("models", _models)):
         try:
@@ -72,6 +72,20 @@ def _device(wanted: bool) -> Finding:
     if wanted:
         return Finding("device", "warning", f"{detail} The preset is meant for a CUDA GPU.")
     return Finding("device", "ok", detail)
+
+
+def _beside_the_pool(workspace: Workspace) -> Iterator[Finding]:
+    if pool := workspace.settings.training.work_pool:
+        is_large = workspace.settings.preset in ("gpu", "paper")
+        yield Finding(
+            "device",
+            "warning" if is_large else "ok",
+            f"Only training goes to the pool {pool}. Claims, evaluation and indexing run on the "
+            "host of the pool sitrep."
+            + " With no GPU there, a local language model of 8 billion weights takes about 32 GB "
+            "of memory: name an endpoint in [language_model], or start that pool's worker on "
+            "the GPU host." * is_large,
+        )
 
 
 def _disk(workspace: Workspace) -> Finding:

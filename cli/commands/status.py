@@ -1,8 +1,12 @@
 """`sitrep status`."""
 
+import os
+from contextlib import suppress
+
 from cli.options import Format, Home
 from cli.output import print_records
 from sitrep.training.systems import SYSTEMS
+from warehouse.history.freshness import page_disagrees
 from warehouse.models.serving import serving_baseline
 from warehouse.store.database import open_published
 from warehouse.store.engine import rows, sql
@@ -24,6 +28,7 @@ def status(*, check: bool = False, format: Format = "table", home: Home = None) 
     """
     workspace = Workspace.open(home)
     found = assess(workspace)
+    _bring_page_into_line(workspace, found)
     health = list(map(_health, found))
     if not needs_a_person(found):
         health.insert(0, dict(zip(_COLUMNS, _WELL, strict=True)))
@@ -34,6 +39,14 @@ def status(*, check: bool = False, format: Format = "table", home: Home = None) 
     # A person reads from the top. Programs find the rows that they know where they were.
     print_records(format, _COLUMNS, health + facts if format == "table" else facts + health)
     return 0
+
+
+def _bring_page_into_line(workspace: Workspace, found: list[Finding]) -> None:
+    if page_disagrees(workspace, found) and os.access(workspace.home, os.W_OK):
+        from warehouse.history.page import write_history  # slow to import
+
+        with suppress(OSError):  # a full disk
+            write_history(workspace)
 
 
 def _health(one: Finding) -> dict[str, str]:

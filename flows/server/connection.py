@@ -18,6 +18,7 @@ from warehouse.store.faults import require_room
 from warehouse.store.locks import is_held
 from warehouse.store.workspace import Workspace
 
+POOL = "sitrep"
 START_SECONDS = 300
 
 

@@ -1,5 +1,6 @@
 """A writer's answers, in the form that its problem judges."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,16 @@ class WriterModel:
             "unknown_tokens": sum(token in BYTES for token in ids) / len(ids),
             "over_long_tables": too_long / len(inputs),
         }
+
+    def unknown_words(self, inputs: Sequence[Table]) -> Counter[str]:
+        """The words of the cells that the vocabulary has to spell in bytes, with their counts."""
+        if not (card := self.writer.card):
+            return Counter()
+        cells = (cell for table in inputs for row in table.rows for cell in row)
+        words, encode = Counter(" ".join(cells).split()), card.encoder.vocabulary.encode
+        return Counter(
+            {w: n for w, n in words.items() if any(token in BYTES for token in encode([f" {w}"]))}
+        )
 
 
 def load(folder: Path) -> WriterModel:

@@ -1,12 +1,20 @@
+import os
 import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
 
 import pyarrow.parquet as pq
 import pytest
+import time_machine
 
 from sitrep.metrics.gate import Ruling
+from tasks.data import watch_drift
 from tests.workspaces import json_lines
+from warehouse.history.garbage import collect_nightly
 from warehouse.history.page import write_history
 from warehouse.store.releases import Releases
+from warehouse.store.runs import Run
 
 CHAMPION = "SELECT model_id, pinned FROM champions"
 
@@ -109,3 +117,59 @@ def test_retract_erases_every_trace_and_names_the_models(run, trained):
     assert trained.ingest()[name].result == "retracted"
     assert trained.sql("FROM splits WHERE report_type = 'recon_video'") == []
     assert trained.references()
+
+
+def test_a_damaged_database_is_rebuilt(run, trained):
+    database = trained.workspace.database
+    whole = database.read_bytes()
+    for damaged in (b"rubbish", whole[:20_000] + bytes(len(whole) - 20_000)):
+        database.unlink()
+        database.write_bytes(damaged)
+        assert run("history")[0] == 0
+        assert json_lines(run("sql", "SELECT count(*) AS n FROM runs", "--format=jsonl")[1]) == [
+            {"n": 1}
+        ]
+
+
+def test_a_low_disk_needs_a_person_before_it_is_full(run, trained):
+    assert run("status", "--check")[0] == 0
+    trained.configure("[health]\nmin_free_gb = 1e9")
+    code, out, _ = run("status", "--check", "--format=jsonl")
+    assert (code, json_lines(out)[0]["subject"]) == (1, "disk_low")
+
+
+def test_the_nights_gc_keeps_to_its_policy_unless_it_is_turned_off(trained):
+    add_models(trained, *(f"writer-{letter}" for letter in "bcde"))
+    stored = set(trained.path.glob("artifacts/*/*"))
+    pages = set(trained.path.glob("out/briefings/*"))
+    with time_machine.travel(datetime.now(UTC) + timedelta(46)):
+        collect_nightly(trained.configure("[gc]\nnightly = false").workspace)
+        assert stored | pages == {
+            *trained.path.glob("artifacts/*/*"),
+            *trained.path.glob("out/*/*"),
+        }
+        collect_nightly(trained.configure().workspace)
+    assert [path.name for path in stored if not path.exists()] == ["writer-b"]
+    assert pages and not any(path.exists() for path in pages)
+    assert (trained.path / "out/briefing.html").exists()
+
+
+def test_drift_names_the_unknown_tokens_and_their_file(trained):
+    trained.put("logs/odd.csv", [["EX", "R1", "ground_observation", "뷁쀍대", 1, ""]])
+    trained.ingest()
+    watch_drift.fn(Run(trained.workspace, "tonight"))
+    query = "SELECT tokens, files, message, advice FROM drift WHERE kind = 'unknown_tokens'"
+    ((tokens, files, message, advice),) = trained.sql(query)
+    assert "뷁쀍대" in tokens and files == ["inbox/logs/odd.csv"]
+    assert "뷁쀍대" in message and "odd.csv" in message and advice
+
+
+def test_status_and_sql_import_neither_prefect_nor_a_model(trained):
+    script = (
+        "import sys; from cli.main import main; main(['status']); main(['sql', 'FROM health'])\n"
+        "heavy = {'prefect', 'torch', 'transformers', 'great_expectations', 'ctranslate2'}\n"
+        "sys.exit(', '.join(heavy & set(sys.modules)) or 0)"
+    )
+    env = os.environ | {"SITREP_HOME": str(trained.path)}
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

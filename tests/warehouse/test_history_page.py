@@ -1,6 +1,12 @@
-import pytest
+import json
+from datetime import timedelta
 
-from benchmarks.history import Fabricator, Scribe
+import duckdb
+import pytest
+import time_machine
+
+from benchmarks.history import FIRST_NIGHT, Fabricator, Scribe
+from sitrep.text.conllu import Sentence, Token
 from tests.browser import browser, visit  # noqa: F401
 from warehouse.history.page import write_history
 
@@ -126,7 +132,7 @@ def test_dev_scores_stand_in_while_there_is_no_test_example(scribe, visit):
     scribe.add("metrics", [score(61.0, split="dev", low=None, high=None)])
     scribe.add("releases", [release()])
     page = visit(write_history(scribe.workspace)).page
-    assert "50 dev examples" in page.inner_text("header")
+    assert "50 dev examples, the set set" in page.inner_text("header")
     assert "61.00" in page.inner_text(".readout")
 
 
@@ -134,6 +140,7 @@ def test_worst_examples_are_the_champions_latest_and_never_from_audit(scribe, vi
     scribe.start(0, "run")
     scribe.add("predictions", [answer(score=1.0)])
     latest = [answer(), answer(split="gate", score=40.0), answer(split="audit", score=2.0)]
+    latest += [answer(score=100.0), answer(prediction="같음", reference="같음")]
     scribe.add("predictions", latest)
     scribe.add("predictions", [answer(model_id="rejected", score=3.0)])
     scribe.add("releases", [release()])
@@ -149,3 +156,91 @@ def test_a_renamed_file_counts_once_in_the_data_volume(scribe, visit):
         scribe.add("files", [{**file, "name": name}])
     page = visit(write_history(scribe.workspace)).page
     assert page.locator("#activity figure").first.locator("title").text_content().endswith("1,200")
+
+
+def test_each_system_s_wrong_answers_are_shown_as_a_person_reads_them(scribe, visit):
+    def parse(head):
+        words = [("전차", head, "obj"), ("봄", 0, "root"), (".", 2, "punct")]
+        return Sentence(tuple(Token(w, (w,), ("X",), "X", *arc) for w, *arc in words)).conllu()
+
+    table = "관측: <c> 종류 </c> <v> 전차 </v> <c> 수량 </c> <v> 3 </v>"
+    ranks, label = json.dumps({"fused": ["a", "b"], "bm25": []}), '{{"label": "{}"}}'.format
+    checked = {"input": "전차 4대\n종류 | 수량\n전차 | 3", "reference": "[3, 4]"}
+    answers = {
+        "writer": [
+            answer(input=table, prediction="전차 3대 봄.", score=10.0),
+            answer(input=table, prediction="전차 4대를 관측함.", score=90.0),
+        ],
+        "retriever": [answer(prediction=ranks, reference="b")],
+        "parser": [answer(prediction=parse(3), reference=parse(2))],
+        "verifier": [answer(prediction=label("refuted"), reference=label("supported"))],
+        "checker": [answer(prediction='[[3, 4, "proved", "4"]]', **checked)],
+    }
+    scribe.start(0, "run")
+    for system, own in answers.items():
+        scribe.add("predictions", [one | {"system": system} for one in own])
+        scribe.add("releases", [release(system=system)])
+    page = visit(write_history(scribe.workspace)).page
+
+    def shown(system, part):
+        found = page.locator(f"[data-examples={system}] {part}").all_text_contents()
+        return [" ".join(text.split()) for text in found]
+
+    assert shown("writer", "article b") == ["90.0", "10.0"]  # the false one leads
+    assert "contradicted 4 (the table gives 3)" in shown("writer", ".verdicts")[0]
+    assert shown("writer", "td")[:2] == shown("checker", "td") == ["전차", "3"]
+    assert "fused: rank 2 · bm25: not in the first 10" in shown("retriever", "div.reference")[0]
+    assert shown("parser", ".differs") == ["obj", "obj"]
+    assert shown("verifier", "mark") == ["refuted", "supported"]
+    assert "The number 4 was changed" in shown("checker", ".reference")[0]
+
+
+def test_each_point_and_each_score_names_its_model(scribe, visit):
+    for night in range(3):
+        scribe.start(night, f"run {night}")
+        models = {"champion": f"m{night}", "challenger": f"m{night + 1}"}
+        scribe.add(
+            "metrics", [score(50.0 + 9 * int(m[1]), role=r, model_id=m) for r, m in models.items()]
+        )
+    scribe.add("releases", [release(model_id="m3", champion_id="m3")])
+    page = visit(write_history(scribe.workspace)).page
+    readout = page.inner_text(".readout")
+    assert "m2, then the champion 68.00" in readout
+    assert "m3, then the challenger (serves now) 77.00" in readout
+    page.locator("figure[data-runs] svg").scroll_into_view_if_needed()
+    middle = page.locator(".trace.champion .dots").evaluate("""(dots) => {
+        const [, x, y] = [...dots.getAttribute("d").matchAll(/M(\\d+) (\\d+)/g)][1];
+        const at = new DOMPoint(+x, +y).matrixTransform(dots.getScreenCTM());
+        return new Promise((resolve) => requestAnimationFrame(() => resolve([at.x, at.y])));
+    }""")
+    page.mouse.move(*middle)
+    day = f"{(FIRST_NIGHT + timedelta(1, 60)).astimezone():%Y-%m-%d}"
+    for said in ("bleu 59.00", day, "m1, then the champion", "test set set"):
+        assert said in page.inner_text(".tip")
+
+
+def test_an_old_copy_says_so_and_a_plain_duckdb_client_sees_the_stopped_schedule(scribe, visit):
+    scribe.start(0, "run")
+    scribe.end()
+    with time_machine.travel(FIRST_NIGHT + timedelta(hours=1)):
+        path = write_history(scribe.workspace)
+    assert '<h2 id="verdict">Nothing needs a person' in path.read_text(encoding="utf-8")
+    page = visit(path).page
+    assert page.is_visible("#old") and "days old" in page.inner_text("#old")
+    assert page.inner_text("#verdict") == "Then: nothing needed a person"
+    assert page.locator("#nights .unknown").count() > 30
+    with duckdb.connect(scribe.workspace.database, read_only=True) as client:
+        assert client.sql("SELECT kind FROM health WHERE level = 'problem'").fetchall() == [
+            ("stopped",)
+        ]
+
+
+def test_repeated_drift_is_folded_and_a_cut_list_says_where_the_rest_is(scribe, visit):
+    for night in range(3):
+        scribe.start(night, f"run {night}")
+        scribe.add("drift", [{"kind": "no_fresh_data", "message": f"Quiet {night}."}])
+    scribe.add("releases", [release()] * 101)
+    page = visit(write_history(scribe.workspace)).page
+    (row,) = page.locator("#drift tbody tr").all_inner_texts()
+    assert all(said in row for said in ("Quiet 2.", "Seen 3 times", "inbox/logs"))
+    assert 'sitrep sql "FROM releases"' in page.inner_text("#decisions")

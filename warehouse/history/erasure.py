@@ -1,9 +1,8 @@
-"""The two ways to remove things: `gc` for what can be made again, `retract` for data."""
+"""`retract`: the one way to erase data."""
 
-import shutil
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import get_args
 
@@ -11,9 +10,13 @@ from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.interface.errors import DamagedError, InputError
 from sitrep.training.systems import SYSTEMS
 from warehouse.datasets.claims import reply_cache
-from warehouse.models.indexes import indexes_by, serving_retriever
-from warehouse.models.serving import serving_baseline
-from warehouse.models.training_plans import Plan
+from warehouse.history.garbage import Garbage, collect_garbage
+from warehouse.history.page import write_history
+from warehouse.history.prefect_state import forget_since
+from warehouse.history.sweep import sweep
+from warehouse.history.traces import Traces, texts_in
+from warehouse.intake.lake import ROWS
+from warehouse.models.training_plans import unfinished_plans
 from warehouse.outputs.briefing_files import erase_pages
 from warehouse.outputs.drafts import write_out
 from warehouse.store.artifacts import Artifact, ArtifactKind, stored
@@ -22,6 +25,9 @@ from warehouse.store.database import publish
 from warehouse.store.records import Records
 from warehouse.store.releases import Releases
 from warehouse.store.workspace import Workspace
+
+# The first release offered `gc` from this module too.
+__all__ = ["Garbage", "Retraction", "collect_garbage", "retract"]
 
 _PROVENANCE = {
     "quarantine": "file_id",
@@ -35,55 +41,6 @@ _PROVENANCE = {
     "checks": "files",
     "trial_outputs": "files",
 }
-
-
-@dataclass(frozen=True)
-class Garbage:
-    path: str
-    bytes: int
-
-
-def collect_garbage(workspace: Workspace, keep: int, dry_run: bool) -> list[Garbage]:
-    """Remove old artifacts. `keep` is how many earlier releases of each system stay."""
-    with workspace.alone():
-        garbage = []
-        for artifact in list(_unneeded(workspace, keep)):
-            size = sum(path.stat().st_size for path in artifact.folder.rglob("*") if path.is_file())
-            garbage.append(Garbage(artifact.folder.relative_to(workspace.home).as_posix(), size))
-            if not dry_run:
-                # In place, since a full disk has no room for staging. What a kill leaves half
-                # removed fails its checksums, and goes next time.
-                shutil.rmtree(artifact.folder)
-        if not dry_run:
-            workspace.clear_abandoned_staging()
-        return garbage
-
-
-def _unneeded(workspace: Workspace, keep: int) -> Iterator[Artifact]:
-    records = Records(workspace)
-    needed: set[str | None] = set()
-    for system in SYSTEMS:
-        standing = Releases(records, system).standing()
-        needed |= {standing.champion_id, *standing.earlier[::-1][:keep]}
-        needed |= {baseline.id for baseline in [serving_baseline(records, system)] if baseline}
-    # Without the latest challengers, the next run would train them again.
-    needed |= set(
-        {(m["system"], m["seed"]): m["model_id"] for m in records.read("models")}.values()
-    )
-    for _, plan in _unfinished(workspace):
-        needed |= {plan.snapshot_id, plan.parent_id, plan.model_id, *plan.upstream.values()}
-        with suppress(DamagedError):
-            needed.add(Artifact(workspace, "snapshots", plan.snapshot_id).facts.get("corpus_id"))
-    # Without the champion's index, every document would be encoded again.
-    needed |= {index.id for index in list(indexes_by(workspace, serving_retriever(records)))[-1:]}
-    for kind in get_args(ArtifactKind):
-        yield from (artifact for artifact in stored(workspace, kind) if artifact.id not in needed)
-
-
-def _unfinished(workspace: Workspace) -> Iterator[tuple[Path, Plan]]:
-    for folder in (workspace.scratch / "training").glob("*"):
-        if plan := Plan.load(folder):
-            yield folder, plan
 
 
 @dataclass(frozen=True)
@@ -123,6 +80,7 @@ def retract(workspace: Workspace, file: str, dry_run: bool = False) -> Retractio
                     replace(version, name=name, status="retracted", message="", header=())
                 )
             _erase(records, versions, file_ids)
+            write_history(workspace)
     return Retraction(names, len(file_ids), rows, models, [m for m in models if m in champions])
 
 
@@ -145,8 +103,11 @@ def _versions_of(workspace: Workspace, catalogue: Catalogue, file: str) -> list[
 
 
 def _erase(records: Records, versions: list[FileVersion], file_ids: list[str]) -> None:
+    """The file's own rows go last: an erasure that is taken up again needs them for its traces."""
     workspace = records.workspace
+    since, moment = _first_read(records, file_ids)
     erase_pages(records, file_ids)
+    sweep(records, _traces(records, versions, file_ids), since)
     for row in records.read("placements", kind="documents"):
         if row["file_id"] in file_ids:
             workspace.remove(reply_cache(workspace) / fingerprint(row["example_id"]))
@@ -154,18 +115,50 @@ def _erase(records: Records, versions: list[FileVersion], file_ids: list[str]) -
         workspace.remove(folder_of(workspace, version.kind, version.file_id))
     for name, column in _PROVENANCE.items():
         records.erase(name, column, file_ids)
-    derived = (kind for kind in get_args(ArtifactKind) if kind != "models")
-    for artifact in (one for kind in derived for one in stored(workspace, kind)):
-        try:
-            affected = not set(artifact.facts["made_from"]).isdisjoint(file_ids)
-        except DamagedError:
-            affected = True
-        if affected:
-            workspace.remove(artifact.folder)
-    for folder, plan in _unfinished(workspace):
+    for artifact in list(_derived(workspace, versions)):
+        workspace.remove(artifact.folder)
+    for folder, plan in unfinished_plans(workspace):
         if Artifact(workspace, "snapshots", plan.snapshot_id).damage():
             workspace.remove(folder)
     workspace.clear_abandoned_staging()
     write_out(workspace)
-    (workspace.out / "history.html").unlink(missing_ok=True)
     publish(workspace, afresh=True)
+    forget_since(workspace, moment)
+
+
+def _first_read(records: Records, file_ids: list[str]) -> tuple[int, datetime]:
+    """When the run that first read one of these files began."""
+    first = next(row for row in records.read("files") if row["file_id"] in file_ids)
+    began = [*(records.read("runs", run_id=first["run_id"]) if first["run_id"] else ()), first][0]
+    return began["seq"], began["recorded_at"]
+
+
+def _traces(records: Records, versions: list[FileVersion], file_ids: list[str]) -> Traces:
+    def paths(some: list[FileVersion]) -> list[Path]:
+        found = {folder_of(records.workspace, one.kind, one.file_id) / ROWS for one in some}
+        return sorted(filter(Path.exists, found))
+
+    def own() -> Iterator[str]:
+        yield from texts_in(paths(versions))
+        yield from (name for version in versions for name in version.header or ())
+        for file_id in file_ids:
+            for row in records.read("quarantine", file_id=file_id):
+                yield from filter(None, row["cells"] or ())
+
+    others = [version for version in Catalogue(records).live() if version.file_id not in file_ids]
+    return Traces.of(own(), texts_in(paths(others)))
+
+
+def _derived(workspace: Workspace, versions: list[FileVersion]) -> Iterator[Artifact]:
+    """Those made from the files, and those that may quote them without saying so."""
+    file_ids, kinds = {one.file_id for one in versions}, {one.kind for one in versions}
+    unsure = {"evaluations", "briefings"}
+    if "documents" in kinds:  # an index is made from the one before, and claims from many documents
+        unsure |= {"indexes", "snapshots"}
+    for kind in set(get_args(ArtifactKind)) - {"models"}:
+        for artifact in stored(workspace, kind):
+            try:
+                if kind in unsure or not file_ids.isdisjoint(artifact.facts["made_from"]):
+                    yield artifact
+            except DamagedError:
+                yield artifact

@@ -1,6 +1,6 @@
 """One metric on one report type over time, as SVG paths."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
@@ -17,6 +17,7 @@ _SIDES = {"baseline": 0, "challenger": 1, "champion": -1}
 class Score:
     time: datetime
     role: str
+    model_id: str
     value: float
     low: float
     high: float
@@ -27,9 +28,13 @@ class Score:
 
 @dataclass(frozen=True)
 class Trace:
-    """`line` joins scores that are comparable, and `gaps` those that are not."""
+    """`line` joins scores that are comparable, and `gaps` those that are not.
+
+    `points` has `RUN:VALUE` for each dot, where RUN counts the runs that are drawn.
+    """
 
     role: str
+    points: str
     dots: str
     intervals: str
     line: str
@@ -49,10 +54,17 @@ class Plot:
     latest: list[Score]
 
 
-def plot(metric: str, slice: str, scores: Sequence[Score], times: TimeAxis, shift: int) -> Plot:
+def plot(
+    metric: str,
+    slice: str,
+    scores: Sequence[Score],
+    times: TimeAxis,
+    shift: int,
+    runs: Mapping[datetime, int],
+) -> Plot:
     upper, lower = _value_axes(scores)
     traces = [
-        _trace(own, times, lower if lower and role == "baseline" else upper, side * shift)
+        _trace(own, times, lower if lower and role == "baseline" else upper, side * shift, runs)
         for role, side in _SIDES.items()
         if (own := [score for score in scores if score.role == role])
     ]
@@ -80,7 +92,13 @@ def _value_axes(scores: Sequence[Score]) -> tuple[ValueAxis, ValueAxis | None]:
     return ValueAxis.around(*extent(scores), 6, TOP, BOTTOM), None
 
 
-def _trace(scores: Sequence[Score], times: TimeAxis, values: ValueAxis, shift: int) -> Trace:
+def _trace(
+    scores: Sequence[Score],
+    times: TimeAxis,
+    values: ValueAxis,
+    shift: int,
+    runs: Mapping[datetime, int],
+) -> Trace:
     points = [(times.place(one.time) + shift, values.place(one.value), one) for one in scores]
     line: list[str] = []
     gaps: list[str] = []
@@ -93,4 +111,5 @@ def _trace(scores: Sequence[Score], times: TimeAxis, values: ValueAxis, shift: i
         for x, _, one in points
         if one.high > one.low
     )
-    return Trace(scores[0].role, dots, intervals, "".join(line), "".join(gaps))
+    told = " ".join(f"{runs[one.time]}:{one.value:.2f}" for one in scores)
+    return Trace(scores[0].role, told, dots, intervals, "".join(line), "".join(gaps))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from sitrep.metrics.settings import MetricSettings
 from sitrep.training.systems import SYSTEMS
@@ -60,6 +60,7 @@ class Period:
     synthetic: list[Stretch]
     releases: list[tuple[int, Release]]
     plots: list[Plot]
+    about_runs: list[dict[str, object]]
 
 
 @dataclass(frozen=True)
@@ -116,9 +117,12 @@ def _period(
     if len(shown) == 1 and all(release.decision == "promote" for release in releases):
         last = shown[0].time
     times = TimeAxis(shown[0].time, last, LEFT + _INSET, RIGHT - _INSET)
-    moments = {scoring.time for scoring in shown}
+    moments = {scoring.time: at for at, scoring in enumerate(shown)}
+    models: dict[datetime, dict[str, str]] = defaultdict(dict)
+    for score in chain.from_iterable(series.values()):
+        models[score.time][score.role] = score.model_id
     plots = [
-        plot(*key, own, times, shift=4 if len(shown) <= _RECENT else 2)
+        plot(*key, own, times, shift=4 if len(shown) <= _RECENT else 2, runs=moments)
         for key, scores in series.items()
         if (own := sorted((s for s in scores if s.time in moments), key=lambda s: s.time))
     ]
@@ -131,7 +135,17 @@ def _period(
         [one for one in _stretches(shown, times, lambda s: s.synthetic) if one.first.synthetic],
         [(times.place(release.time), release) for release in releases],
         plots,
+        [_about(scoring, models[scoring.time]) for scoring in shown],
     )
+
+
+def _about(scoring: Scoring, models: dict[str, str]) -> dict[str, object]:
+    examples = f"{scoring.split} set {scoring.eval_set_id}, {scoring.n:,} examples in all"
+    return {
+        "when": f"{scoring.time.astimezone():%Y-%m-%d %H:%M}",
+        "set": examples,
+        "models": models,
+    }
 
 
 def _stretches(

@@ -1,9 +1,10 @@
 """What is different about the logs that came since the last look."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import Protocol
 
 from schemas import lake
 from sitrep.artifacts.manifest import read_manifest
@@ -15,6 +16,7 @@ from warehouse.store.catalogue import Catalogue, FileVersion, folder_of
 from warehouse.store.records import Records, dataset
 
 _SAMPLE = 2000
+_MOST_TOKENS, _MOST_FILES = 8, 2
 _STRANGE = {
     "unknown_tokens": "of the new tables' tokens are unknown to the champion",
     "over_long_tables": "of the new tables are too long for the champion",
@@ -27,6 +29,8 @@ class Drift:
     subject: str | None
     value: float | None
     message: str
+    files: tuple[str, ...] = ()
+    tokens: tuple[str, ...] = ()
 
 
 class Arrivals:
@@ -60,28 +64,37 @@ class Arrivals:
             return
         now, before, ever = map(self._fields, (self.fresh, self._previous, self._earlier))
         for name in sorted(now.keys() - ever.keys()):
-            yield Drift("new_type", name, None, f"The report type {name} is new.")
+            yield _naming("new_type", name, f"The report type {name} is new", self._holders(name))
         for name in sorted(before.keys() - now.keys()):
             yield Drift("vanished_type", name, None, f"The new logs have no {name}; the last had.")
         for name in sorted(now.keys() & ever.keys()):
             for field in sorted(now[name] - ever[name]):
-                yield Drift(
-                    "new_field", f"{name}.{field}", None, f"{name} has a new field, {field}."
-                )
+                said = f"{name} has a new field, {field}"
+                yield _naming("new_field", f"{name}.{field}", said, self._holders(name, field))
             for field in sorted(before.get(name, set()) - now[name]):
-                yield Drift("vanished_field", f"{name}.{field}", None, f"{name} has lost {field}.")
+                said = f"{name} has lost {field}"
+                yield _naming("vanished_field", f"{name}.{field}", said, self._holders(name))
 
-    def sample(self) -> list[Table]:
-        """Some tables of each fresh file."""
-        workspace = self._records.workspace
-        located = []
+    def _holders(self, report_type: str, *fields: str) -> list[str]:
+        """The fresh files that have this type, with these fields."""
+        held = {version.name: self._fields([version]).get(report_type) for version in self.fresh}
+        return [name for name, own in held.items() if own is not None and own.issuperset(fields)]
+
+    def sample(self) -> dict[str, list[Table]]:
+        """Some tables of each fresh file, by its name."""
+        workspace, count = self._records.workspace, max(1, _SAMPLE // max(1, len(self.fresh)))
+        located: dict[str, list[Located]] = {}
         for version in self.fresh:
             if version.tables:
                 path = folder_of(workspace, "logs", version.file_id) / TABLES
-                count = max(1, _SAMPLE // len(self.fresh))
                 keys = dataset([path], lake.TABLES).head(count, columns=list(TableKey._fields))
-                located += [Located(TableKey(**key), [version.file_id]) for key in keys.to_pylist()]
-        return list(load_tables(workspace, self._catalogue, located).values())
+                located[version.name] = [
+                    Located(TableKey(**key), [version.file_id]) for key in keys.to_pylist()
+                ]
+        return {
+            name: list(load_tables(workspace, self._catalogue, own).values())
+            for name, own in located.items()
+        }
 
     def record(self, found: Iterable[Drift]) -> None:
         rows = list(found) or [Drift("none", None, None, "")]
@@ -98,7 +111,28 @@ class Arrivals:
         return fields
 
 
-def strangeness(system: str, shares: Mapping[str, float]) -> Iterator[Drift]:
+class Reader(Protocol):
+    """A model that reads tables."""
+
+    def strangeness(self, inputs: Sequence[Table]) -> Mapping[str, float]: ...
+
+    def unknown_words(self, inputs: Sequence[Table]) -> Counter[str]: ...
+
+
+def strangeness(system: str, model: Reader, sample: Mapping[str, list[Table]]) -> Iterator[Drift]:
+    everything = [table for tables in sample.values() for table in tables]
+    shares = {kind: share for kind, share in model.strangeness(everything).items() if share}
+    by_file = {name: model.strangeness(tables) for name, tables in sample.items() if shares}
     for kind, share in shares.items():
-        if share:
-            yield Drift(kind, system, 100 * share, f"{share:.2%} {_STRANGE[kind]}.")
+        files = sorted((-own[kind], name) for name, own in by_file.items() if own.get(kind))
+        unknown = model.unknown_words(everything) if kind == "unknown_tokens" else Counter()
+        tokens = tuple(word for word, _ in unknown.most_common(_MOST_TOKENS))
+        said = f"{share:.2%} {_STRANGE[kind]}" + f", such as {', '.join(tokens)}" * bool(tokens)
+        named = _naming(kind, system, said, [name for _, name in files])
+        yield replace(named, value=100 * share, tokens=tokens)
+
+
+def _naming(kind: str, subject: str, said: str, files: Sequence[str]) -> Drift:
+    more = len(files) - _MOST_FILES
+    where = ", ".join(files[:_MOST_FILES]) + f" and {more} more" * (more > 0)
+    return Drift(kind, subject, None, f"{said} ({where})." if files else f"{said}.", tuple(files))

@@ -60,7 +60,8 @@ class Evaluation:
             answers = self._answer()
             with self.artifact.create() as (folder, facts):
                 pq.write_table(answers, folder / _FILE)
-                facts.update(model_id=self.model_id, made_from=self.snapshot.facts["made_from"])
+                facts.update(system=self.snapshot.system, model_id=self.model_id)
+                facts.update(made_from=self.snapshot.facts["made_from"])
         return pq.read_table(self.artifact.folder / _FILE)
 
     def _answer(self) -> pa.Table:

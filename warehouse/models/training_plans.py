@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -70,6 +70,12 @@ class NoTraining:
 
 def unfinished(workspace: Workspace, name: str) -> Path:
     return workspace.scratch / "training" / name
+
+
+def unfinished_plans(workspace: Workspace) -> Iterator[tuple[Path, Plan]]:
+    for folder in (workspace.scratch / "training").glob("*"):
+        if plan := Plan.load(folder):
+            yield folder, plan
 
 
 def recipe_of(system: str, settings: Options, upstream: Mapping[str, str]) -> str:

@@ -236,10 +236,10 @@ HAVING count(*) > 0
 UNION ALL
 SELECT
     'warning', 'held', '', min(recorded_at), count(*), '',
-    'Held corrections: ' || count(*) || ' say what their tables do not bear out.',
+    'Corrections that wait for a person: ' || count(*) || '.',
     'Accept or refuse each.', 'sitrep review'
 FROM main.corrections
-WHERE status = 'held'
+WHERE status IN ('held', 'clashing', 'unmatched', 'unreadable')
 HAVING count(*) > 0;
 
 -- With what sitrep last saw on the disk. No row means that all is well.

@@ -9,7 +9,7 @@ shown_runs AS (
 ),
 scores AS (
     SELECT model_id, string_agg(printf('%s %.2f', metric, value), ', ' ORDER BY metric) AS text,
-        max(n) AS n, bool_or(synthetic) AS synthetic
+        max(n) AS n, max(eval_set_id) AS eval_set_id, bool_or(synthetic) AS synthetic
     FROM (
         FROM metric_history SEMI JOIN champions USING (model_id)
         WHERE split = 'test' AND slice = 'all'
@@ -22,7 +22,10 @@ facts AS (
         1 AS place, NULL::TIMESTAMPTZ AS time, 'champion' AS section, system AS subject,
         model_id || if(pinned, ' (pinned)', '') AS state,
         coalesce(
-            printf('On %d %stest examples: %s.', n, if(synthetic, 'synthetic ', ''), text),
+            printf(
+                'On %d %stest examples: %s. The test set is %s.',
+                n, if(synthetic, 'synthetic ', ''), text, eval_set_id
+            ),
             'It has no test score.'
         ) AS detail
     FROM champions LEFT JOIN scores USING (model_id)
@@ -35,7 +38,7 @@ facts AS (
     FROM steps SEMI JOIN shown_runs USING (run_id)
     WHERE step <> 'drift' OR outcome = 'failed'
     UNION ALL
-    SELECT 3, recorded_at, 'drift', subject, kind, message
+    SELECT 3, recorded_at, 'drift', subject, kind, concat_ws(' ', message, advice)
     FROM drift SEMI JOIN shown_runs USING (run_id)
     UNION ALL
     SELECT 4, recorded_at, 'file', name, 'refused', message FROM record.refused_files

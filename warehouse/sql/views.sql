@@ -39,7 +39,26 @@ FROM record.files;
 CREATE VIEW quarantine AS
 SELECT
     f.name AS file, q.line, q.reason, q.cells, f.kind, f.source, q.exercise_id, q.report_id,
-    f.status = 'refused' AS file_refused, f.run_id, f.recorded_at, f.file_id
+    f.status = 'refused' AS file_refused, f.run_id, f.recorded_at, f.file_id,
+    CASE
+        WHEN q.reason LIKE '%ids may restart%'
+            THEN 'Give the file an exercise_id, or a source of its own, in sitrep.toml.'
+        WHEN q.reason LIKE 'its table has more than%'
+            THEN 'Cut the table with the source''s `group` in sitrep.toml.'
+        WHEN q.reason LIKE '%in two splits' THEN 'Give all the rows of the table one split.'
+        WHEN q.reason LIKE '%, not of data' THEN 'Nothing, if that is so. Else mend its first cell.'
+        WHEN q.reason LIKE '%which has no name' THEN 'Name the column, or empty the cell.'
+        WHEN q.reason LIKE 'the header has%' OR q.reason LIKE '%quote%'
+            THEN 'Look for a stray separator or quotation mark in that line.'
+        WHEN q.reason LIKE '%longer than%' THEN 'Shorten the cell.'
+        WHEN q.reason LIKE '%empty%' THEN 'Fill the cell in.'
+        WHEN regexp_matches(q.reason, ' is (above|below|not one of) | does not match ')
+            THEN 'Mend the cell, or widen the field''s rule in sitrep.toml.'
+        WHEN q.reason LIKE '% is not a %'
+            THEN 'Mend the cell, or say in the source''s settings how such cells are read.'
+        WHEN f.status = 'refused' THEN 'Put a mended file in its place.'
+        ELSE 'Mend the row.'
+    END AS advice
 FROM record.quarantine AS q
 JOIN (FROM record.live_files UNION ALL FROM record.refused_files) AS f USING (file_id)
 WHERE q.file_id || ':' || q.line NOT IN (SELECT unnest(mends) FROM record.live_files);
@@ -124,7 +143,24 @@ FROM (FROM record.releases QUALIFY row_number() OVER (PARTITION BY system ORDER 
 WHERE champion_id IS NOT NULL;
 
 CREATE VIEW drift AS
-SELECT run_id, recorded_at, kind, subject, value, message FROM record.drift WHERE kind <> 'none';
+SELECT
+    run_id, recorded_at, kind, subject, value, message, files, tokens,
+    CASE kind
+        WHEN 'new_type' THEN 'Its tables are read out field by field until it has reports: '
+            || '`sitrep awaiting` lists them. If it is an old type misspelt, mend the file.'
+        WHEN 'new_field' THEN 'Drafts leave it out until reports use it. If it is an old field '
+            || 'under a new name, map it with the source''s `rename` in sitrep.toml.'
+        WHEN 'vanished_type' THEN 'If that is unexpected, check the simulator''s export.'
+        WHEN 'vanished_field' THEN 'If it was renamed, map it with the source''s `rename` in '
+            || 'sitrep.toml. Otherwise check the simulator''s export.'
+        WHEN 'unknown_tokens' THEN 'New names need nothing, as cells are copied into drafts. If '
+            || 'these look garbled, check the file''s encoding.'
+        WHEN 'over_long_tables' THEN 'The model sees only their first and last rows. Make the '
+            || 'source''s `group` finer, or raise writer.max_source_tokens.'
+        WHEN 'no_fresh_data' THEN 'If logs were due, check what copies them into inbox/logs.'
+    END AS advice
+FROM record.drift
+WHERE kind <> 'none';
 
 CREATE VIEW drafts AS
 SELECT

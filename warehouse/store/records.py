@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -96,9 +96,25 @@ class Records:
                 continue
             batches = pq.ParquetFile(path).iter_batches()
             kept = (batch.filter(pc.invert(_among(batch[column], wanted))) for batch in batches)
-            self._write(name, kept, path)
-            # Without its key, the same rows can be recorded again if the file is taken back.
-            place(path, path.with_name(f"{path.name.split('-')[0]}-{uuid.uuid4().hex[:8]}.parquet"))
+            self._replace(name, kept, path)
+
+    def rewrite(self, name: str, change: Callable[[pa.Table], pa.Table], since: int) -> None:
+        """Change the files from the `seq` `since` on. Only `retract` may do this.
+
+        `change` gives the same table back where it has nothing to do.
+        """
+        for path in self.files(name):
+            if int(path.name.split("-")[0]) >= since:
+                with naming_damage([path]):
+                    table = dataset([path], RECORDS[name]).to_table()
+                if (changed := change(table)) is not table:
+                    self.workspace.remove(self.workspace.scratch / "packs" / name)
+                    self._replace(name, [changed], path)
+
+    def _replace(self, name: str, batches: Iterable[pa.Table], path: Path) -> None:
+        self._write(name, batches, path)
+        # Without its key, the same rows can be recorded again if the file is taken back.
+        place(path, path.with_name(f"{path.name.split('-')[0]}-{uuid.uuid4().hex[:8]}.parquet"))
 
     def _write(self, name: str, batches: Iterable[pa.Table], target: Path) -> None:
         with self.workspace.staging() as area:

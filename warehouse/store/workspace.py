@@ -19,6 +19,10 @@ from warehouse.store.locks import is_held, locked, try_lock
 FORMAT = 1
 
 
+class InUseError(SitrepError):
+    """A run holds the workspace."""
+
+
 @dataclass(frozen=True)
 class Workspace:
     """Nothing stored names the workspace's own path, so it can be copied or moved."""
@@ -96,7 +100,7 @@ class Workspace:
         """Held while erasing."""
         if lock := try_lock(self.lock_path("workspace")):
             return lock
-        raise SitrepError("A run is in progress. Try again when it has ended.")
+        raise InUseError("A run is in progress. Try again when it has ended.")
 
     @contextmanager
     def staging(self) -> Iterator[Path]:

@@ -24,6 +24,7 @@ latest AS (
 scores AS (
     SELECT
         system, split, max(n) AS n, bool_or(synthetic) AS synthetic,
+        max(eval_set_id) AS eval_set_id, max(recorded_at) AS scored_at,
         list({'metric': metric, 'value': value} ORDER BY metric) AS scores
     FROM latest
     GROUP BY system, split
@@ -36,6 +37,6 @@ reigns AS (
 )
 SELECT
     system, shown_id AS model_id, pinned, greatest(decided_at, learned_at) AS since,
-    split, n, synthetic, scores
+    split, n, synthetic, scores, eval_set_id, scored_at
 FROM serving LEFT JOIN reigns USING (system) LEFT JOIN scores USING (system)
 ORDER BY system DESC

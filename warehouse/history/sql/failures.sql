@@ -1,5 +1,6 @@
-SELECT *, count(*) OVER () AS total
-FROM runs
-WHERE status IN ('failed', 'crashed')
-ORDER BY started_at DESC
+-- A failure is `open` while the health still counts it.
+SELECT f.*, o.run_id IS NOT NULL AS open, count(*) OVER () AS total
+FROM failures AS f
+LEFT JOIN record.open_failures AS o USING (run_id, recorded_at)
+ORDER BY f.recorded_at DESC
 LIMIT $count

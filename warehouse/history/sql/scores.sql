@@ -5,7 +5,7 @@ WITH scored AS (
     QUALIFY rank() OVER (PARTITION BY run_id ORDER BY split = 'test' DESC) = 1
 )
 SELECT
-    run_id, metric, slice, role, value, coalesce(low, value) AS low, coalesce(high, value) AS high,
+    run_id, metric, slice, role, model_id, value, coalesce(low, value) AS low, coalesce(high, value) AS high,
     n, eval_set_id, signature
 FROM scored
 LEFT JOIN (SELECT DISTINCT run_id, model_id, true AS judged FROM releases) USING (run_id, model_id)
