@@ -2,6 +2,7 @@
 const drawnFrom = new WeakMap();
 const PATIENCE_MS = 120_000;
 let version = "";
+let exchanges = 0;
 let exchanging = Promise.resolve();
 
 // The id comes first, so that a line that is cut off still tells whose it was.
@@ -41,7 +42,11 @@ function saveOne(element) {
 
 // One exchange at a time, so that work arrives in order and no answer overtakes a later one.
 function exchange() {
-  exchanging = exchanging.then(sendAndAsk).catch(() => inState("unsent").length && tell(say("not_sent")));
+  document.body.dataset.exchanges = ++exchanges;
+  exchanging = exchanging
+    .then(sendAndAsk)
+    .catch(() => inState("unsent").length && tell(say("not_sent")))
+    .finally(() => (document.body.dataset.exchanges = --exchanges));
 }
 
 async function sendAndAsk() {
@@ -54,14 +59,13 @@ async function sendAndAsk() {
       const { state } = await answer.json();
       tell(say("sent", nameOf(piece.key), facts.words.state[state]));
     } else tell(say("turned_down", answer.status));
-    const hadFocus = boxes.get(piece.id).contains(document.activeElement);
+    const hadFocus = boxes.get(piece.id)?.contains(document.activeElement);
     keep(piece, { state: answer.ok ? "received" : "typed" });
     drawAll();
     if (hadFocus) (articleOf(piece.key) ?? form.elements.author).focus({ preventScroll: true });
   }
   const answer = await ask(`/changes?${new URLSearchParams({ page: facts.name, version })}`);
   if (answer.status === 200) takeChanges(await answer.json());
-  document.body.dataset.version = version;
 }
 
 function parsed(html) {

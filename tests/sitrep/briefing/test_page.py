@@ -123,7 +123,7 @@ def test_verdicts_stand_on_the_words_and_differ_without_colour(seen):
     assert len(set(looks)) == len(looks) == 4
     false = seen.page.locator("#r1 .text .contradicted")
     assert (false.text_content(), false.get_attribute("data-gives")) == ("99", "3")
-    assert "일치" not in seen.page.inner_text("#r1") and "%" not in seen.page.inner_text("main")
+    assert "일치" not in seen.page.text_content("#r1") and "%" not in seen.page.text_content("main")
 
 
 def test_filters_live_in_the_address_and_search_covers_cells_and_typed_text(seen):
@@ -201,9 +201,9 @@ def test_axe_finds_nothing_serious(seen):
 def test_a_verdict_opens_its_evidence(seen):
     evidence = seen.page.locator("#r2 details p", has_text="교범")
     seen.page.click("#r2 .opinion summary")
-    assert not evidence.is_visible()
+    expect(evidence).to_be_hidden()
     seen.page.click("#r2 .opinion summary")
-    assert evidence.is_visible()
+    expect(evidence).to_be_visible()
 
 
 def test_markup_stays_text_and_nothing_loads(seen, briefing):
