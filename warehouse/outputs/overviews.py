@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.briefing.contents import Briefing, Notice
@@ -68,7 +70,7 @@ def _surveys(
     places: dict[Exercise, dict[str, int]] = defaultdict(dict)
     for at, item in enumerate(news.drafts):
         places[item.source, item.table.exercise_id][item.table.report_id] = at
-    earlier = _earlier(records, date, file_ids)
+    earlier = _earlier(records, date, file_ids, [name for _, name in ranks])
     mended = Counter(line.partition(":")[0] for v in Catalogue(records).live() for line in v.mends)
     for source in dict.fromkeys(source for source, _ in ranks):
         group = settings.sources[source].group if source in settings.sources else None
@@ -107,26 +109,25 @@ def _heading(source: str, whole: ExerciseLog, is_named: bool, mended: Counter[st
 
 
 def _earlier(
-    records: Records, date: str, file_ids: Sequence[str]
+    records: Records, date: str, file_ids: Sequence[str], exercises: list[str]
 ) -> dict[tuple[str, str, str], tuple[str, Earlier]]:
     """The date and figures of the last briefing on each exercise. A day's page looks at earlier
     days' pages, and a page of named logs at any that came before it: a rerun is the same."""
     made = records.dataset("briefings").to_table(columns=["seq", "date", "name", "figures"])
-    made = made.sort_by("seq")
-    own = f"{date}-{fingerprint(sorted(file_ids))[:6]}"
+    made = made.sort_by([("date", "ascending"), ("seq", "ascending")])
+    days, own = made["date"].to_pylist(), f"{date}-{fingerprint(sorted(file_ids))[:6]}"
+    latest = {name: at for at, name in enumerate(made["name"].to_pylist())}
     found: dict[tuple[str, str, str], tuple[str, Earlier]] = {}
-    for batch in made.to_batches(1):
-        (row,) = batch.to_pylist()
-        if row["name"] == own:
-            break
-        if file_ids or row["name"] == row["date"] < date:
+    for name, at in takewhile(lambda one: one[0] != own, latest.items()):
+        if days[at] <= date if file_ids else name == days[at] < date:
+            figures = pc.list_flatten(made["figures"].slice(at, 1))
+            is_wanted = pc.is_in(pc.struct_field(figures, "exercise_id"), pa.array(exercises))
             kept: dict[Any, Any] = defaultdict(lambda: defaultdict(dict))
-            for one in row["figures"] or ():
+            for one in figures.filter(is_wanted).to_pylist():
                 measures = kept[one["source"], one["exercise_id"], one["basis"]]
-                measures[one["measure"], one["expression"]][one["side"], one["category"]] = one[
-                    "value"
-                ]
-            found |= {key: (row["date"], dict(measures)) for key, measures in kept.items()}
+                values = measures[one["measure"], one["expression"]]
+                values[one["side"], one["category"]] = one["value"]
+            found |= {key: (days[at], dict(measures)) for key, measures in kept.items()}
     return found
 
 

@@ -8,7 +8,7 @@ from sitrep.briefing.overview import raster
 from sitrep.briefing.overview.pictures import Pictures
 from sitrep.briefing.overview.tables import Sum, Tables
 
-_NAMES, _HIGHEST, _COLUMN, _ICON = 30.0, 11.0, 34.0, 3.6
+_NAMES, _HIGHEST, _COLUMN, _ICON = 30.0, 20.0, 34.0, 3.6
 
 
 def add_overview(paper: Paper, tables: Tables) -> None:

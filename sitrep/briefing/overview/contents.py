@@ -104,7 +104,8 @@ class Timeline:
 @dataclass(frozen=True)
 class Mark:
     """One side's rows near a point, with the amount of each measure, the weightiest first.
-    With a `name` it is an entity's last position, and `paths` are the way that it came."""
+    With a `name` it is an entity's last position on the map, and `paths` are the way that it came.
+    That `is_end` of its track, unless the track goes on outside."""
 
     at: Point
     side: str | None
@@ -113,6 +114,7 @@ class Mark:
     places: Places
     name: str | None = None
     paths: tuple[tuple[Point, ...], ...] = ()
+    is_end: bool = False
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,7 @@ class Overview:
     figures: tuple[Figure, ...] = ()
     sides: tuple[str | None, ...] = ()
     words: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
     has_events: bool = False
     since: str = ""
     caveats: tuple[Caveat, ...] = ()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sitrep.briefing.overview.contents import Importance, Reason
-from sitrep.briefing.overview.log import REPORT_TYPE, Log, groups
+from sitrep.briefing.overview.log import REPORT_TYPE, Log, groups, places_of
 from sitrep.briefing.overview.settings import OverviewSettings
 from sitrep.briefing.overview.tallies import Tally
 
@@ -74,13 +74,24 @@ def _rare(log: Log, settings: OverviewSettings, places: np.ndarray) -> Iterator[
 def _changes(
     log: Log, settings: OverviewSettings, order: np.ndarray, places: np.ndarray
 ) -> Iterator[Weighed]:
-    """An entity's state differs from the last that it gave."""
+    """An entity's state differs from the last that it gave, or it has set off or stopped."""
+    if not settings.entity:
+        return
     entities = log.coded(settings.entity).codes
-    for field in settings.states if settings.entity else ():
-        states = log.coded(field).codes
+    known = {field: log.coded(field).codes for field in settings.states}
+    speeds = [field for field in log.having("number") if log.roles[field].dimension == "speed"]
+    known |= {field: _is_moving(log.numbers(field)) for field in speeds[:1] if not settings.event}
+    for field, states in known.items():
         rows = order[(states[order] >= 0) & (entities[order] >= 0)]
         rows = rows[np.argsort(entities[rows], kind="stable")]
         changed = rows[1:][(np.diff(entities[rows]) == 0) & (np.diff(states[rows]) != 0)]
-        for place in np.unique(places[changed]).tolist():
-            if place >= 0:
-                yield place, settings.weights.change, Reason("change", field)
+        for place in places_of(places[changed]):
+            yield place, settings.weights.change, Reason("change", field)
+
+
+def _is_moving(speeds: np.ndarray) -> np.ndarray:
+    """0 at rest and 1 under way, by the log's own high speed. Between them -1, so that a speed
+    that wavers about one limit is no change."""
+    known = speeds[np.isfinite(speeds)]
+    high = np.quantile(known, 0.99) if len(known) else 0
+    return np.select([speeds <= 0.02 * high, speeds >= 0.2 * high], [0, 1], -1)

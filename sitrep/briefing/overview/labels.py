@@ -74,5 +74,5 @@ class Words:
         is_days = span.kind == "dated" and not (span.start % 86_400 or span.end % 86_400)
         step = 86_400 if is_days else 60 if length >= 600 or not length % 60 else 1
         zone = {"": "", "Z": " UTC"}.get(span.zone, f" UTC{span.zone}")
-        lasting = f" ({self.duration(length)})" * (length >= 1 and not is_days)
+        lasting = f" ({self.duration(length - length % step)})" * (length >= 1 and not is_days)
         return f"{self.between(span.start, span.end, step)}{zone}{lasting}"

@@ -110,8 +110,8 @@ def _busiest(plot: Plot, whole: Frame, rows: np.ndarray) -> Frame | None:
             within = (x >= left) & (x <= left + 5 * size) & (y >= top) & (y <= top + 5 * size)
             own = rows[within & (weights > 0)]
             frame = Frame.around(plot.north[own], plot.east[own], HALF_WIDTH, HEIGHT)
-            # Rows that all lie on one spot have nothing to enlarge.
-            return frame if len(np.unique(plot.north[own])) > _FEWEST_SPOTS else None
+            is_spread = len(np.unique(plot.north[own])) > _FEWEST_SPOTS
+            return frame if is_spread and frame.pixels >= 3 * whole.pixels else None
     return None
 
 
@@ -145,41 +145,31 @@ def _map(plot: Plot, frame: Frame, is_joined: bool) -> tuple[Map, int]:
     x, y = frame.project(plot.north, plot.east)
     is_inside = frame.holds(x, y)
     sides = commonest(plot.log.coded(plot.settings.side), plot.rows, MOST_SIDES)
-    is_marked = np.zeros(len(x), bool)
-    is_marked[plot.rows] = True
-    tracks, trails, more = [], [], 0
-    if is_joined:
-        every = list(_by_entity(plot, plot.rows[is_inside[plot.rows]]))
-        every.sort(key=lambda own: -float(np.ptp(x[own]) + np.ptp(y[own])))
-        most = _MOST_POINTS // max(1, min(len(every), _MOST_TRACKS))
-        has_left = _has_left(plot, is_inside)
-        for own in every[:_MOST_TRACKS]:
-            mark = _mark(plot, own, sides, (x[own[-1]], y[own[-1]]))
-            pieces = np.split(own, np.flatnonzero(has_left[own][1:]) + 1)
-            paths = [_path(x[one], y[one], most * len(one) // len(own)) for one in pieces[:most]]
-            paths = [path for path in paths if len(path) > 1]
-            if plot.settings.event:
-                trails += [(mark.side, path) for path in paths]
-            else:
-                amounts = ((EVENTS, float(len(own))),)
-                name = _name(plot, own[-1])
-                tracks.append(replace(mark, amounts=amounts, name=name, paths=tuple(paths)))
-                is_marked[own] = False
-        more = sum(np.ptp(x[own]) + np.ptp(y[own]) >= 2 for own in every[_MOST_TRACKS:])
+    joined = _by_entity(plot, plot.rows) if is_joined else ()
+    every = [own for own in joined if is_inside[own].any()]
+    every.sort(key=lambda own: -float(np.ptp(x[own]) + np.ptp(y[own])))
+    most = _MOST_POINTS // max(1, min(len(every), _MOST_TRACKS))
+    tracks, trails, is_marked = [], [], is_inside.copy()
+    for own in every[:_MOST_TRACKS]:
+        # No line joins the place where it left the map to the place where it came back.
+        pieces = np.split(own, np.flatnonzero(np.diff(is_inside[own])) + 1)
+        seen = [one for one in pieces if is_inside[one[0]]]
+        size, last = sum(map(len, seen)), seen[-1][-1]
+        paths = tuple(filter(None, (_path(x[r], y[r], most * len(r) // size) for r in seen[:most])))
+        mark = _mark(plot, own, sides, (x[last], y[last]))
+        if plot.settings.event:
+            trails += [(mark.side, path) for path in paths]
+        else:
+            name, is_end = _name(plot, last), bool(last == own[-1])
+            amounts = mark.amounts[-1:]
+            tracks.append(replace(mark, amounts=amounts, name=name, paths=paths, is_end=is_end))
+            is_marked[own] = False
     for tally in plot.measures:
-        is_marked |= tally.adds
-    marks = (*_clusters(plot, np.flatnonzero(is_marked & is_inside), x, y, sides), *tracks)
+        is_marked |= tally.adds & is_inside
+    marks = (*_clusters(plot, np.flatnonzero(is_marked), x, y, sides), *tracks)
     grid = frame.meridians(), frame.parallels(), frame.scale()
+    more = sum(np.ptp(x[own]) + np.ptp(y[own]) >= 2 for own in every[_MOST_TRACKS:])
     return Map(frame.width, frame.height, *grid, marks, tuple(trails)), int(more)
-
-
-def _has_left(plot: Plot, is_inside: np.ndarray) -> np.ndarray:
-    """Whether a row's entity was off the map just before, so that no line may lead to it."""
-    codes = _owners(plot)
-    rows = plot.rows[np.argsort(codes[plot.rows], kind="stable")]
-    has_left = np.zeros(len(is_inside), bool)
-    has_left[rows[1:]] = ~is_inside[rows[:-1]]
-    return has_left
 
 
 def _path(x: np.ndarray, y: np.ndarray, most: int) -> tuple[Point, ...]:

@@ -1,5 +1,9 @@
 """Which column gives a row's side, category, entity and event: as set, or else from its header."""
 
+from itertools import islice
+
+import numpy as np
+
 from sitrep.briefing.overview.log import REPORT_TYPE, Log
 from sitrep.briefing.overview.settings import Measure, OverviewSettings
 from sitrep.facts.expressions import Field, call
@@ -9,7 +13,7 @@ from sitrep.facts.roles import read_header
 LOSS_WEIGHT = 10
 
 _MOSTLY = 0.9
-_MOST_SIDES, _MOST_KINDS, _MOST_STATES, _MOST_TOTALS = 6, 60, 20, 4
+_MOST_SIDES, _MOST_KINDS, _MOST_STATES, _MOST_TOTALS, _MOST_LEVELS = 6, 60, 20, 4, 4
 
 
 def settled(log: Log, given: OverviewSettings | None) -> OverviewSettings:
@@ -61,12 +65,19 @@ def _saying(log: Log, word: str, most: int, filled: float = _MOSTLY) -> list[str
     ]
 
 
-def levels(log: Log, clock_fields: tuple[str, ...], settings: OverviewSettings) -> list[str]:
-    """The numbers that readings give, such as a speed: those with a known measure first."""
-    named = {*clock_fields, settings.side, settings.category, settings.entity, settings.name}
-    own = [
-        field
-        for field in log.having("number")
-        if field not in named and read_header(field).says.isdisjoint(("time", "date", "name"))
-    ]
-    return sorted(own, key=lambda f: (log.filled[f] < _MOSTLY, not log.roles[f].dimension))
+def levels(log: Log, settings: OverviewSettings) -> list[str]:
+    """The first few numbers that readings give, such as a speed: those with a known measure first.
+    A clock, a counter and a constant are none."""
+    named = {settings.side, settings.category, settings.entity, settings.name}
+    own = [field for field in log.having("number") if field not in named]
+    own.sort(key=lambda field: (log.filled[field] < _MOSTLY, not log.roles[field].dimension))
+    return list(islice((field for field in own if _is_level(log, field)), _MOST_LEVELS))
+
+
+def _is_level(log: Log, field: str) -> bool:
+    numbers, header = log.numbers(field), read_header(field)
+    steps = np.diff(numbers[np.isfinite(numbers)])
+    is_clock = says(field, "elapsed") or not header.says.isdisjoint(("time", "date"))
+    is_counter = len(steps) > _MOST_STATES and (steps == 1).all()
+    is_running = is_counter or (is_clock and (steps < 0).sum() <= (1 - _MOSTLY) * len(steps))
+    return bool(steps.any()) and not is_running and "name" not in header.says

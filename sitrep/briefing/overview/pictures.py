@@ -22,7 +22,7 @@ SYMBOLS: tuple[tuple[Point, ...], ...] = (
     ((0, -1.25), (1.15, 0.8), (-1.15, 0.8)),
 )
 FILLS = ("solid", "dotted", "hollow")  # for the weightiest measure, the next, and the rest
-LEFT, PLOT_WIDTH, LANE, BAR = 150, 800, 26, 22
+LEFT, PLOT_WIDTH, LANE, BAR = 150, 770, 26, 22
 
 _RADII = {"solid": 4.4, "dotted": 4.0, "hollow": 3.2, "faint": 1.7, "end": 3.2}
 _LONGEST_LABEL = 20
@@ -71,8 +71,9 @@ class Pictures:
     def symbol(self, mark: Mark) -> Symbol:
         measure, amount = mark.amounts[0]
         plain = "faint" if self._fills else "hollow"
-        fill = "end" if mark.name is not None else self._fills.get(measure, plain)
-        growth = 1 if fill == "end" else min(2, 1 + 0.5 * log10(max(1, amount)))
+        fill, growth = self._fills.get(measure, plain), min(2, 1 + 0.5 * log10(max(1, amount)))
+        if mark.name is not None:
+            fill, growth = "end" if mark.is_end else "faint", 1
         return Symbol(self.look(mark.side), fill, round(_RADII[fill] * growth, 1))
 
     def marks(self, drawn: Map) -> list[tuple[int, Mark, Symbol]]:
@@ -122,14 +123,18 @@ class Pictures:
         for at, lane in enumerate(lanes):
             kin = [one for one in lanes if _scale_of(one) == _scale_of(lane)]
             values = [value for one in kin for value in one.values if value is not None]
-            low, high = min([0, *values]), max([0, *values])
-            own = [value for value in lane.values if value is not None]
+            own = [value for value in lane.values if value is not None] or [0]
+            is_mean = lane.kind == "mean"
+            low, high = (min(own), max(own)) if is_mean else (min([0, *values]), max([0, *values]))
+            ends = dict.fromkeys(
+                _brief(value, lane) for value in (min(own), max(own))[not is_mean :]
+            )
             found.append(
                 Bars(
                     self.lane_name(lane),
                     self.look(lane.side) if lane.is_of_side else None,
                     not at or _scale_of(lanes[at - 1]) != _scale_of(lane),
-                    _brief(max(own, default=0), lane),
+                    " – ".join(ends),
                     tuple(_bars(lane, low, high)),
                 )
             )
@@ -187,7 +192,11 @@ def _brief(value: float, lane: Lane) -> str:
 def _bars(lane: Lane, low: float, high: float) -> Iterator[tuple[float, float, float, float]]:
     width, pixels = PLOT_WIDTH / len(lane.values), BAR / (high - low or 1)
     for at, value in enumerate(lane.values):
-        if value:
+        left, across = round(at * width + 0.6, 1), round(width - 1.2, 1)
+        if lane.kind == "mean":  # its scale does not start at 0, so it has no bar to stand on
+            if value is not None:
+                yield left, round(LANE - 3 - (value - low) * pixels * 0.85, 1), across, 2.5
+        elif value:
             height = max(1.5, abs(value) * pixels)  # a single event stays visible
             top = LANE + low * pixels - height * (value > 0)
-            yield round(at * width + 0.6, 1), round(top, 1), round(width - 1.2, 1), round(height, 1)
+            yield left, round(top, 1), across, round(height, 1)

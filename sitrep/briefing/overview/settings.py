@@ -2,7 +2,7 @@
 
 from pydantic import Field, field_validator
 
-from sitrep.briefing.overview.contents import ENTITIES, KINDS, LEAST, MOST, SPAN
+from sitrep.briefing.overview.contents import ENTITIES, EVENTS, KINDS, LEAST, MOST, SPAN
 from sitrep.facts.expressions import Call, is_condition
 from sitrep.facts.expressions import Field as Column
 from sitrep.facts.syntax import parse
@@ -83,6 +83,6 @@ class OverviewSettings(Options):
     @field_validator("measures")
     @classmethod
     def _are_not_ours(cls, measures: dict[str, Measure]) -> dict[str, Measure]:
-        if taken := sorted(measures.keys() & {ENTITIES, KINDS, SPAN, LEAST, MOST}):
+        if taken := sorted(measures.keys() & {EVENTS, ENTITIES, KINDS, SPAN, LEAST, MOST}):
             raise ValueError(f"{taken[0]} is a figure of every overview: choose another name")
         return measures

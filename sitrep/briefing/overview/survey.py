@@ -8,15 +8,15 @@ import numpy as np
 
 from sitrep.briefing.overview import figures, maps, parts
 from sitrep.briefing.overview.clock import read_clock
-from sitrep.briefing.overview.contents import EVENTS, LEAST, MOST, Caveat, Importance, Overview
+from sitrep.briefing.overview.contents import LEAST, MOST, Caveat, Importance, Overview
 from sitrep.briefing.overview.importance import weigh
 from sitrep.briefing.overview.log import REPORT_TYPE, Log
 from sitrep.briefing.overview.settings import OverviewSettings
 from sitrep.briefing.overview.tallies import tallies
 from sitrep.briefing.overview.timeline import stretches_of, timeline
 from sitrep.facts.language import pattern
+from sitrep.facts.roles import read_header
 
-_MOST_RANGES = 4
 _FEWEST_WITH_TOTAL = 3  # as in a sheet
 
 
@@ -47,8 +47,8 @@ def survey(log: Log, request: Request) -> tuple[Overview, dict[int, Importance]]
         found += figures.compared(own, tally.counted, request.earlier)
         caveats += lumped
     has_events = bool(settings.event or not _is_series(log, settings))
-    levels = [] if has_events else parts.levels(log, clock.span.fields if clock else (), settings)
-    for level in levels[:_MOST_RANGES]:
+    levels = [] if has_events else [f for f in parts.levels(log, settings) if f != request.time]
+    for level in levels:
         found += figures.extremes(log, level, order)
     listed, excerpt = figures.excerpted(log, found, order, places, request.room)
     sides = _sides(found, settings.sides)
@@ -59,12 +59,11 @@ def survey(log: Log, request: Request) -> tuple[Overview, dict[int, Importance]]
         figures=tuple(listed),
         sides=sides,
         words=settings.words,
+        units={one: log.roles[one].unit for one in levels if not read_header(one).unit},
         has_events=has_events,
     )
     if request.room:
-        measures = [
-            one for one in counted if one.counted.name in settings.measures.keys() - {EVENTS}
-        ]
+        measures = [one for one in counted if one.counted.name in settings.measures]
         stretches = stretches_of(clock)[2] if clock else np.full(len(log), -1)
         north, east = maps.positions(log)
         weightiest = sorted(measures, key=lambda tally: -tally.counted.weight)
@@ -74,7 +73,6 @@ def survey(log: Log, request: Request) -> tuple[Overview, dict[int, Importance]]
         caveats += undrawn
         overview = replace(overview, is_shown=True, excerpt=excerpt, maps=drawn)
         if clock and clock.span.end > clock.span.start:
-            levels = [one.category for one in listed if one.measure == MOST and one.category]
             own_timeline = timeline(log, clock, counted[0], measures, sides, levels, places)
             overview = replace(overview, timeline=own_timeline)
     if clock and (untimed := int(np.isnan(clock.times).sum())):

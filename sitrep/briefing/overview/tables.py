@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import fsum
+from math import floor, fsum, log10
 
 from sitrep.briefing.overview.clock import number_text
 from sitrep.briefing.overview.contents import ENTITIES, EVENTS, KINDS, LEAST, MOST, Figure, Overview
@@ -52,7 +52,10 @@ class Tables:
 
     @property
     def name(self) -> str:
-        return self.overview.exercise_id or self.say("no_exercise")
+        own = self.overview
+        return own.exercise_id or (
+            self.say("no_exercise") if own.source == "default" else own.source
+        )
 
     @property
     def files(self) -> str:
@@ -122,9 +125,17 @@ class Tables:
 
     @cached_property
     def ranges(self) -> list[tuple[str, Sum, Sum]]:
-        pairs = zip(self._of(LEAST), self._of(MOST), strict=True)
-        named = ((self.overview.figures[low].category or "", low, high) for low, high in pairs)
-        return [(n, self._sum("", [low], n), self._sum("", [high], n)) for n, low, high in named]
+        """Rounded to four figures of the larger. The rows have the cells whole."""
+        ranges = []
+        for ends in zip(self._of(LEAST), self._of(MOST), strict=True):
+            figures = self._figures(ends)
+            name, size = figures[0].category or "", max(abs(one.value) for one in figures)
+            decimals = max(1, 3 - floor(log10(size)))
+            low, high = (self._sum("", [at], name) for at in ends)
+            low, high = (replace(one, value=round(one.value, decimals)) for one in (low, high))
+            unit = self.overview.units.get(name)
+            ranges.append((f"{name} ({unit})" if unit else name, low, high))
+        return ranges
 
     @cached_property
     def changes(self) -> list[Sum]:
