@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from uuid import uuid4
 
 from prefect.runtime import deployment, flow_run
 
@@ -21,11 +22,13 @@ _current: ContextVar[Run | None] = ContextVar("run", default=None)
 
 
 @contextmanager
-def running(home: str | None, only: str | None = None) -> Iterator[Run]:
+def running(home: str | None, only: str | None = None, name: str = "") -> Iterator[Run]:
+    """`name` is for a run that is no flow of Prefect's."""
     if outer := _current.get():
         yield outer
         return
-    run = Run(Workspace.open(home), str(flow_run.id))
+    run = Run(Workspace.open(home), str(uuid4() if name else flow_run.id))
+    name = name or str(flow_run.flow_name)
     if deployment.id:  # a worker starts in an empty folder, and settings may hold relative paths
         os.chdir(run.workspace.home)
     try:
@@ -33,7 +36,7 @@ def running(home: str | None, only: str | None = None) -> Iterator[Run]:
         for run_id in unannounced_crashes(run.workspace):
             log.warning("The run %s died, and is now marked crashed.", run_id)
             notify(Run(run.workspace, run_id), "crashed", "A run died without finishing.")
-        with recorded(run, str(flow_run.flow_name), only):
+        with recorded(run, name, only):
             _current.set(run)
             yield run
     except Exception as error:
@@ -41,7 +44,7 @@ def running(home: str | None, only: str | None = None) -> Iterator[Run]:
         raise
     finally:
         _current.set(None)
-        tidy_after(run.workspace, str(flow_run.flow_name))
+        tidy_after(run.workspace, name)
 
 
 class Failures:

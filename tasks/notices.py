@@ -9,6 +9,7 @@ from http.client import HTTPException
 from urllib.request import Request, urlopen
 
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
+from prefect.context import TaskRunContext
 
 from sitrep.metrics.gate import Ruling
 from warehouse.intake.ingestion import Receipt
@@ -21,6 +22,8 @@ _RETRY_DELAYS = (0, 1, 5)
 
 
 def show_validation(receipts: Sequence[Receipt]) -> None:
+    if not TaskRunContext.get():
+        return  # there is no server to show it, and asking would start one
     columns = ("file", "result", "rows", "tables", "quarantined", "summary")
     rows = [{name: getattr(receipt, name) for name in columns} for receipt in receipts]
     create_table_artifact(rows, key="validation", description="What became of each new file.")

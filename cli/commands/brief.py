@@ -1,10 +1,12 @@
 """`sitrep brief`."""
 
+import os
 from pathlib import Path
 
 from cli.options import Home, SourceName
-from flows.server.connection import prefect_for
+from flows.server.connection import prefect_for, server_address
 from warehouse.intake.arrivals import named_offers
+from warehouse.store.faults import require_room
 from warehouse.store.workspace import Workspace
 
 
@@ -18,8 +20,17 @@ def brief(*logs: Path, source: SourceName = None, home: Home = None) -> None:
     paths = [path.absolute() for path in logs]
     # Mistakes are told before Prefect takes its time to start.
     _ = workspace.settings, paths and named_offers(paths, "logs", source)
-    with prefect_for(workspace):
-        from flows.briefing import brief as flow
+    asked = list(map(str, paths)), source, str(workspace.home)
+    if server_address(workspace):
+        with prefect_for(workspace):
+            from flows.briefing import brief as flow
 
-        flow(list(map(str, paths)), source, str(workspace.home))
+            flow(*asked)
+    else:
+        require_room(workspace.home)
+        with workspace.staging() as area:
+            os.environ["PREFECT_HOME"] = str(area)  # importing it would write in the user's home
+            from flows.briefing import brief_with_no_server
+
+            brief_with_no_server(*asked)
     print(workspace.out / "briefing.html")
