@@ -11,7 +11,9 @@ from rich.text import Text
 from cli.options import Format, Home, Several
 from cli.output import print_records, printable
 from sitrep.data.corrections import WAITING
+from warehouse.datasets.admission import take_waiting_corrections, waiting_corrections
 from warehouse.datasets.corrections import decide
+from warehouse.store.catalogue import Catalogue
 from warehouse.store.database import publish
 from warehouse.store.engine import over_records, rows, sql
 from warehouse.store.records import Records
@@ -44,6 +46,13 @@ def review(
         author: Who decides. By default your login name.
     """
     workspace = Workspace.open(home)
+    # `sitrep serve` has told their authors that they wait here.
+    if waiting_corrections(workspace, Catalogue(Records(workspace))):
+        with workspace.in_use(), workspace.lock("lake"):
+            log.info(
+                "Took %d files from inbox/reports.", take_waiting_corrections(Records(workspace))
+            )
+            publish(workspace)
     for names, status in ((refuse, "refused"), (accept, "accepted")):
         if names:
             _decide(workspace, names, status, author or os.environ.get("USER", ""))

@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 
 from cli.web.app import make_app
 from tests.serving import DRAFT, add_drafted, serving
-from warehouse.datasets.corrections import standing_corrections
+from tests.workspaces import json_lines
 
 TOKEN = "a-token-for-this-test"
 
@@ -20,7 +20,7 @@ def posted(name, n=0, **changes):
     return ids | texts | changes
 
 
-def test_twenty_clients_at_once_and_a_kill_lose_nothing_that_was_acknowledged(home):
+def test_twenty_clients_at_once_and_a_kill_lose_nothing_that_was_acknowledged(home, cli):
     add_drafted(home, "a", range(5))
     acknowledged, together = {}, Barrier(20)
     with serving(home) as (address, process), httpx.Client(trust_env=False, timeout=600) as client:
@@ -40,8 +40,8 @@ def test_twenty_clients_at_once_and_a_kill_lose_nothing_that_was_acknowledged(ho
             list(pool.map(save, (f"c{n}" for n in range(20)), range(20)))
             assert sorted(acknowledged.values()) == ["clashing"] * 15 + ["taken"] * 5
             list(pool.map(save_and_kill, range(20)))
-    assert {receipt.result for receipt in home.ingest().values()} == {"ingested", "unchanged"}
-    recorded = {name: row["status"] for name, row in standing_corrections(home.records).items()}
+    listed = json_lines(cli("--home", home.path, "review", "--all", "--format", "jsonl")[1])
+    recorded = {row["correction_id"]: row["status"] for row in listed}
     assert len(acknowledged) > 20 and acknowledged.items() <= recorded.items()
 
 

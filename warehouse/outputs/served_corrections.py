@@ -15,9 +15,9 @@ from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.briefing.contents import Briefing
 from sitrep.briefing.page import Page
 from sitrep.interface.errors import InputError
-from sitrep.reading.files import find_files
 from sitrep.reading.kinds import REPORTS
 from sitrep.reading.reader import read
+from warehouse.datasets.admission import waiting_corrections
 from warehouse.datasets.correction_ledger import Ledger, Row
 from warehouse.intake.report_matching import Line
 from warehouse.outputs.briefing_corrections import Corrector
@@ -27,7 +27,6 @@ from warehouse.store.records import Records
 from warehouse.store.workspace import Workspace, place
 
 _RECORDS = ("files", "splits", "drafts", "corrections", "releases", "baselines")
-_LARGEST_FILE = 5_000_000  # a larger one is an archive of reports, and can wait for the night
 _PAGES_IN_MEMORY = 3
 
 
@@ -109,12 +108,8 @@ class ServedCorrections:
 
     def _not_ingested(self, ledger: Ledger) -> list[tuple[Path, int]]:
         """Each with its size, as one may still be growing."""
-        known = {version.name for version in ledger.catalogue.versions}
-        paths = find_files([self._folder]) if self._folder.is_dir() else []
-        new = (
-            p for p in paths if p.suffix == ".jsonl" and name_of(self._workspace, p) not in known
-        )
-        return [(path, size) for path in new if (size := path.stat().st_size) < _LARGEST_FILE]
+        paths = waiting_corrections(self._workspace, ledger.catalogue)
+        return [(path, path.stat().st_size) for path in paths]
 
     def _lines(self, records: Records, path: Path) -> Iterator[Line]:
         label, source = records.workspace.settings.source_for(path, None)

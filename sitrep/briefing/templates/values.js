@@ -31,6 +31,7 @@ function light(value) {
   one(".cells", basis).replaceChildren(...(own.size ? [excerpt(table, rows, own)] : []));
   one(".cells", basis).hidden = !own.size;
   basis.classList.toggle("borrowed", value !== chosen);
+  basis.classList.toggle("above", value.getBoundingClientRect().bottom > innerHeight * 0.67);
   lit = [value, ...own];
   for (const element of lit) element.classList.add("lit");
   const [first] = own;
@@ -87,5 +88,6 @@ document.addEventListener("keydown", (event) => {
   if (!next) return;
   event.preventDefault();
   next.focus();
+  next.scrollIntoView({ block: "nearest" });
   choose(next.closest("[data-n]"));
 });
