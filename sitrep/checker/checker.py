@@ -14,6 +14,7 @@ from unicodedata import is_normalized, normalize
 from sitrep.checker.findings import Finding, what_it_gives
 from sitrep.checker.judging import Judgement
 from sitrep.checker.lexicon import Lexicon
+from sitrep.checker.readouts import as_read_out
 from sitrep.checker.selectors import field_of
 from sitrep.data.table import Table
 from sitrep.facts.evaluation import evaluate
@@ -85,6 +86,9 @@ class Checker:
         kept = [
             flag for flag in report.flags if not flag.doubts_a_statement and flag.kind != "omission"
         ]
+        if listed := as_read_out(text, sheet):
+            report = replace(report, values=listed.values, statements=listed.statements)
+            return replace(report, flags=(*kept, *listed.flags))
         if len(text) > MAX_REPORT_CHARACTERS:
             why = f"A report of over {MAX_REPORT_CHARACTERS:,} characters is not checked."
             whole = Statement(text, 0, len(text), "unchecked")

@@ -15,6 +15,7 @@ from sitrep.checker.measures import contexts, pair_of
 from sitrep.checker.numbers import Numbers
 from sitrep.checker.places import judge_direction, judge_moment, judge_positions
 from sitrep.checker.scopes import Scopes
+from sitrep.checker.sides import judge_sides
 from sitrep.facts.evaluation import rows_of
 from sitrep.facts.expressions import Field, fields_in, names_in
 from sitrep.facts.language import pattern
@@ -79,6 +80,7 @@ class Judgement:
         yield from judge_positions(passage, scopes, clause)
         yield from self.claims.judge(clause)
         yield from judge_names(passage, scopes, clause)
+        yield from judge_sides(passage, clause)
 
     def _maybe_denied(self, clause: Clause, value: Mention, finding: Finding) -> Finding:
         """In "25명이 아님", the number is denied, so it must differ from the table's."""
@@ -168,7 +170,7 @@ class Judgement:
             for v in verbs
             if v.stem not in usual
         )
-        is_bare = not verbs and not any(one.rule != "name" for one in found)
+        is_bare = not verbs and all(one.rule in ("name", "side") for one in found)
         if is_bare and not self._only_gives_a_cell(clause):
             words = [
                 w

@@ -7,10 +7,12 @@ from itertools import groupby
 from random import Random
 
 from sitrep.checker.conditions import learn_conditions
+from sitrep.checker.counters import learn_counters
 from sitrep.checker.coverage import Coverage
 from sitrep.checker.judging import Judgement
 from sitrep.checker.lexicon import Lexicon, Usage
 from sitrep.checker.senses import learn_senses, learn_superlatives
+from sitrep.checker.sides import learn_sides
 from sitrep.data.example import Example
 from sitrep.data.table import Table
 from sitrep.facts.expressions import fields_in
@@ -63,7 +65,8 @@ def _usage(
 
     judged = read(Usage(names=names))
     usage = Usage(names=_without_common_words(names, judged), roles=_roles(judged))
-    judged = read(usage) if usage.roles or usage.names != names else judged
+    usage = replace(usage, sides=learn_sides(one.passage for one in judged))
+    judged = read(usage) if usage.roles or usage.sides or usage.names != names else judged
     usage = replace(usage, senses=learn_senses(judged), superlatives=learn_superlatives(judged))
     judged = read(usage) if usage.senses or usage.superlatives else judged
     conditions = learn_conditions(judged)
@@ -77,6 +80,8 @@ def _usage(
         by_table = (list(own) for _, own in groupby(judged, lambda one: one.passage.sheet))
         kept = (one for own in by_table for one in fullest_of(own, coverage))
         coverage = coverage.expecting([one.account for one in kept])
+    counters = learn_counters((one.passage, own) for one in judged for own in one.findings)
+    usage = replace(usage, counters=counters)
     return replace(
         usage, beyond=_beyond(judged), verbs=tuple(sorted(set(verbs))), coverage=coverage
     )

@@ -30,7 +30,8 @@ class Usage:
     `superlatives` the measure by which a word's subject has most or least. Where reports speak
     `beyond` the table, the share of their statements that it does not bear out. `names` are each
     field's known cells, and `verbs` the usual ones. A condition that fails within its `leeway`
-    proves nothing either way.
+    proves nothing either way. `sides` says whose a field's names are. `counters` has a field's
+    counter after each name, and under "" the one that it takes whatever is named.
     """
 
     words: dict[str, str] = field(default_factory=dict)
@@ -42,6 +43,8 @@ class Usage:
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)
     verbs: tuple[str, ...] = ()
     coverage: Coverage = field(default_factory=Coverage)
+    sides: dict[str, str] = field(default_factory=dict)
+    counters: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @cached_property
     def phrases(self) -> Mapping[str, list[tuple[tuple[str, ...], Expression]]]:

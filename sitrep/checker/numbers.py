@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sitrep.checker.amounts import amount, some_row
 from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.counters import check_counter
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.intervals import as_distance, as_duration, way_of
@@ -105,6 +106,7 @@ class Numbers:
             finding.verdict, finding.why = "unsupported", "a count in the table is negative"
         if finding.verdict == "proved":
             check_unit(self._passage, number, finding)
+        check_counter(self._passage, number, finding)
         self._stated = [*self._stated[-8:], (clause, finding)]
         return finding
 

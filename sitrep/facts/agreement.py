@@ -11,6 +11,7 @@ HALF_POINT = Decimal("22.5")
 # "About 40" reaches half way to 30 and 50, but no further than this share of the number.
 _LOOSEST, _TIGHTEST = Decimal("0.15"), Decimal("0.02")
 _MINUTE = Decimal(60)
+_SIXTIETHS_ERROR = Decimal("1e-20")  # a second of arc has no exact decimal
 _ABOUT_SECONDS = {3600: 1800, 60: 300, 1: 30}
 
 
@@ -31,7 +32,8 @@ def agrees(mention: Mention, datum: Datum | None) -> bool:
         actual = abs(actual) if mention.unit == "deg" else actual
         beyond = abs(actual) - abs(mention.number)  # minutes and seconds are often cut, not rounded
         is_cut = mention.step.as_tuple().digits != (1,) and 0 <= beyond < mention.step
-        return actual * mention.number >= 0 and (is_cut or 2 * abs(beyond) <= mention.step)
+        is_near = 2 * abs(beyond) <= mention.step + _SIXTIETHS_ERROR
+        return actual * mention.number >= 0 and (is_cut or is_near)
     return _is_within(mention, mention.number, actual)
 
 

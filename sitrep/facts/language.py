@@ -11,6 +11,8 @@
 | `hedges`, `hedges_after` | Words before and after a value that loosen it |
 | `headers`, `measures` | Words that give a column its role or dimension |
 | `parts` | Words that give a column its part in a report, such as who or what happened |
+| `sides` | Words for friend and for enemy |
+| `none_done` | Other wordings for a count of nothing |
 | `cues` | Words that pick an operation. Of two that start together, the earlier wins |
 | `stop_words` | Words that a search, or a summary, gives no weight |
 | `words`, `negation` | Other patterns, by their use |

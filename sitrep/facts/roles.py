@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import mode
 from typing import NamedTuple
 
-from sitrep.facts.cells import is_blank, read_moment, read_quantity
+from sitrep.facts.cells import is_blank, read_moment, read_quantity, read_serial
 from sitrep.facts.data import LATITUDE, LONGITUDE, dimension, unit_spellings
 from sitrep.facts.language import LANGUAGES, language, merged, pattern
 
@@ -83,6 +83,8 @@ def _inferred(field: str, cells: tuple[str, ...]) -> Role:
     padded = all(len(cell) == 4 for cell in filled) and any(cell[0] == "0" for cell in filled)
     bare = "name" not in header.says and not header.unit and ("time" in header.says or padded)
     moments = [own for cell in filled if (own := read_moment(cell, bare))]
+    if "date" in header.says and not header.unit:
+        moments += filter(None, map(read_serial, filled))
     if len(moments) >= enough:
         return Role("time" if any(own.seconds is not None for own in moments) else "date")
     amounts = list(filter(None, map(read_quantity, filled)))

@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from sitrep.data.table import Table
-from sitrep.facts.cells import is_blank, read_moment, read_quantity
+from sitrep.facts.cells import has_decimal_comma, is_blank, read_moment, read_quantity, read_serial
 from sitrep.facts.data import DAY, Datum, Moment, Quantity, convert
 from sitrep.facts.language import pattern
+from sitrep.facts.numerals import plain_number
 from sitrep.facts.roles import TEXTS, Role, infer_role, named_role
 
 Rows = tuple[int, ...]
@@ -32,6 +33,9 @@ class Column:
     def data(self) -> list[Datum | None]:
         """None for a missing cell."""
         read = {cell: self._read(cell) for cell in set(self.cells)}
+        if not self.is_text and any(map(has_decimal_comma, read)):
+            # Beside 2,5 nothing says whether 1,250 is a thousand or one.
+            read |= {cell: None for cell in read if "," in cell and plain_number(cell) is not None}
         return [read[cell] for cell in self.cells]
 
     @cached_property
@@ -49,10 +53,10 @@ class Column:
         if is_blank(cell):
             return None
         if kind in ("time", "date"):
-            return read_moment(cell, True)
+            return read_moment(cell, True) or read_serial(cell)
         if not (own := read_quantity(cell)) or (number := convert(own, unit)) is None:
             return None
-        return Quantity(number, unit or own.unit, cell)
+        return Quantity(number, unit or own.unit, own.typed)
 
 
 class Sheet:

@@ -308,6 +308,8 @@ def _counters(reports: Sequence[Aligned], known: Mapping[str, str]) -> dict[str,
         for place in report.places:
             own, chosen = place.mention, place.chosen
             if own and chosen and own.kind == "number" and (suffix := _suffix(report.text, own)):
+                if own.unit and getattr(evaluate(chosen, sheet), "unit", ""):
+                    continue  # the choice between m and km goes with the form, not with a name
                 rows = rows_of(chosen, sheet)
                 named = [name for name in report.judgement.passage.names if name.start < own.start]
                 columns = [

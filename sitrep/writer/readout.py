@@ -1,5 +1,6 @@
 """A draft that needs no model: the table read out field by field."""
 
+from sitrep.checker.readouts import BLANK, NEXT
 from sitrep.data.table import Table
 from sitrep.facts.expressions import Field
 from sitrep.facts.report import Report, Statement, Value
@@ -18,6 +19,6 @@ def read_out(table: Table) -> Report:
                 span, own = (len(text), len(text) + len(cell)), Field(field, (row + 1,))
                 values.append(Value(cell, *span, field, row))
                 statements.append(Statement(cell, *span, "proved", str(own)))
-            text, separator = text + (cell or "-"), " → "
+            text, separator = text + (cell or BLANK), NEXT
     text = text and f"{text}."
     return Report(text, tuple(values), statements=tuple(statements), written_by="read_out")

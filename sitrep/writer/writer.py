@@ -25,6 +25,7 @@ from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
 from sitrep.writer.stored_search import StoredSearch
 from sitrep.writer.templates import Book, fitting, read_templates
+from sitrep.writer.zeros import without_zeros
 
 if TYPE_CHECKING:
     from sitrep.writer.card import Card
@@ -176,7 +177,8 @@ class Writer:
                 if not any(one.text == "0" or one.start in unproved for one in report.values):
                     return report
                 sound.append(report)
-        return min(sound, key=lambda one: one.count("unchecked"), default=None)
+        best = min(sound, key=lambda one: one.count("unchecked"), default=None)
+        return best and without_zeros(best, sheet, self.checker)
 
     def _filled(self, books: Sequence[Book], sheet: Sheet) -> Iterator[Report]:
         for template, counters in islice(fitting(books, sheet), _MOST_TRIED):

@@ -98,3 +98,10 @@ def test_only_a_model_that_holds_its_baseline_may_tie_with_it():
     same = scores(np.random.default_rng(0), 1)
     assert GATE.against_baseline(same, same).decision == "reject"
     assert GATE.against_baseline(same, same, may_tie=True).decision == "promote"
+
+
+def test_a_tie_at_zero_releases_nothing():
+    same = scores(np.random.default_rng(0), 1)
+    nothing = replace(same, counts={name: own * [0, 1] for name, own in same.counts.items()})
+    assert nothing.value(GATE.metric) == 0
+    assert GATE.against_baseline(nothing, nothing, may_tie=True).decision == "reject"

@@ -119,3 +119,23 @@ def test_a_learned_checker_knows_directions_names_and_omissions(checker, text, k
 def test_correct_reports_of_unseen_exercises_are_not_flagged(checker):
     unseen = simulated_examples(400, seed=5)
     assert [f for e in unseen for f in checker.check(e.references[0], e.input).flags] == []
+
+
+def sighting(random):
+    row = {"부대": f"{random.randint(1, 4)}대대", "종류": random.choice(("전차", "보병"))}
+    row |= {"수량": random.randint(2, 40), "손실": random.randint(41, 60)}
+    seen = f"적 {row['종류']} {row['수량']}{'대' if row['종류'] == '전차' else '명'}"
+    return [row], f"{row['부대']}는 {seen} 발견. 손실은 {row['손실']}명임."
+
+
+def test_sides_and_counters_are_learned_from_how_reports_use_them():
+    checker, rows = learned(sighting), [{"부대": "1대대", "종류": "전차", "수량": 3, "손실": 50}]
+    true = "1대대는 적 전차 3대 발견. 손실은 50명임."
+    assert not checker.check(true, Table.from_rows(rows)).flags
+    for right, wrong, word in (
+        ("1대대", "적 1대대", "적"),
+        ("적 전차", "아군 전차", "아군"),
+        ("3대 ", "3척 ", "3"),
+        ("50명", "50대", "50"),
+    ):
+        assert verdict(checker, true.replace(right, wrong), rows, word) == "unsupported"

@@ -4,7 +4,7 @@ from unicodedata import normalize
 
 import pytest
 
-from sitrep import Checker, InputError, Table
+from sitrep import Checker, InputError, Table, Writer
 
 CASES = Path(__file__).parents[3] / "benchmarks/cases"
 
@@ -207,3 +207,65 @@ def test_the_development_cases_are_all_judged_rightly():
 @pytest.mark.real_data
 def test_the_shared_cases_are_all_judged_rightly(shared):
     assert list(misjudged(shared / "statements/cases.jsonl")) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        (("부대,손실", "1대대,12", "7대대,25"), "unchecked"),
+        (("아군부대,손실", "1대대,12", "7대대,25"), "unsupported"),
+        (("부대,상대부대,손실", "1대대,61연대,12"), "unsupported"),
+        (("부대,피아,손실", "1대대,아군,12", "7대대,적군,25"), "contradicted"),
+        (("부대,피아,손실", "1대대,적군,12", "7대대,아군,25"), "proved"),
+    ],
+)
+def test_a_side_before_a_name_is_judged_by_what_the_table_shows(rows, verdict):
+    assert verdicts("적 1대대 손실은 12명임.", table(*rows))["적"].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "is_flagged"),
+    [
+        ("1대대 부상은 12대임.", True),
+        ("1대대 부상은 1대임.", True),
+        ("1대대는 병력 12대를 잃음.", True),
+        ("1대대 부상은 12명임.", False),
+        ("1대대 차량이 12명을 후송함.", False),
+    ],
+)
+def test_people_are_not_counted_as_things(text, is_flagged):
+    report = Checker().check(text, table("부대,부상", "1대대,12", "7대대,5"))
+    assert bool(report.flags) == is_flagged
+
+
+def test_a_number_after_a_name_counts_its_rows_and_not_the_names():
+    rows = table("기종,비행장", *["Mirage F1,Wunstorf"] * 3)
+    for text in ("Mirage F1 3대가 착륙함.", "Wunstorf 비행장에 3회 착륙함."):
+        assert verdicts(text, rows)["3"].verdict == "proved"
+
+
+def test_a_measure_holds_for_the_figures_listed_after_it():
+    rows = table("수위,유량", "5,9", "2,1", "7,4")
+    found = verdicts("유량은 최초 9, 최종 4이며 최저 2임.", rows)
+    assert [found[one].verdict for one in "942"] == ["proved", "proved", "contradicted"]
+
+
+def test_exponents_decimal_commas_and_date_serials_are_read():
+    rows = Table.from_rows([{"일자": "46095", "거리_km": "2,5", "고도_m": "2.5e2"}])
+    found = verdicts("3월 14일 거리는 2.5km, 고도는 250m임.", rows)
+    assert {one.verdict for one in found.values()} == {"proved"}
+    assert verdicts("거리는 25km임.", rows)["25"].expected == "2.5"
+
+
+def test_beside_a_decimal_comma_a_thousands_mark_proves_nothing():
+    rows = Table.from_rows([{"거리_km": "2,5"}, {"거리_km": "1,250"}])
+    assert verdicts("거리는 최대 1,250km임.", rows)["1,250"].verdict != "proved"
+
+
+def test_a_wide_read_out_is_judged_cell_by_cell():
+    rows = Table.from_rows([{f"c{n}": n * row % 7 or "" for n in range(60)} for row in (1, 2, 3)])
+    (report,) = Writer().write([rows])
+    assert Checker().check(report.text, rows).statements == report.statements
+    changed = Checker().check(report.text.replace("c1: 1 → 2", "c1: 1 → 3"), rows)
+    wrong = [one for one in changed.statements if one.verdict != "proved"]
+    assert [(one.text, one.expected) for one in wrong] == [("3", "2")]
