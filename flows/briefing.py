@@ -1,7 +1,6 @@
 """The last stage: the briefing."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from prefect import Task, flow
@@ -11,7 +10,7 @@ from sitrep.interface.errors import InputError
 from tasks.briefings import deliver_briefing
 from tasks.data import ingest_files, split_tables
 from tasks.reports import write_reports
-from warehouse.intake.arrivals import named_offers
+from warehouse.intake.arrivals import named_offers, named_paths
 from warehouse.store.runs import Run
 
 
@@ -32,7 +31,7 @@ def brief_with_no_server(logs: list[str], source: str | None, home: str) -> None
 
 def _brief(run: Run, logs: list[str] | None, source: str | None, do: Callable[[Task], Any]) -> None:
     with Failures(run) as failures:
-        named = [run.workspace.home / Path(path).expanduser() for path in logs or ()]
+        named = named_paths(run.workspace, logs)
         receipts = do(ingest_files)(run, named_offers(named, "logs", source)) if named else []
         refused = [receipt for receipt in receipts if receipt.refused]
         complaint = " ".join(receipt.summary for receipt in refused)

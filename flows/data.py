@@ -1,7 +1,5 @@
 """The stages that handle data: ingest, split and write."""
 
-from pathlib import Path
-
 from prefect import flow
 
 from flows.session import running
@@ -9,7 +7,7 @@ from sitrep.interface.errors import InputError
 from tasks.data import ingest_files, split_tables
 from tasks.notices import notify
 from tasks.reports import write_reports
-from warehouse.intake.arrivals import inbox_offers, named_offers
+from warehouse.intake.arrivals import inbox_offers, named_offers, named_paths
 from warehouse.intake.ingestion import Receipt
 
 
@@ -22,7 +20,7 @@ def ingest(
 ) -> list[Receipt]:
     """Validate and store files: those in `paths`, of this `kind`, or else the whole inbox."""
     with running(home) as run:
-        named = [run.workspace.home / Path(path).expanduser() for path in paths or ()]
+        named = named_paths(run.workspace, paths)
         offers = named_offers(named, kind, source) if named else inbox_offers(run.workspace)
         receipts = ingest_files(run, offers)
         if named:

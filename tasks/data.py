@@ -29,7 +29,7 @@ def ingest_files(run: Run, offers: Sequence[Offer]) -> list[Receipt]:
     receipts = []
     with run.workspace.lock("lake"), bar("Ingesting", len(offers), unit="file") as shown:
         for receipt in Intake(run.records)(offers):
-            is_remarkable = receipt.quarantined or receipt.lost or receipt.advice
+            is_remarkable = receipt.quarantined or receipt.has_remarks
             if is_remarkable or receipt.result not in _UNREMARKABLE:
                 log.warning("%s", receipt.summary)
             receipts.append(receipt)
@@ -40,9 +40,7 @@ def ingest_files(run: Run, offers: Sequence[Offer]) -> list[Receipt]:
     if news := [receipt for receipt in receipts if receipt.news]:
         rows, bad = sum(r.rows for r in news), sum(r.quarantined for r in news)
         summary += f" Rows: {rows} taken, {bad} quarantined."
-        summary += "".join(
-            f" {receipt.summary}" for receipt in news if receipt.lost or receipt.advice
-        )
+        summary += "".join(f" {receipt.summary}" for receipt in news if receipt.has_remarks)
         notices.show_validation(news)
     run.step("ingest", "ran" if news else "skipped", summary)
     return receipts

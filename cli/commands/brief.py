@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cli.options import Home, SourceName
 from flows.server.connection import prefect_for, server_address
-from warehouse.intake.arrivals import named_offers
+from warehouse.intake.arrivals import as_parameter, named_offers
 from warehouse.store.faults import require_room
 from warehouse.store.workspace import Workspace
 
@@ -20,7 +20,7 @@ def brief(*logs: Path, source: SourceName = None, home: Home = None) -> None:
     paths = [path.absolute() for path in logs]
     # Mistakes are told before Prefect takes its time to start.
     _ = workspace.settings, paths and named_offers(paths, "logs", source)
-    asked = list(map(str, paths)), source, str(workspace.home)
+    asked = list(map(as_parameter, paths)), source, str(workspace.home)
     if server_address(workspace):
         with prefect_for(workspace):
             from flows.briefing import brief as flow

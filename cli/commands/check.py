@@ -61,6 +61,7 @@ def check(
         texts, more = read_reports(reports, read, settings, source)
         problems += more
     warn_of(problems, "Left out")
+    warn_of(read.notes, "Note")
     keys = [key for key in read.tables for _ in texts.get(key, ())]
     if not keys:
         where = f"{reports} has none for them" if reports else "give --reports FILE"

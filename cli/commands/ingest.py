@@ -7,7 +7,7 @@ from pathlib import Path
 from cli.options import Format, Home, SourceName
 from cli.output import print_records, printable
 from flows.server.connection import prefect_for
-from warehouse.intake.arrivals import named_offers
+from warehouse.intake.arrivals import as_parameter, named_offers
 from warehouse.intake.ingestion import Intake, Receipt
 from warehouse.store.records import Records
 from warehouse.store.workspace import Workspace
@@ -44,7 +44,7 @@ def ingest(
     with prefect_for(workspace):
         from flows.data import ingest as ingest_flow
 
-        receipts = ingest_flow(list(map(str, paths)), kind, source, str(workspace.home))
+        receipts = ingest_flow(list(map(as_parameter, paths)), kind, source, str(workspace.home))
     print_records(format, _COLUMNS, map(vars, receipts))
     return 0
 

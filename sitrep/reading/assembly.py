@@ -3,11 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from math import isnan, nan
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitrep.data.table import Table
+from sitrep.facts.data import DAY
 
 if TYPE_CHECKING:
+    import numpy as np
     import pyarrow as pa
 
 
@@ -28,6 +32,8 @@ class Row:
     cells: Mapping[str, str]
     report: str
     place: tuple[int, int]
+    moment: float = nan
+    """In a grouped log, its time in seconds."""
 
     @property
     def filled(self) -> frozenset[tuple[str, str]]:
@@ -35,11 +41,17 @@ class Row:
 
 
 def as_rows(
-    batch: "pa.Table", source: str, fields: Sequence[str], places: Iterable[tuple[int, int]]
+    batch: "pa.Table",
+    source: str,
+    fields: Sequence[str],
+    places: Iterable[tuple[int, int]],
+    moments: "np.ndarray | None" = None,
 ) -> Iterator[Row]:
-    for cells, place in zip(batch.to_pylist(), places, strict=True):
+    times = [nan] * len(batch) if moments is None else moments.tolist()
+    for cells, place, moment in zip(batch.to_pylist(), places, times, strict=True):
         key = TableKey(source, cells["exercise_id"], cells["report_id"])
-        yield Row(key, cells["report_type"], {f: cells[f] for f in fields}, cells["report"], place)
+        own = {name: cells[name] for name in fields}
+        yield Row(key, cells["report_type"], own, cells["report"], place, moment)
 
 
 class Assembly:
@@ -65,7 +77,7 @@ class Assembly:
         """In the order of first appearance. A table with no cell at all is left out."""
         return {
             key: Table.from_rows(
-                [row.cells for row in sorted(rows, key=lambda row: row.place)],
+                [row.cells for row in _in_order(rows)],
                 rows[0].report_type,
                 key.report_id,
                 key.exercise_id,
@@ -73,6 +85,19 @@ class Assembly:
             for key, rows in self._rows.items()
             if rows
         }
+
+
+def _in_order(rows: Sequence[Row]) -> list[Row]:
+    """By time where each row has one, else as the files have them. Times of day with a gap of
+    most of a day pass midnight."""
+    if any(isnan(row.moment) for row in rows):
+        return sorted(rows, key=lambda row: row.place)
+    rows = sorted(rows, key=lambda row: (row.moment, row.place))
+    if rows[0].moment >= -DAY / 2 and rows[-1].moment <= 1.5 * DAY:
+        for at, (before, after) in enumerate(pairwise(rows), 1):
+            if after.moment - before.moment > 0.6 * DAY:
+                return rows[at:] + rows[:at]
+    return rows
 
 
 def _without_alternatives(rows: Iterable[Row]) -> Iterator[Row]:

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from sitrep.interface.errors import InputError
 from sitrep.reading.cleaning import clean_name
-from sitrep.reading.grid import Header
+from sitrep.reading.clock_columns import clock_columns
+from sitrep.reading.grid import Grid, Header
 from sitrep.reading.header import IsKnown
 from sitrep.reading.kinds import RESERVED_PREFIX, Kind, name_key
 from sitrep.reading.source import FieldRule, Grouping, Source
@@ -24,6 +25,11 @@ class Columns:
     rules: Mapping[str, FieldRule]
     group: Grouping | None
     notes: tuple[str, ...]
+    named: Mapping[str, int]
+    """Where the file has each column, read or not."""
+    time: str | None = None
+    day: str | None = None
+    """The columns that put a grouped table's rows in time order."""
 
 
 def known_names(kind: Kind, source: Source) -> IsKnown:
@@ -42,7 +48,8 @@ def is_reserved(name: str) -> bool:
     return name.lower().startswith(RESERVED_PREFIX)
 
 
-def map_columns(header: Header, kind: Kind, source: Source) -> Columns:
+def map_columns(grid: Grid, kind: Kind, source: Source) -> Columns:
+    header = grid.header
     if not kind.has_fields:
         source = Source(rename=source.rename, drop=source.drop)
     names, notes = _our_names(header.names, kind, source)
@@ -64,7 +71,8 @@ def map_columns(header: Header, kind: Kind, source: Source) -> Columns:
     if group:
         by = tuple(need(name, "group.by") for name in group.by)
         time = group.time and need(group.time, "group.time")
-        group = group.model_copy(update={"by": by, "time": time})
+        date = group.date and need(group.date, "group.date")
+        group = group.model_copy(update={"by": by, "time": time, "date": date})
     rules = {}
     for wanted, rule in source.fields.items():
         if name := need(wanted, f"fields.{wanted}.required") if rule.required else find(wanted):
@@ -81,17 +89,31 @@ def map_columns(header: Header, kind: Kind, source: Source) -> Columns:
     own = [name for name in kind.columns if name in offered]
     picked = [need(name, "pick") for name in source.pick] or offered
     fields = [name for name in picked if kind.has_fields and name in offered and name not in own]
-    read = dict.fromkeys([*own, *fields, *_declared_in(group)])
+    named = {
+        name: names.index(name)
+        for place, name in enumerate(names)
+        if place not in header.spare and not is_reserved(name)
+    }
+    time = day = None
+    if group:
+        candidates = {
+            n: at for n, at in named.items() if n not in kind.columns or n in group.columns
+        }
+        time, day, needs_day = clock_columns(grid, candidates, rules, group)
+        if group.time and needs_day and not day:
+            notes.append(f"{time} has no date beside it, so all its times count as one day's")
+    read = dict.fromkeys(filter(None, [*own, *fields, *_declared_in(group), time, day]))
     for name in read:
         _check_once(name, names, header)
     if kind.has_fields and not fields and "report_id" not in own:
         raise InputError("it has no column that could be a field. Check pick, drop and the kind.")
     places = {name: names.index(name) for name in read}
-    return Columns(places, tuple(dict.fromkeys(fields)), rules, group, tuple(notes))
+    fields = list(dict.fromkeys(fields))
+    return Columns(places, tuple(fields), rules, group, tuple(notes), named, time, day)
 
 
 def _declared_in(group: Grouping | None) -> list[str]:
-    return [name for name in (*group.by, group.time) if name] if group else []
+    return list(group.columns) if group else []
 
 
 def _declared(source: Source) -> list[str]:

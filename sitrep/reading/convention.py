@@ -21,10 +21,18 @@ class Convention:
         self._column = column
         self._searched = False
 
+    @property
+    def known(self) -> str | None:
+        return self._value
+
+    def look(self, cells: pa.Array) -> str | None:
+        """What these cells show, unless earlier ones have told."""
+        self._value = self._value or self._evidence(cells)
+        return self._value
+
     def settle(self, cells: pa.Array) -> str | None:
         """Look at these cells, and only if they do not tell, at the rest of the file."""
-        self._value = self._value or self._evidence(cells)
-        if self._value is None and not self._searched:
+        if self.look(cells) is None and not self._searched:
             self._value = next(filter(None, map(self._evidence, self._column())), None)
             self._searched = True
         return self._value

@@ -1,20 +1,28 @@
-"""Recognizes rows that stand among the data but are none: headers again, units and totals."""
+"""Recognizes rows that stand among the data but are none: headers again, units, footnotes."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sitrep.facts.cells import is_blank
+from sitrep.facts.roles import TEXTS, infer_role, read_header
 from sitrep.reading.cleaning import clean_name
-from sitrep.reading.strings import as_mask, byte_lengths
+from sitrep.reading.strings import byte_lengths
+
+FOOTNOTE = "a row of footnotes, not of data"
 
 _MOST_PADDING = 16
-_TOTALS = ("합계", "총계", "소계", "총합계", "Total", "TOTAL", "Totals", "Subtotal", "Grand Total")
-_SUM = re.compile(r"[-+]?[\d.,\s]*")
+_FOOTNOTE = re.compile(
+    r"※|[*＊†#]+ ?\D|[(\[]? ?(?:주|註) ?\d?[).:]|[(\[<]? ?"
+    r"(?i:자료|출처|비고|참고|단위|범례|작성[자일]?|notes?|source|legend|remarks?|units?) ?:"
+)
+_LEAST_WORDS = 3
+_SAMPLE = 50
 _UNIT = re.compile(
     r"|-|\(\D{1,8}\)|\[\D{1,8}\]|[°%℃]|deg(rees)?|rad|k?m(/[sh])?|ft|kn|kts?|knots|sec|ms|UTC|KST"
 )
@@ -43,9 +51,38 @@ def unit_rows(columns: Sequence[pa.Array], among: np.ndarray) -> np.ndarray:
     return _all_match(columns, among, _UNIT)
 
 
-def total_rows(columns: Sequence[pa.Array]) -> np.ndarray:
-    """Rows that start with a word for a total, and hold only numbers after it."""
-    return _all_match(columns[1:], as_mask(pc.is_in(columns[0], pa.array(_TOTALS))), _SUM)
+def is_footnote(cells: Sequence[str]) -> bool:
+    """A marked remark at the start of a row. Its commas may have split it into cells."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return bool(filled) and bool(_FOOTNOTE.match(filled[0]))
+
+
+def footnote_rows(columns: Sequence[pa.Array], alone: np.ndarray) -> np.ndarray:
+    """Among the rows with one cell: marked remarks, and sentences under a column of short names."""
+    mask = np.zeros(len(alone), bool)
+    if not len(indices := np.flatnonzero(alone)):
+        return mask
+    for place, column in enumerate(columns[:2]):
+        usual = pc.max(pc.count_substring(column.filter(~alone), " ")).as_py() or 0
+        for index, text in zip(indices, column.take(indices).to_pylist(), strict=True):
+            wordy = text.count(" ") >= max(_LEAST_WORDS - 1, usual + 2)
+            mask[index] |= is_footnote([text]) or (wordy and not place and len(columns) > 2)
+    return mask
+
+
+def are_names(columns: Mapping[str, pa.Array], index: int) -> bool:
+    """Whether a row has a word over each column of figures, as a header in another language."""
+    over_figures = []
+    for name, cells in columns.items():
+        word, *below = cells[index : index + _SAMPLE].to_pylist()
+        below = [cell for cell in below if not is_blank(cell)]
+        if is_blank(word) or word in below or word[0].isdigit():
+            return False
+        if below and infer_role(name, below).kind not in TEXTS:
+            over_figures.append(word)
+    if any(char.isdigit() for word in over_figures for char in word):
+        return False
+    return len(over_figures) > 1 or any(any(read_header(word)[1:]) for word in over_figures)
 
 
 def _all_match(columns: Sequence[pa.Array], among: np.ndarray, cell: re.Pattern[str]) -> np.ndarray:

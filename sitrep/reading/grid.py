@@ -16,11 +16,15 @@ BLOCK_BYTES = 16 * MB
 
 @dataclass(frozen=True)
 class Rejected:
-    """A row that could not be read, with its cells as the file has them."""
+    """A row that is left out, with its cells as the file has them."""
 
     line: int
     reason: str
     cells: tuple[str, ...]
+    no_record: bool = False
+    """It is a total, a footnote or the like, and so no sign of a bad file."""
+    table: tuple[str, str] | None = None
+    """The exercise and report id of a table that is not whole without it, if they are known."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Header:
     names: tuple[str, ...]
     line: int | None = None
     spare: frozenset[int] = frozenset()
+    rows: tuple[tuple[str, ...], ...] = ()
+    """The rows that the names are joined from, if there are several. `line` is the last one's."""
 
     def __post_init__(self) -> None:
         check_width(len(self.names))
@@ -57,6 +63,8 @@ class Grid:
     notes: tuple[str, ...] = ()
     head: Mapping[str, str] = field(default_factory=dict)
     """Values that the file gives once, outside its records."""
+    warnings: tuple[str, ...] = ()
+    """Notes of values that are lost, which the user should hear of unasked."""
 
 
 def check_width(columns: int) -> None:

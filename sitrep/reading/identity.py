@@ -1,20 +1,13 @@
-"""Makes the report_id of a log that has none: from a row's content, or its entity and window."""
+"""Makes the report_id of a log that has none: from a row's content."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Mapping
 from hashlib import blake2b
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-
-from sitrep.reading.strings import map_distinct
-
-_EPOCH = datetime(1970, 1, 1)
-_MOMENT = re.compile(r"(?P<day>\d{4}-\d\d-\d\d)? ?(?P<clock>\d\d:\d\d)?(?P<zone>Z|[-+].+)?")
 
 
 class ContentIds:
@@ -47,43 +40,3 @@ class ContentIds:
         copies[order] = earlier + np.arange(len(hashes)) - np.searchsorted(ordered, ordered) + 1
         self._seen = np.insert(self._seen, places, ordered)
         return copies
-
-
-def group_ids(entities: Sequence[pa.Array], windows: pa.Array | None) -> pa.Array:
-    """Such as 235070762@2016-01-12T13:00. Several entity columns are joined by a slash."""
-    if len(entities) > 1:
-        escaped = (pc.replace_substring_regex(cells, r"[/\\]", r"\\\0") for cells in entities)
-        entities = [pc.binary_join_element_wise(*escaped, "/")]
-    return pc.binary_join_element_wise(*entities, *([] if windows is None else [windows]), "@")
-
-
-def clock_windows(times: pa.Array, minutes: int) -> pa.Array:
-    """Where the window of each ISO time starts. A time with a zone is counted in UTC."""
-
-    def start(text: str) -> str | None:
-        found = _MOMENT.fullmatch(text)
-        if not text or found is None:
-            return None
-        since = datetime.fromisoformat(found["day"] or "1970-01-01") - _EPOCH
-        since += _span(found["clock"] or "00:00")
-        if (zone := found["zone"]) and zone != "Z":
-            since -= _span(zone[1:]) * int(f"{zone[0]}1")
-        try:
-            moment = _EPOCH + since - since % timedelta(minutes=minutes)
-        except OverflowError:
-            return None
-        return moment.isoformat(timespec="minutes")[0 if found["day"] else -5 :]
-
-    return map_distinct(pc.replace_substring_regex(times, r"(\d\d:\d\d):[\d.]+", r"\1"), start)
-
-
-def _span(clock: str) -> timedelta:
-    return timedelta(hours=int(clock[:2]), minutes=int(clock[3:]))
-
-
-def second_windows(seconds: pa.Array, minutes: int) -> pa.Array:
-    """Where the window of each count of seconds starts, such as 600s."""
-    usable = pc.match_substring_regex(seconds, r"^-?\d{1,15}(\.|$)")
-    numbers = pc.if_else(usable, seconds, None).cast(pa.float64())
-    index = pc.floor(pc.divide(numbers, 60.0 * minutes)).cast(pa.int64())
-    return pc.binary_join_element_wise(pc.multiply(index, 60 * minutes).cast(pa.string()), "s", "")

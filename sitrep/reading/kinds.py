@@ -1,4 +1,4 @@
-"""The kinds of input: which columns are ours, and what people call them."""
+"""The kinds of input: their columns, what people call those, and what makes one example."""
 
 from __future__ import annotations
 
@@ -81,6 +81,12 @@ class Kind:
     check: Callable[[Mapping[str, str]], object] | None = field(default=None, compare=False)
     """Raises a `ValueError` for a row that is none of this kind."""
     longest_cell: int = MAX_CELL_CHARACTERS
+    identity: tuple[str, ...] = ()
+    """In a kind of texts, rows that agree in these columns and in their split are one example."""
+    shown_as: str | None = None
+    """The column that names an example to people, if one does."""
+    kept_with: str = "doc_id"
+    """Examples that share this column share their split."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -115,20 +121,45 @@ DOCUMENTS = Kind(
     optional=("title",),
     aliases=_TEXT_NAMES,
     longest_cell=MAX_DOCUMENT_CHARACTERS,
+    identity=("doc_id",),
+    shown_as="doc_id",
 )
-QUERIES = Kind("queries", ("question", "doc_id"), ("split",), aliases=_TEXT_NAMES)
+QUERIES = Kind(
+    "queries", ("question", "doc_id"), ("split",), aliases=_TEXT_NAMES, identity=("question",)
+)
 CLAIMS = Kind(
     "claims",
     required=("claim_id",),
     optional=("claim", "question", "answer", "label", "doc_id", "evidence", "split"),
     aliases=_TEXT_NAMES,
     check=claim_of,
+    identity=("claim_id", "claim", "question", "answer"),
+    shown_as="claim_id",
 )
-EDITS = Kind("edits", ("source", "target"), ("task", "split"), aliases=_TEXT_NAMES)
+EDITS = Kind(
+    "edits",
+    ("source", "target"),
+    ("task", "split"),
+    aliases=_TEXT_NAMES,
+    identity=("source", "task"),
+    kept_with="source",
+)
 TREEBANK = Kind(
-    "treebank", ("sentence",), ("split",), check=lambda row: read_sentence(row["sentence"])
+    "treebank",
+    ("sentence",),
+    ("split",),
+    check=lambda row: read_sentence(row["sentence"]),
+    identity=("sentence",),
+    kept_with="sentence",
 )
-SUMMARIES = Kind("summaries", ("doc_id", "summary"), ("split",), aliases=_TEXT_NAMES)
+SUMMARIES = Kind(
+    "summaries",
+    ("doc_id", "summary"),
+    ("split",),
+    aliases=_TEXT_NAMES,
+    identity=("doc_id",),
+    shown_as="doc_id",
+)
 
 TEXT_KINDS = (DOCUMENTS, QUERIES, CLAIMS, EDITS, TREEBANK, SUMMARIES)
 KINDS: dict[str, Kind] = {kind.name: kind for kind in (LOGS, REPORTS, *TEXT_KINDS)}

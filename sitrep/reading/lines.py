@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from sitrep.reading.decoding import detect_encoding, first_bytes, text_blocks
 from sitrep.reading.limits import MB
-from sitrep.reading.reader import naming
+from sitrep.reading.naming import naming
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:

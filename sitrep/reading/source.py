@@ -39,6 +39,9 @@ class FieldRule(Options):
         default=None, description="A regular expression that cells must match."
     )
     required: bool = Field(default=False, description="Whether every row must fill this field.")
+    missing: tuple[str, ...] = Field(
+        default=(), description="Further cells that stand for no value, such as 999."
+    )
     start: str | None = Field(
         default=None,
         min_length=1,
@@ -60,7 +63,7 @@ class FieldRule(Options):
         """TOML reads a time without quotes as an object."""
         return start.isoformat() if isinstance(start, date | time) else start
 
-    @field_validator("one_of", mode="before")
+    @field_validator("one_of", "missing", mode="before")
     @classmethod
     def _spell_like_cells(cls, values: object) -> object:
         if isinstance(values, list | tuple):
@@ -96,7 +99,14 @@ class Grouping(Options):
         default=(), description="The columns that name an entity, such as a ship."
     )
     time: str | None = Field(default=None, description="The column that is cut into fixed windows.")
+    date: str | None = Field(
+        default=None, description="The column with the day of a time of day. Detected if unset."
+    )
     minutes: int = Field(default=10, gt=0, le=366 * 24 * 60, description="The length of a window.")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(filter(None, (*self.by, self.time, self.date)))
 
     @field_validator("by", mode="before")
     @classmethod
@@ -125,6 +135,9 @@ class Source(Options):
         ge=1,
         le=100_000,
         description="The line of the column names. Detected if unset.",
+    )
+    short_rows: bool = Field(
+        default=False, description="Take the cells that a row lacks at its end as empty."
     )
     sheet: str | None = Field(default=None, description="The sheet to read in a workbook.")
     record: str | None = Field(
@@ -159,8 +172,8 @@ class Source(Options):
     @property
     def named_columns(self) -> tuple[str, ...]:
         """The columns that these settings ask for."""
-        grouped = (*self.group.by, self.group.time or "") if self.group else ()
-        return tuple(filter(None, (*self.fields, *self.pick, *grouped, *self.rename)))
+        grouped = self.group.columns if self.group else ()
+        return (*self.fields, *self.pick, *grouped, *self.rename)
 
     def for_file(self, path: Path) -> Source:
         """With the file's name, less its endings, where the exercise asks for it."""

@@ -21,6 +21,18 @@ def byte_lengths(column: pa.Array) -> np.ndarray:
     return np.diff(buffers(column)[1])
 
 
+def ending_in(column: pa.Array, last_bytes: bytes, longest: int) -> np.ndarray:
+    """The indices of the cells that end in one of these bytes, and are no longer than that."""
+    text, starts = buffers(column)
+    if not len(text) or text.max() < min(last_bytes):
+        return np.empty(0, np.int64)
+    wanted = np.zeros(256, bool)
+    wanted[list(last_bytes)] = True
+    indices = np.flatnonzero(wanted.take(text.take(starts[1:] - 1, mode="clip")))
+    lengths = starts[indices + 1] - starts[indices]
+    return indices[(lengths > 0) & (lengths <= longest)]
+
+
 def as_mask(flags: pa.Array) -> np.ndarray:
     return flags.to_numpy(zero_copy_only=False)
 

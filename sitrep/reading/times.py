@@ -30,6 +30,10 @@ _SPELLINGS = [
         r"(?P<h>\d\d?)(?= ?[AP])(?P<m>)(?P<s>)",
     )
 ]
+# A date-time group: day, time, zone letter, month and year, as in 140801ZMAR26.
+_GROUP = r"(?i)^(\d\d) ?(\d\d)(\d\d)(\d\d)? ?([A-IK-Z]?) ?([A-Z]{3}) ?(\d\d|\d{4})$"
+_ZONE_LETTERS = "YXWVUTSRQPONZABCDEFGHIKLM"  # from 12 hours behind UTC to 12 ahead
+PAST_MIDNIGHT = re.compile(r"(?:^|[ T])(?:2[4-9]|3\d):?[0-5]\d(?::?[0-5]\d)?$")
 _ZONES = {"Z": "Z", "UTC": "Z", "GMT": "Z", "KST": "+09:00"}
 
 
@@ -38,12 +42,25 @@ def read_times(column: pa.Array, order: Convention) -> pa.Array:
 
     def read(cells: pa.Array) -> pa.Array:
         cells = pc.replace_substring_regex(cells, r"^(\d{8})(\d{4}|\d{6})(Z?)$", r"\1T\2\3")
+        cells = change_where(cells, matches(cells, _GROUP), lambda c: map_distinct(c, _ungrouped))
         parts = pc.extract_regex(cells, _PARTS)
         dates = iso_dates(parts.field("date"), order, declared=True)
         clocks = map_distinct(parts.field("clock"), _clock)
         return pc.ascii_trim(pc.binary_join_element_wise(dates, clocks, " "), " ")
 
     return change_where(column, ~matches(column, _PLAIN), read)
+
+
+def _ungrouped(text: str) -> str:
+    """A date-time group in a spelling that the other patterns read."""
+    if not (found := re.match(_GROUP, text.upper(), re.ASCII)):
+        return text
+    day, hour, minute, second, letter, month, year = found.groups()
+    ahead = _ZONE_LETTERS.index(letter or "Z") - 12
+    zone = f"{ahead:+03}:00" if ahead else letter
+    century = "" if len(year) == 4 else "20" if year < "69" else "19"
+    clock = ":".join(filter(None, (hour, minute, second)))
+    return f"{day} {month} {century}{year} {clock}{zone}"
 
 
 def _clock(text: str) -> str | None:

@@ -14,11 +14,10 @@ from sitrep.interface.errors import InputError
 from sitrep.reading.convention import Ambiguous, Convention
 from sitrep.reading.dates import date_order, read_dates, respell_dates
 from sitrep.reading.elapsed import Clock, clock_of, epoch_unit
-from sitrep.reading.identity import clock_windows, second_windows
 from sitrep.reading.numbers import decimal_mark, read_numbers, round_numbers
 from sitrep.reading.source import FieldRule, Source
 from sitrep.reading.strings import matches
-from sitrep.reading.times import read_times
+from sitrep.reading.times import PAST_MIDNIGHT, read_times
 
 
 class FieldReader:
@@ -34,6 +33,7 @@ class FieldReader:
     ) -> None:
         self._name = name
         self._rule = rule
+        self.read_as = rule.read_as
         self._order = Convention(source.date_order, date_order, column)
         self._decimal = Convention(source.decimal, decimal_mark, column)
         self._epoch = Convention(None, epoch_unit, column)
@@ -55,12 +55,11 @@ class FieldReader:
                     return cells
             return respell_dates(cells, self._order)
 
-    def windows(self, cells: pa.Array, lines: np.ndarray, minutes: int) -> pa.Array:
-        """The start of each cell's time window; null where it is no time."""
+    def times(self, cells: pa.Array, lines: np.ndarray, strict: bool) -> pa.Array:
+        """The cells as ISO times, whatever the field's type; null where one is no time.
+        With `strict`, digits alone must have been declared."""
         with self._placing(cells, lines):
-            if self._rule.read_as == "number":
-                return second_windows(read_numbers(cells, self._decimal), minutes)
-            if self._rule.read_as not in ("time", "date"):
+            if strict and self.read_as not in ("time", "date"):
                 bare = matches(cells, r"^\d{1,11}(\.\d*)?$")
                 if 2 * bare.sum() > len(cells):
                     raise Ambiguous(
@@ -68,9 +67,12 @@ class FieldReader:
                         "may be a time of day or a count of seconds. Set "
                         f'fields.{self._name}.type = "time" or "number"',
                     )
-            if self._rule.read_as == "date":
-                return clock_windows(read_dates(cells, self._order), minutes)
-            return clock_windows(self._times(cells), minutes)
+            return read_dates(cells, self._order) if self.read_as == "date" else self._times(cells)
+
+    def days(self, cells: pa.Array, lines: np.ndarray) -> pa.Array:
+        """The cells as ISO dates; null where one is not a whole date."""
+        with self._placing(cells, lines):
+            return read_dates(cells, self._order)
 
     def _times(self, cells: pa.Array) -> pa.Array:
         if self._clock:
@@ -82,11 +84,16 @@ class FieldReader:
         unit = counted.any() and self._epoch.settle(cells)
         return pc.if_else(counted, Clock(unit).read(cells), times) if unit else times
 
-    def why_unread(self, text: str) -> str:
-        kind = self._rule.read_as
+    def why_unread(self, text: str, kind: str | None = None) -> str:
+        kind = kind or self.read_as
         hint = ""
         if kind == "number" and any(mark in text for mark in ".,") and text[-1].isdigit():
             hint = " with this column's decimal mark (see the setting decimal)"
+        elif kind == "time" and PAST_MIDNIGHT.search(text):
+            hint = (
+                " of day: it runs past midnight, as on a service day. Write it under the next "
+                f'day, or set fields.{self._name}.start to the day and counts to "minutes"'
+            )
         elif kind == "time" and re.fullmatch(r"[\d:.]+", text) and not self._rule.start:
             hint = f" of day (for a count from a start, set fields.{self._name}.start)"
         return f"{self._name}: {text[:60]!r} is not a {kind}{hint}"

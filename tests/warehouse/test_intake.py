@@ -202,8 +202,6 @@ CELL = st.text(st.characters(exclude_categories=("Cs", "Cc", "Cf", "Z")), max_si
     [
         "0730",
         "39.300",
-        "NA",
-        "null",
         "1234567890123456789",
         "=1+1",
         "a\nb",

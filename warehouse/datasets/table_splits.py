@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from schemas import lake
 from schemas.records import RECORDS
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.data.splitting import PARTS, place_groups, quotas, shares
-from warehouse.intake.lake import TABLES
+from warehouse.intake.lake import FOREBEARS, TABLES
 from warehouse.store.catalogue import Catalogue, FileVersion, folder_of
 from warehouse.store.engine import Connection, connect, rows, scan, sql
 from warehouse.store.records import Records, naming_damage
@@ -44,6 +45,8 @@ def split_new_tables(records: Records) -> Splitting:
         paths = [folder_of(workspace, "logs", v.file_id) / TABLES for v in pending]
         with naming_damage(paths):
             scan(connection, "arriving", paths, lake.TABLES)
+            forebears = filter(Path.exists, (path.with_name(FOREBEARS) for path in paths))
+            scan(connection, "forebears", forebears, lake.FOREBEARS)
             connection.register("moved", _moved(catalogue, pending))
             connection.execute(sql("split_inputs"))
         plan = _Plan(rows(connection, "FROM held"), rows(connection, "FROM wanted"))

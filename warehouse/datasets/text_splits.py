@@ -8,14 +8,14 @@ import pyarrow as pa
 from schemas.records import RECORDS
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.data.splitting import PARTS, place_groups, shares
-from sitrep.reading.kinds import TEXT_KINDS
+from sitrep.reading.kinds import DOCUMENTS, TEXT_KINDS
 from warehouse.datasets.table_splits import Splitting
 from warehouse.intake.texts import Text, texts_of
 from warehouse.store.catalogue import Catalogue
 from warehouse.store.records import Records
 
 Row = dict[str, Any]
-_OF_DOCUMENTS = ("queries", "claims", "summaries")
+_OF_DOCUMENTS = [k.name for k in TEXT_KINDS if k.kept_with == "doc_id" and k is not DOCUMENTS]
 
 
 def place_new_texts(records: Records) -> Splitting:

@@ -1,7 +1,9 @@
 """Decides what each offered file means for the lake, and commits it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
@@ -11,9 +13,12 @@ from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.artifacts.manifest import checksum, seal
 from sitrep.interface.errors import InputError
 from sitrep.reading.files import still_growing
-from sitrep.reading.reader import Layout, read
+from sitrep.reading.naming import legible
+from sitrep.reading.reader import EDITION, Layout, Reading, read
+from warehouse.intake import editions
 from warehouse.intake.advice import advice_on
 from warehouse.intake.arrivals import Identified, Offer, identify
+from warehouse.intake.document_names import DocumentNames
 from warehouse.intake.lake import Staged, shared_tables, stage
 from warehouse.intake.screening import BadRow
 from warehouse.store.catalogue import Catalogue, FileVersion, folder_of, name_of
@@ -48,6 +53,12 @@ class Receipt:
     lost: int = 0
     file_id: str = ""
     advice: str = ""
+    warnings: tuple[str, ...] = ()
+    """Values that were lost or are in doubt, and what a mended reader changed."""
+
+    @property
+    def has_remarks(self) -> bool:
+        return bool(self.lost or self.advice or self.warnings)
 
     @property
     def refused(self) -> bool:
@@ -71,6 +82,7 @@ class Intake:
         self._settings = self._workspace.settings
         self._catalogue = Catalogue(records)
         self._changing: set[str] = set()
+        self._names = DocumentNames(self._catalogue)
 
     def __call__(self, offers: Sequence[Offer]) -> Iterator[Receipt]:
         files = [self._identify(offer) for offer in offers]
@@ -93,9 +105,29 @@ class Intake:
                 name, "growing", "It is still being written, and waits for the next run."
             )
         try:
-            return identify(self._workspace, self._catalogue, offer)
+            return self._by_edition(identify(self._workspace, self._catalogue, offer, self._names))
         except (PermissionError, FileNotFoundError) as error:
             return Receipt(name, "unreadable", f"It cannot be opened: {error.strerror}.")
+
+    def _by_edition(self, file: Identified) -> Identified:
+        """The file under the id that the lake has it by, unless it is now read differently."""
+        held = replace(
+            file.version, file_id=editions.held_id(self._catalogue, file.version.file_id)
+        )
+        if not editions.is_outdated(self._workspace, held):
+            return replace(file, version=held)
+        version = replace(held, file_id=editions.renewed_id(file.version.file_id))
+        renewed = replace(file, version=version, former_id=held.file_id)
+        with self._workspace.staging() as area, suppress(InputError):
+            if not self._changes(renewed, self._stage(renewed, area)[1]):
+                if not self._dry_run:
+                    editions.confirm(self._workspace, held)
+                return replace(file, version=held)
+        return renewed
+
+    def _changes(self, file: Identified, staged: Staged) -> str:
+        former = folder_of(self._workspace, file.version.kind, file.former_id)
+        return editions.changes(former, staged.folder, file.version.source)
 
     def _take(self, file: Identified) -> Receipt:
         version, catalogue = file.version, self._catalogue
@@ -122,19 +154,26 @@ class Intake:
             catalogue.add(replace(twin, status="renamed", message=f"Now {version.name}."))
         return Receipt(version.name, "duplicate", message)
 
-    def _read(self, file: Identified) -> Receipt:
-        version, path = file.version, file.offer.path
+    def _stage(self, file: Identified, area: Path) -> tuple[Reading, Staged]:
+        version, leaving = file.version, {*self._changing, file.former_id}
         others = [
             folder_of(self._workspace, held.kind, held.file_id)
             for held in self._catalogue.live("logs")
-            if held.tables and held.source == version.source and held.file_id not in self._changing
+            if held.tables and held.source == version.source and held.file_id not in leaving
         ]
+        mended = editions.mended_lines(self._catalogue, version) if file.former_id else ()
+        reading = read(file.offer.path, file.offer.kind, file.source, file.folder)
+        return reading, stage(reading, version.file_id, version.source, area, others, mended)
+
+    def _read(self, file: Identified) -> Receipt:
+        version, path = file.version, file.offer.path
         with self._workspace.staging() as area:
             try:
-                reading = read(path, file.offer.kind, file.source)
-                staged = stage(reading, version.file_id, version.source, area, others)
+                reading, staged = self._stage(file, area)
             except InputError as error:
-                message = str(error).removeprefix(f"{path}: ")
+                message = str(error).removeprefix(f"{legible(path)}: ")
+                if file.former_id:
+                    message += " Until then, what an earlier release read from it still counts."
                 receipt = Receipt(version.name, "unreadable", message[:1].upper() + message[1:])
                 return self._refuse(version, receipt, pa.table({"line": [1], "reason": [message]}))
             if not path.exists() or checksum(path) != version.sha256:
@@ -144,21 +183,26 @@ class Intake:
             receipt = Receipt(version.name, "ingested", source=version.source, **counts)
             receipt = replace(receipt, first_bad=tuple(staged.first_bad), layout=reading.layout)
             receipt = replace(receipt, advice=advice_on(reading, version.source, staged.rows))
+            receipt = replace(receipt, warnings=tuple(staged.warnings))
             # Each correction stands alone, so a file that is cut short gives those that are whole.
             is_corrections = file.offer.kind.name == "reports" and "based_on" in version.header
             if not is_corrections and (complaint := self._too_bad(staged)):
                 sample = next(pq.ParquetFile(staged.quarantine).iter_batches(_KEPT_OF_REFUSED))
                 receipt = replace(receipt, result="too many bad rows", message=complaint)
                 return self._refuse(version, receipt, pa.table(sample))
+            if file.former_id and (changes := self._changes(file, staged)):
+                said = f"this release reads it differently ({changes})"
+                receipt = replace(receipt, warnings=(said, *receipt.warnings))
             return self._commit(version, receipt, staged)
 
     def _too_bad(self, staged: Staged) -> str | None:
-        total, limit = staged.rows + staged.quarantined, self._settings.ingest.max_bad_share
-        if staged.quarantined <= limit * total:
+        bad = staged.quarantined - (staged.no_records if staged.rows else 0)
+        total, limit = staged.rows + bad, self._settings.ingest.max_bad_share
+        if bad <= limit * total:
             return None
         first = staged.first_bad[0]
         return (
-            f"{staged.quarantined} of {total} rows are bad, more than ingest.max_bad_share "
+            f"{bad} of {total} rows are bad, more than ingest.max_bad_share "
             f"({limit:.0%}), so none is taken. Line {first.line}: {first.reason.rstrip('.')}."
         )
 
@@ -180,6 +224,8 @@ class Intake:
             # A copy that is corrected corrects its original too, or their tables would hold both.
             copies = [v for v in live.values() if v.file_id == before.file_id and kept]
             receipt = replace(receipt, message=_superseding(before, lost), lost=lost)
+        said = (f"{warning[:1].upper()}{warning[1:]}." for warning in receipt.warnings)
+        receipt = replace(receipt, message=" ".join((receipt.message, *said)).strip())
         if self._dry_run:
             return receipt
         if staged.quarantined:
@@ -187,7 +233,7 @@ class Intake:
             bad = (_of_file(batch, version.file_id) for batch in batches)
             self._records.append_batches("quarantine", bad, key=version.file_id)
         fields = {report_type: sorted(names) for report_type, names in staged.fields.items()}
-        seal(staged.folder, {"sha256": version.sha256, "fields": fields})
+        seal(staged.folder, {"sha256": version.sha256, "fields": fields, "edition": EDITION})
         folder = folder_of(self._workspace, version.kind, version.file_id)
         if not folder.exists():
             place(staged.folder, folder)

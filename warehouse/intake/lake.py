@@ -20,6 +20,7 @@ from warehouse.store.catalogue import SHEET
 from warehouse.store.engine import connect, scan, sql
 
 ROWS, TABLES = "rows.parquet", "tables.parquet"
+MOMENTS, FOREBEARS = "moments.parquet", "forebears.parquet"
 _SHOWN = 10
 
 
@@ -33,21 +34,30 @@ class Staged:
     tables: int = 0
     quarantined: int = 0
     blank: int = 0
+    no_records: int = 0
+    """How many of the quarantined rows are totals, footnotes and the like."""
+    warnings: list[str] = field(default_factory=list)
     first_bad: list[BadRow] = field(default_factory=list)
     mends: list[str] = field(default_factory=list)
     fields: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
 def stage(
-    reading: Reading, file_id: str, source: str, area: Path, others: Sequence[Path]
+    reading: Reading,
+    file_id: str,
+    source: str,
+    area: Path,
+    others: Sequence[Path],
+    mended: Sequence[int] = (),
 ) -> Staged:
-    """`others` are the lake folders whose tables this file may add rows to."""
-    staged = _write_rows(reading, file_id, area)
+    """`others` are the lake folders whose tables this file may add rows to. The lines that are
+    `mended` have come back in a sheet, and are left to that."""
+    staged = _write_rows(reading, file_id, area, mended)
     if reading.kind is not LOGS:
         return staged
     if faults := _index_tables(staged, file_id, source, area, others):
         # Faults of a whole table show only at the file's end, and are rare: read it again.
-        staged = _write_rows(reading, file_id, area, lambda rows: _in_tables(rows, faults))
+        staged = _write_rows(reading, file_id, area, mended, lambda rows: _in_tables(rows, faults))
         _index_tables(staged, file_id, source, area, others)
     return staged
 
@@ -67,9 +77,12 @@ def joined_key(exercise_ids: pa.Array, report_ids: pa.Array) -> pa.Array:
     return pc.binary_join_element_wise(length, exercise_ids, report_ids, ":")
 
 
-def _write_rows(reading: Reading, file_id: str, area: Path, further: Check | None = None) -> Staged:
+def _write_rows(
+    reading: Reading, file_id: str, area: Path, mended: Sequence[int], further: Check | None = None
+) -> Staged:
     staged = Staged(area / "version", area / "quarantine.parquet")
     staged.folder.mkdir(exist_ok=True)
+    staged.warnings += reading.layout.warnings
     columns = [*reading.kind.columns, *reading.layout.fields]
     schema = pa.schema([*lake.PROVENANCE, *((name, pa.string()) for name in columns)])
     bad_schema = pa.schema(list(RECORDS["quarantine"])[-5:])
@@ -83,15 +96,24 @@ def _write_rows(reading: Reading, file_id: str, area: Path, further: Check | Non
             write_page_checksum=True,
         ) as rows,
         pq.ParquetWriter(staged.quarantine, bad_schema) as quarantine,
+        pq.ParquetWriter(area / MOMENTS, lake.MOMENTS) as moments,
     ):
         for part in screen(reading, further):
+            if mended:
+                unmended = [row for row in part.bad if row.line not in mended]
+                part = part.only(~np.isin(part.lines, mended), unmended)
             count = len(part.rows)
             origins = pa.repeat("", count) if part.origins is None else part.origins
             provenance = [pa.repeat(file_id, count), pa.array(part.lines), origins]
             rows.write(pa.table([*provenance, *part.rows.select(columns).columns], schema=schema))
+            if reading.is_grouped:
+                times = np.full(count, np.nan) if part.moments is None else part.moments
+                moments.write(pa.table([part.lines, times], schema=lake.MOMENTS))
             if part.bad:
                 quarantine.write(pa.Table.from_pylist(list(map(vars, part.bad)), bad_schema))
             _tally(staged, part, reading)
+    if reading.is_grouped:
+        (area / MOMENTS).replace(staged.folder / MOMENTS)
     return staged
 
 
@@ -99,7 +121,11 @@ def _tally(staged: Staged, part: Screened, reading: Reading) -> None:
     staged.rows += len(part.rows)
     staged.quarantined += len(part.bad)
     staged.blank += part.blank
-    staged.first_bad += part.bad[: _SHOWN - len(staged.first_bad)]
+    staged.no_records += sum(row.no_record for row in part.bad)
+    staged.warnings += part.warnings[: _SHOWN - len(staged.warnings)]
+    if part.bad:
+        shown = sorted(staged.first_bad + part.bad, key=lambda row: row.no_record)
+        staged.first_bad = shown[:_SHOWN]
     if part.origins is not None:
         staged.mends += filter(None, (at.partition(SHEET)[0] for at in part.origins.to_pylist()))
     if reading.kind is LOGS and len(part.rows):

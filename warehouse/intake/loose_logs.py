@@ -30,6 +30,8 @@ class LooseLogs:
     problems: list[str]
     reports: dict[TableKey, list[str]] = field(default_factory=dict)
     advice: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Totals and footnotes that were set aside, and values that were lost."""
 
 
 def read_logs(
@@ -40,6 +42,7 @@ def read_logs(
     types: dict[TableKey, str] = {}
     reports: dict[TableKey, list[str]] = {}
     refused: dict[TableKey, str] = {}
+    notes: list[str] = []
     advice, count = [], 0
     if not (files := find_files(paths)):
         raise InputError(f"There is no file in {', '.join(map(str, paths))}.")
@@ -48,12 +51,18 @@ def read_logs(
         rows: list[Row] = []
         try:
             reading = read(path, LOGS, source)
+            notes += [f"{path}: {warning}." for warning in reading.layout.warnings]
             for part in screen(reading):
                 if (count := count + len(part.rows) + len(part.bad)) > MAX_ROWS:
                     raise InputError(f"{path}: more than {MAX_ROWS:,} rows. Use `sitrep ingest`.")
                 places = ((rank, line) for line in part.lines.tolist())
-                rows += as_rows(part.rows, name, reading.layout.fields, places)
+                rows += as_rows(part.rows, name, reading.layout.fields, places, part.moments)
+                said = {f"line {bad.line}: {bad.reason}" for bad in part.bad}
+                notes += [f"{path}, {warning}." for warning in part.warnings if warning not in said]
                 for bad in part.bad:
+                    if bad.no_record and f"line {bad.line}: {bad.reason}" not in part.warnings:
+                        notes.append(f"{path}, line {bad.line} is set aside: {bad.reason}.")
+                        continue
                     problems.append(f"{path}, line {bad.line}: {bad.reason}")
                     incomplete.add(TableKey(name, bad.exercise_id or "", bad.report_id or ""))
         except InputError as error:
@@ -85,10 +94,9 @@ def read_logs(
     ]
     tables = {key: table for key, table in tables.items() if key not in refused}
     if not tables:
-        raise InputError(
-            f"No row could be used. {problems[0] if problems else 'None has a field'}."
-        )
-    return LooseLogs(tables, incomplete, problems, reports, advice)
+        why = [*problems, *notes, "None has a field"][0]
+        raise InputError(f"No row could be used. {why.rstrip('.')}.")
+    return LooseLogs(tables, incomplete, problems, reports, advice, notes)
 
 
 def with_listed_rows(logs: LooseLogs) -> LooseLogs:

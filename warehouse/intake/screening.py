@@ -1,7 +1,7 @@
 """Opens an input file with its source's settings, and parts its good rows from its bad ones."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +24,7 @@ class BadRow:
     cells: tuple[str, ...]
     exercise_id: str | None = None
     report_id: str | None = None
+    no_record: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,18 @@ class Screened:
     origins: pa.Array | None
     bad: list[BadRow]
     blank: int
+    moments: np.ndarray | None
+    warnings: tuple[str, ...]
+
+    def only(self, keep: np.ndarray, bad: list[BadRow]) -> "Screened":
+        return replace(
+            self,
+            rows=self.rows.filter(keep),
+            lines=self.lines[keep],
+            origins=None if self.origins is None else self.origins.filter(keep),
+            moments=None if self.moments is None else self.moments[keep],
+            bad=sorted(bad, key=lambda row: row.line),
+        )
 
 
 def screen(reading: Reading, further: Check | None = None) -> Iterator[Screened]:
@@ -43,9 +56,15 @@ def screen(reading: Reading, further: Check | None = None) -> Iterator[Screened]
 
 
 def _parted(batch: Batch, reasons: dict[int, str]) -> Screened:
-    bad = [BadRow(row.line, row.reason, row.cells) for row in batch.rejected]
+    bad = [
+        BadRow(row.line, row.reason, row.cells, *(row.table or (None, None)), row.no_record)
+        for row in batch.rejected
+    ]
+    whole = Screened(
+        batch.rows, batch.lines, batch.origins, bad, batch.blank, batch.moments, batch.warnings
+    )
     if not reasons:
-        return Screened(batch.rows, batch.lines, batch.origins, bad, batch.blank)
+        return whole
     positions = list(reasons)
     cells = zip(*(column.to_pylist() for column in batch.raw.take(positions).columns), strict=True)
     for at, raw, row in zip(positions, cells, batch.rows.take(positions).to_pylist(), strict=True):
@@ -53,6 +72,4 @@ def _parted(batch: Batch, reasons: dict[int, str]) -> Screened:
         bad.append(BadRow(int(batch.lines[at]), reasons[at], raw, *ids))
     keep = np.ones(len(batch.lines), bool)
     keep[positions] = False
-    origins = batch.origins.filter(keep) if batch.origins is not None else None
-    bad.sort(key=lambda row: row.line)
-    return Screened(batch.rows.filter(keep), batch.lines[keep], origins, bad, batch.blank)
+    return whole.only(keep, bad)

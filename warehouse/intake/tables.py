@@ -13,7 +13,7 @@ from schemas import lake
 from sitrep.data.table import Table
 from sitrep.reading.assembly import Assembly, Row, TableKey, as_rows
 from sitrep.reading.kinds import LOGS
-from warehouse.intake.lake import ROWS, joined_key
+from warehouse.intake.lake import MOMENTS, ROWS, joined_key
 from warehouse.store.catalogue import SHEET, Catalogue, FileVersion, folder_of
 from warehouse.store.records import naming_damage
 from warehouse.store.workspace import Workspace
@@ -62,7 +62,9 @@ def _rows(
 
     wanted = joined_key(keys["exercise_id"], keys["report_id"])
     path = folder_of(workspace, version.kind, version.file_id) / ROWS
-    with naming_damage([path]):
+    timed = [beside] if (beside := path.with_name(MOMENTS)).exists() else []
+    with naming_damage([path, *timed]):
+        moments = pq.ParquetFile(timed[0]) if timed else None
         file = pq.ParquetFile(path, page_checksum_verification=True)
         own = {*lake.PROVENANCE.names, *LOGS.columns}
         fields = [name for name in file.schema_arrow.names if name not in own]
@@ -72,4 +74,5 @@ def _rows(
             if pc.any(keep).as_py():
                 batch = file.read_row_group(group).filter(keep)
                 places = map(place, batch[lake.LINE].to_pylist(), batch[lake.ORIGIN].to_pylist())
-                yield from as_rows(batch, version.source, fields, places)
+                times = moments and moments.read_row_group(group)["moment"].filter(keep).to_numpy()
+                yield from as_rows(batch, version.source, fields, places, times)

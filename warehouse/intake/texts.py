@@ -1,40 +1,18 @@
 """Reads the kinds other than logs and reports back from the lake, example by example."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import pyarrow.parquet as pq
 
 from sitrep.artifacts.fingerprint import fingerprint
+from sitrep.reading.kinds import KINDS
 from warehouse.intake.lake import ROWS
 from warehouse.store.catalogue import Catalogue, FileVersion, folder_of
 from warehouse.store.records import naming_damage
 from warehouse.store.workspace import Workspace
 
 Cells = Mapping[str, str]
-
-
-@dataclass(frozen=True)
-class _Identity:
-    """Rows that agree in `columns` and in their split are one example. `name` is shown for it."""
-
-    columns: tuple[str, ...]
-    name: str | None = None
-    group: Callable[[Cells], str] = lambda cells: cells["doc_id"]
-
-
-def _own(column: str) -> Callable[[Cells], str]:
-    return lambda cells: fingerprint(cells[column])
-
-
-_IDENTITIES = {
-    "documents": _Identity(("doc_id",), "doc_id"),
-    "queries": _Identity(("question",)),
-    "claims": _Identity(("claim_id", "claim", "question", "answer"), "claim_id"),
-    "summaries": _Identity(("doc_id",), "doc_id"),
-    "edits": _Identity(("source", "task"), group=_own("source")),
-    "treebank": _Identity(("sentence",), group=_own("sentence")),
-}
 
 
 @dataclass
@@ -48,12 +26,13 @@ class Text:
 
     @property
     def example_id(self) -> str:
-        name = _IDENTITIES[self.kind].name
+        name = KINDS[self.kind].shown_as
         return self.rows[0][name] if name else self.key
 
     @property
     def group(self) -> str:
-        return _IDENTITIES[self.kind].group(self.rows[0]) or self.key
+        cell = self.rows[0][column := KINDS[self.kind].kept_with]
+        return (cell if column == "doc_id" else fingerprint(cell)) or self.key
 
     @property
     def given(self) -> str:
@@ -69,7 +48,7 @@ def texts_of(workspace: Workspace, version: FileVersion) -> Iterator[Text]:
         rows = pq.read_table(path, page_checksum_verification=True, partitioning=None).to_pylist()
     found: dict[str, Text] = {}
     for row in rows:
-        key = fingerprint([row[c] for c in _IDENTITIES[version.kind].columns], row.get("split"))
+        key = fingerprint([row[c] for c in KINDS[version.kind].identity], row.get("split"))
         found.setdefault(key, Text(version.kind, key, version.file_id)).rows.append(row)
     return iter(found.values())
 

@@ -231,7 +231,7 @@ SELECT
     'Rows in quarantine: ' || count(*) || '. Their tables lack them.',
     'Export them, mend them, and put the sheets into the inbox.', 'sitrep quarantine --out mend'
 FROM main.quarantine
-WHERE NOT file_refused
+WHERE NOT file_refused AND reason NOT LIKE '%, not of data%'
 HAVING count(*) > 0
 UNION ALL
 SELECT

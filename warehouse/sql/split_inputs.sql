@@ -18,6 +18,22 @@ FROM earlier
 SEMI JOIN arriving USING (source, exercise_id, report_id)
 GROUP BY ALL;
 
+-- A table that a mended reader has given a new id takes the part of the one that held its rows.
+-- If several did, train comes first, so that no test table holds what a model has learned from.
+INSERT INTO known
+SELECT
+    new.source, new.exercise_id, new.report_id,
+    arg_max(
+        {'given': given, 'part': part, 'whole': whole, 'has_moved': false},
+        (part = 'train', part = 'dev', seq, part)
+    )
+FROM (FROM forebears ANTI JOIN known USING (source, exercise_id, report_id)) AS new
+JOIN earlier
+    ON earlier.source = new.source
+    AND earlier.exercise_id = former_exercise_id
+    AND earlier.report_id = former_report_id
+GROUP BY ALL;
+
 -- A table keeps its stored part, unless its file now names another split.
 CREATE VIEW matched AS
 SELECT

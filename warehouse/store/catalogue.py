@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Literal
 
+from sitrep.reading.naming import legible
 from warehouse.store.records import Records
 from warehouse.store.workspace import Workspace
 
@@ -78,8 +79,8 @@ def name_of(workspace: Workspace, path: Path) -> str:
     """A file's identity: its path from the workspace if it lies inside, else its full path."""
     for candidate in (path.absolute(), path.parent.resolve() / path.name):
         if candidate.is_relative_to(workspace.home) and ".." not in candidate.parts:
-            return candidate.relative_to(workspace.home).as_posix()
-    return str(path.parent.resolve() / path.name)
+            return legible(candidate.relative_to(workspace.home).as_posix())
+    return legible(path.parent.resolve() / path.name)
 
 
 def folder_of(workspace: Workspace, kind: str, file_id: str) -> Path:

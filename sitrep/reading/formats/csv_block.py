@@ -13,9 +13,11 @@ import pyarrow.csv as arrow_csv
 
 from sitrep.interface.errors import InputError
 from sitrep.reading.decoding import Lines
+from sitrep.reading.furniture import FOOTNOTE, is_footnote
 from sitrep.reading.grid import Block, Rejected
 
 _QUOTED = rb'"(?:[^"]++|"")*+"'
+_FIGURE = re.compile(r' *"?[-+]?\d[\d.:/ -]*"? *')
 
 
 def unclosed_quote(line: int) -> InputError:
@@ -29,6 +31,7 @@ def unclosed_quote(line: int) -> InputError:
 class BlockParser:
     delimiter: str
     width: int
+    short_rows: bool = False
 
     def parse(self, lines: Lines) -> tuple[Block, Lines | None]:
         """The whole records, and the last one apart if it ends inside a quoted cell."""
@@ -59,6 +62,24 @@ class BlockParser:
         sound = self._pattern(rb'(?:(?:QUOTED *|(?!")[^MARK\n]*+)[MARK\n])++')
         if not sound.fullmatch(lines.text, lines.offsets[start], lines.offsets[stop]):
             raise unclosed_quote(lines.first + start)
+        if self._are_rows(lines.part(start, stop).text.decode()[:-1].split("\n")):
+            raise InputError(
+                f'the lone quotes (") on lines {lines.first + start} and {lines.first + stop - 1} '
+                "would make those rows one. If they are ditto marks, write the values out; else "
+                "remove them."
+            )
+
+    def _are_rows(self, texts: list[str]) -> bool:
+        """Whether the lines of one record are each a row, if their quotes are taken as text."""
+        rows = [text.split(self.delimiter) for text in texts if text.strip()]
+        least = 2 if self.short_rows else self.width
+        if len(rows) < 2 or not all(least <= len(cells) <= self.width for cells in rows):
+            return False
+        # A text of several lines may by chance have as many commas on each as a row has.
+        figures = [{at for at, cell in enumerate(row) if _FIGURE.fullmatch(cell)} for row in rows]
+        dittos = all('"' in map(str.strip, cells) for cells in (rows[0], rows[-1]))
+        opens_early = '"' in map(str.strip, rows[0][:-1])
+        return dittos or opens_early or (self.width > 2 and bool(set.intersection(*figures)))
 
     def _pattern(self, template: bytes) -> re.Pattern[bytes]:
         mark = re.escape(self.delimiter.encode())
@@ -115,13 +136,42 @@ class BlockParser:
         regular: np.ndarray,
         ragged: dict[int, str],
     ) -> Block:
-        rejected = []
+        rejected, short, blank = [], {}, 0
         for index, record in ragged.items():
             cells = tuple(next(csv.reader([record], delimiter=self.delimiter)))
-            if any(map(str.strip, cells)):
-                reason = f"the header has {self.width} cells, and this row {len(cells)}"
-                rejected.append(Rejected(int(lines[index]), reason, cells))
-        return Block(columns, lines[regular], rejected, len(ragged) - len(rejected))
+            line, lacking = int(lines[index]), self.width - len(cells)
+            reason = f"the header has {self.width} cells, and this row {len(cells)}"
+            if not any(map(str.strip, cells)):
+                blank += 1
+            elif self._is_remark(cells):
+                rejected.append(Rejected(line, FOOTNOTE, cells, no_record=True))
+            elif lacking < 0:
+                rejected.append(Rejected(line, reason, cells))
+            elif self._has_ditto(record):
+                rejected.append(Rejected(line, f'{reason}: two lone quotes (") join cells', cells))
+            elif self.short_rows:
+                short[index] = cells + ("",) * lacking
+            else:
+                reason += ". If the last cells were left off, set short_rows = true"
+                rejected.append(Rejected(line, reason, cells))
+        if not short:
+            return Block(columns, lines[regular], rejected, blank)
+        indices = np.concatenate([np.flatnonzero(regular), list(short)])
+        order = np.argsort(indices)
+        columns = [
+            pa.concat_arrays([column, pa.array(more, pa.string())]).take(order)
+            for column, more in zip(columns, zip(*short.values(), strict=True), strict=True)
+        ]
+        return Block(columns, lines[indices[order]], rejected, blank)
+
+    def _is_remark(self, cells: tuple[str, ...]) -> bool:
+        if len(cells) > self.width:
+            return cells[0].startswith("※")
+        is_sentence = len(cells) == 1 and len(cells[0].split()) > 2 and self.width > 2
+        return is_footnote(cells) or (is_sentence and not self.short_rows)
+
+    def _has_ditto(self, record: str) -> bool:
+        return '"' in map(str.strip, record.split(self.delimiter))
 
 
 def _from_index(lines: Lines, index: int) -> Lines:

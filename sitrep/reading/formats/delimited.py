@@ -29,10 +29,10 @@ def open_delimited(path: Path, encoding: str, source: Source, is_known: IsKnown)
         _DELIMITERS, key=lambda mark: _fitness(_split(lines, mark, start), is_known)
     )
     rows = _split(lines, delimiter, start)
-    header = find_header(rows, is_known, source.header_line)
+    header = find_header(rows, is_known, source.header_line, source.short_rows)
     assert header.line is not None
     header_end = header.line + "".join(dict(rows)[header.line]).count("\n")
-    parser = BlockParser(delimiter, len(header.names))
+    parser = BlockParser(delimiter, len(header.names), source.short_rows)
     blocks = partial(_blocks, path, encoding, parser, header_end + 1)
     return Grid("tsv" if delimiter == "\t" else "csv", header, blocks, encoding, delimiter)
 
@@ -81,10 +81,23 @@ def _from_line(blocks: Iterator[Lines], start: int) -> Iterator[Lines]:
             yield lines.part(start - lines.first, lines.count)
 
 
+def _with_last_line(blocks: Iterator[Lines]) -> Iterator[Lines]:
+    """A last line that has no line end comes as a block of its own, and joins the one before."""
+    held = None
+    for lines in blocks:
+        if held and lines.count == 1 and len(held.text) <= grid.BLOCK_BYTES:
+            lines = held + lines
+        elif held:
+            yield held
+        held = lines
+    if held:
+        yield held
+
+
 def _blocks(path: Path, encoding: str, parser: BlockParser, start: int) -> Iterator[Block]:
     most = _MOST_CELLS // max(parser.width, 8)
     unfinished = None
-    for lines in _from_line(text_blocks(path, encoding, grid.BLOCK_BYTES), start):
+    for lines in _from_line(_with_last_line(text_blocks(path, encoding, grid.BLOCK_BYTES)), start):
         for skipped in range(0, lines.count, most):
             part = lines.part(skipped, skipped + most)
             block, unfinished = parser.parse(unfinished + part if unfinished else part)

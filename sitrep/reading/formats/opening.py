@@ -17,6 +17,7 @@ from sitrep.reading.formats.xml_records import open_xml
 from sitrep.reading.grid import Grid, Header, gather, no_rows
 from sitrep.reading.header import IsKnown
 from sitrep.reading.kinds import DOCUMENTS, TREEBANK, Kind
+from sitrep.reading.prose import PROSE_SUFFIXES, documents_in
 from sitrep.reading.source import Source
 
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -26,7 +27,7 @@ _BINARY = (".xlsx", ".xls", ".parquet")
 _XML = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s]*<\?xml ")
 
 
-def open_text(path: Path, kind: Kind, source: Source) -> Grid | None:
+def open_text(path: Path, kind: Kind, source: Source, folder: str) -> Grid | None:
     """A treebank or a file of prose, as rows of its kind. None where the file is a table."""
     if not path.is_file():
         return None
@@ -34,18 +35,13 @@ def open_text(path: Path, kind: Kind, source: Source) -> Grid | None:
         return open_treebank(path, source.encoding or detect_encoding(first_bytes(path)))
     if not is_prose(path, kind):
         return None
-    from sitrep.reading.prose import documents_in
-
-    rows = [(1, (one.doc_id, one.text, one.title)) for one in documents_in(path, source.encoding)]
+    documents = documents_in(path, source.encoding)
+    rows = [(1, (folder + one.doc_id, one.text, one.title)) for one in documents]
     return Grid(_suffix(path)[1:], Header(DOCUMENTS.columns), lambda: gather(rows))
 
 
 def is_prose(path: Path, kind: Kind) -> bool:
-    if kind is not DOCUMENTS:
-        return False
-    from sitrep.reading.prose import PROSE_SUFFIXES
-
-    return _suffix(path) in PROSE_SUFFIXES
+    return kind is DOCUMENTS and _suffix(path) in PROSE_SUFFIXES
 
 
 def _suffix(path: Path) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -30,7 +31,10 @@ def open_parquet(content: Path | bytes) -> Grid:
 
 
 def _open(content: Path | bytes) -> pq.ParquetFile:
-    source = pa.BufferReader(content) if isinstance(content, bytes) else content
+    # As bytes, since a folder's name need not be UTF-8.
+    source = (
+        pa.BufferReader(content) if isinstance(content, bytes) else pa.OSFile(os.fsencode(content))
+    )
     return pq.ParquetFile(source, pre_buffer=False, buffer_size=1 << 20)
 
 

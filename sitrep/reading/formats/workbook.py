@@ -10,6 +10,7 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 
+from defusedxml.ElementTree import fromstring
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -29,16 +30,20 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = 1
 _COLUMN = re.compile(rb' r="([A-Z]{1,3})\d')
 _ROW = re.compile(rb'row r="(\d{1,9})"')
+# A formula that gives the empty text is saved with the type "str".
+_UNSAVED = re.compile(
+    rb'<c r="([A-Z]{1,3})\d+"(?![^<>]* t="str")[^<>]*>\s*(?:<f[^<>]*/>|<f[^<>]*>[^<>]*</f>)\s*'
+    rb"(?:<v ?/>|<v></v>)?\s*</c>"
+)
 _EMPTY = re.compile(rb"<(?:c|row) [^<>]*/>")
 
 
 def open_workbook(content: bytes, source: Source, is_known: IsKnown) -> Grid:
     is_old = content.startswith(OLD_OFFICE)  # its sheets cannot exceed our limit on cells
-    notes = () if is_old else _inspect(content)
+    has_errors, formulas = (False, {}) if is_old else _inspect(content)
     book = _open_old(content) if is_old else CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheet = _choose_sheet(book, source.sheet, is_known)
-    if len(book.sheet_names) > 1:
-        notes += (f"only the sheet {sheet.name} is read",)
+    notes = (f"only the sheet {sheet.name} is read",) if len(book.sheet_names) > 1 else ()
     sample = list(islice(_rows(sheet, source.header_line or 1), SAMPLE_ROWS))
     header = find_header(sample, is_known, source.header_line)
 
@@ -46,7 +51,29 @@ def open_workbook(content: bytes, source: Source, is_known: IsKnown) -> Grid:
         assert header.line is not None
         return gather(_fill_merged(sheet, header.line + 1))
 
-    return Grid("xls" if is_old else "xlsx", header, blocks, notes=notes)
+    warnings = ["cells that show an error, such as #N/A, are read as empty"] * has_errors
+    if formulas and (columns := formulas.get(_part_of(content, sheet.name))):
+        left, width = sheet.start[1] if sheet.start else 0, len(header.names)
+        places = (number - 1 - left for number in sorted(columns))
+        if names := ", ".join(header.names[at] for at in places if 0 <= at < width):
+            warnings.append(
+                f"{names}: formulas with no saved value are read as empty. Open the workbook in a "
+                "spreadsheet and save it, which works them out"
+            )
+    return Grid("xls" if is_old else "xlsx", header, blocks, notes=notes, warnings=tuple(warnings))
+
+
+def _part_of(content: bytes, sheet: str) -> str:
+    """The name of the sheet's file in the archive."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        book, links = (
+            fromstring(archive.read(f"xl/{name}"))
+            for name in ("workbook.xml", "_rels/workbook.xml.rels")
+        )
+    named = (one for one in book.iterfind(".//{*}sheet") if one.get("name") == sheet)
+    ids = [text for one in named for key, text in one.attrib.items() if key.endswith("}id")]
+    targets = (link.get("Target", "") for link in links if link.get("Id") in ids)
+    return next(targets, "").rpartition("/")[2]
 
 
 def _open_old(content: bytes) -> CalamineWorkbook:
@@ -62,9 +89,11 @@ def _open_old(content: bytes) -> CalamineWorkbook:
         ) from error
 
 
-def _inspect(content: bytes) -> tuple[str, ...]:
-    """Refuse what would not fit in memory: a sheet is loaded as one full rectangle."""
+def _inspect(content: bytes) -> tuple[bool, dict[str, set[int]]]:
+    """Whether any cell shows an error, and for each sheet's file the columns with formulas that
+    have no value. Refuses what would not fit in memory: a sheet is loaded as a full rectangle."""
     has_errors = False
+    formulas: dict[str, set[int]] = {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("it is a zip archive, not an XLSX workbook. Unpack it first.")
@@ -83,6 +112,9 @@ def _inspect(content: bytes) -> tuple[str, ...]:
                 while xml := part.read(4 * limits.MB):
                     xml = _EMPTY.sub(b"", xml)
                     has_errors |= b' t="e"' in xml
+                    for letters in set(_UNSAVED.findall(xml)) if b"<f" in xml else ():
+                        own = formulas.setdefault(name.rpartition("/")[2], set())
+                        own.add(_column_number(letters))
                     width = max([width, *map(_column_number, set(_COLUMN.findall(xml)))])
                     height = max([height, *map(int, _ROW.findall(xml))])
             if width * height > limits.MAX_SHEET_CELLS:
@@ -90,7 +122,7 @@ def _inspect(content: bytes) -> tuple[str, ...]:
                     f"a sheet spans {height:,} rows by {width:,} columns, over the limit of "
                     f"{limits.MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
                 )
-    return ("cells that show an error, such as #N/A, are read as empty",) if has_errors else ()
+    return has_errors, formulas
 
 
 def _column_number(letters: bytes) -> int:

@@ -93,7 +93,7 @@ def test_different_entities_never_share_an_id(load):
 def test_reports_ignore_other_columns_and_unwritten_rows(load):
     result = load("보고번호,부대,보고문\nR1,03/04/2026,관측함.\nR2,x,\n", kind=REPORTS, pick=["y"])
     assert result.rows == [
-        {"report_id": "R1", "report": "관측함.", "exercise_id": "", "source": ""}
+        dict.fromkeys(REPORTS.columns, "") | {"report_id": "R1", "report": "관측함."}
     ]
     assert (result.blank, result.rejected) == (1, [])
     assert load("report_id,report\nR1,\n", kind=REPORTS).rows == []

@@ -106,7 +106,7 @@ def test_one_telling_number_settles_the_column_however_late(column, small_blocks
 
 def test_what_is_no_number_rejects_only_its_row(column):
     result = column("1.5", "2.5", "12,5", "NaN", "약 3", "1e99999", "-", rule={"min": 0})
-    assert (result["x"], list(result.reasons)) == (["1.5", "2.5"], [4, 5, 6, 7, 8])
+    assert (result["x"], list(result.reasons)) == (["1.5", "2.5", "", ""], [4, 6, 7])
 
 
 def test_rounding_is_half_up_on_the_decimal_text(column):
