@@ -82,7 +82,7 @@ def _surveys(
             types = whole.rows[REPORT_TYPE].unique().to_pylist()
             roles = {k: v for name in types for k, v in lexicon.of(name).roles.items()}
             request = Request(
-                replace(heading, since=since),
+                replace(heading, since=since, words=settings.briefing.type_names),
                 places[exercise],
                 settings.overview.get(source),
                 group.time if group else None,

@@ -35,8 +35,8 @@ def add_overview(paper: Paper, tables: Tables) -> None:
         _add_grid(paper, [[grid.name or say("category"), *grid.heads], *lines])
     if tables.kinds:
         paper.add(f"{say('kinds')}: {_listed(tables.kinds)}")
-    for caveat in tables.caveats:
-        paper.add(caveat, "Warning")
+    for caveat in tables.overview.caveats:
+        paper.add(say.caveat(caveat), "Note" if caveat.is_of_pictures else "Warning")
 
 
 def _text(one: Sum | None) -> str:

@@ -141,6 +141,10 @@ class Caveat:
     count: int = 0
     subject: str = ""
 
+    @property
+    def is_of_pictures(self) -> bool:
+        return self.kind in ("untimed", "unplaced", "outside", "more_tracks")
+
 
 @dataclass(frozen=True)
 class Overview:

@@ -48,7 +48,8 @@ class OverviewPart:
         if not self.shown:
             return Markup()
         environment = templates(__package__)
-        exercise, room, parts = environment.get_template("exercise.html.jinja"), MOST_BYTES, []
+        exercise, room = environment.get_template("exercise.html.jinja"), MOST_BYTES
+        parts: list[Markup] = []
         for tables in self.shown:
             own = tables.overview
             part = exercise.render(

@@ -17,10 +17,11 @@ _MOST_SIDES, _MOST_KINDS, _MOST_STATES, _MOST_TOTALS, _MOST_LEVELS = 6, 60, 20, 
 
 
 def settled(log: Log, given: OverviewSettings | None) -> OverviewSettings:
-    """A source that has settings keeps them. Report types stand in for missing categories."""
+    """A source that has settings keeps them. Else its report types are the categories."""
     settings = given or _from_headers(log)
     is_mixed = len(log.coded(REPORT_TYPE).cells) > 1
     category = settings.category or settings.event or (REPORT_TYPE if is_mixed else None)
+    category = REPORT_TYPE if is_mixed and not given else category
     states = settings.states or tuple(_saying(log, "state", _MOST_STATES, 0))
     return settings.model_copy(update={"category": category, "states": states})
 
@@ -65,10 +66,12 @@ def _saying(log: Log, word: str, most: int, filled: float = _MOSTLY) -> list[str
     ]
 
 
-def levels(log: Log, settings: OverviewSettings) -> list[str]:
+def levels(log: Log, settings: OverviewSettings, time: str | None) -> list[str]:
     """The first few numbers that readings give, such as a speed: those with a known measure first.
-    A clock, a counter and a constant are none."""
-    named = {settings.side, settings.category, settings.entity, settings.name}
+    A clock, a counter and a constant are none, and a log of events or of several types has none."""
+    if settings.event or settings.category == REPORT_TYPE:
+        return []
+    named = {time, settings.side, settings.category, settings.entity, settings.name}
     own = [field for field in log.having("number") if field not in named]
     own.sort(key=lambda field: (log.filled[field] < _MOSTLY, not log.roles[field].dimension))
     return list(islice((field for field in own if _is_level(log, field)), _MOST_LEVELS))

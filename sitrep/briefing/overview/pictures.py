@@ -59,6 +59,8 @@ class Pictures:
         self._overview, self._say = tables.overview, tables.say
         own = [one for one in self._overview.measures if one.name not in (EVENTS, ENTITIES, KINDS)]
         ranked = sorted(own, key=lambda one: -one.weight)
+        drawn = {n for own in self._overview.maps for mark in own.marks for n, _ in mark.amounts}
+        ranked = ranked if any(one.name in drawn for one in ranked) else []
         self._fills = {one.name: FILLS[min(at, len(FILLS) - 1)] for at, one in enumerate(ranked)}
 
     def look(self, side: str | None) -> int:

@@ -11,9 +11,9 @@ from PIL import Image, ImageDraw, ImageFont
 from sitrep.briefing.overview.contents import Map, Point
 from sitrep.briefing.overview.pictures import LANE, PLOT_WIDTH, SYMBOLS, Bars, Pictures, Symbol
 
-MARGIN = 40  # beside a lane, for the label of a tick at its end
+MARGIN = 48  # beside a lane, for the label of a tick at its end
 
-_SCALE = 3
+_SCALE, _TALLER = 3, 1.5
 _INK, _FAINT, _RULE, _PAPER = "#1b2330", "#5d6878", "#dfe3e9", "#ffffff"
 _COLOURS = ("#1f62c4", "#c62f35", "#1a7f4b", "#8247b5", "#a85b00", _FAINT)
 _DASHES = ((), (5, 2.5), (1.5, 2.5), (7, 2, 1.5, 2), (3, 5))
@@ -70,11 +70,13 @@ def icon(symbol: Symbol) -> BytesIO:
 
 
 def lane(bars: Bars, ticks: Sequence[tuple[float, str]]) -> BytesIO:
-    canvas = _Canvas(PLOT_WIDTH + 2 * MARGIN, LANE + 1, MARGIN)
+    height = _TALLER * LANE
+    canvas = _Canvas(PLOT_WIDTH + 2 * MARGIN, height + 1, MARGIN)
     for x, _ in ticks:
-        canvas.line([(x, 0), (x, LANE + 1)], _RULE)
-    canvas.line([(0, LANE), (PLOT_WIDTH, LANE)], _RULE)
-    for x, y, across, down in bars.bars:
+        canvas.line([(x, 0), (x, height + 1)], _RULE)
+    canvas.line([(0, height), (PLOT_WIDTH, height)], _RULE)
+    for x, top, across, tall in bars.bars:
+        y, down = _TALLER * top, _TALLER * tall
         corners = [(x, y), (x + across, y), (x + across, y + down), (x, y + down)]
         canvas.area(corners, _COLOURS[-1 if bars.look is None else bars.look])
     return canvas.png()
@@ -83,7 +85,7 @@ def lane(bars: Bars, ticks: Sequence[tuple[float, str]]) -> BytesIO:
 def axis(ticks: Sequence[tuple[float, str]]) -> BytesIO:
     canvas = _Canvas(PLOT_WIDTH + 2 * MARGIN, LANE + 1, MARGIN)
     for x, label in ticks:
-        canvas.text((x, 4), label, "mt", size=15)
+        canvas.text((x, 4), label, "mt", size=17)
     return canvas.png()
 
 
@@ -106,7 +108,7 @@ def map_picture(drawn: Map, pictures: Pictures) -> BytesIO:
         None, (((0, 0), (width - 0.4, height - 0.4)), drawn.inset)
     ):
         corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        canvas.line(corners, _INK if left else _FAINT)
+        canvas.line(corners, *((_INK, 2) if left else (_FAINT, 1)))
     for x, label in drawn.meridians:
         if 30 < x < width - 30:
             canvas.text((x, height - 5), label, "ms")

@@ -10,7 +10,7 @@ from sitrep.briefing.overview import figures, maps, parts
 from sitrep.briefing.overview.clock import read_clock
 from sitrep.briefing.overview.contents import LEAST, MOST, Caveat, Importance, Overview
 from sitrep.briefing.overview.importance import weigh
-from sitrep.briefing.overview.log import REPORT_TYPE, Log
+from sitrep.briefing.overview.log import Log
 from sitrep.briefing.overview.settings import OverviewSettings
 from sitrep.briefing.overview.tallies import tallies
 from sitrep.briefing.overview.timeline import stretches_of, timeline
@@ -46,8 +46,7 @@ def survey(log: Log, request: Request) -> tuple[Overview, dict[int, Importance]]
         own, lumped = figures.divided(log, tally, order)
         found += figures.compared(own, tally.counted, request.earlier)
         caveats += lumped
-    has_events = bool(settings.event or not _is_series(log, settings))
-    levels = [] if has_events else [f for f in parts.levels(log, settings) if f != request.time]
+    levels = parts.levels(log, settings, request.time)
     for level in levels:
         found += figures.extremes(log, level, order)
     listed, excerpt = figures.excerpted(log, found, order, places, request.room)
@@ -58,9 +57,9 @@ def survey(log: Log, request: Request) -> tuple[Overview, dict[int, Importance]]
         measures=tuple(tally.counted for tally in counted),
         figures=tuple(listed),
         sides=sides,
-        words=settings.words,
+        words=request.heading.words | settings.words,
         units={one: log.roles[one].unit for one in levels if not read_header(one).unit},
-        has_events=has_events,
+        has_events=bool(settings.event),
     )
     if request.room:
         measures = [one for one in counted if one.counted.name in settings.measures]
@@ -121,11 +120,6 @@ def _is_in_ring(name: str, corrected: Mapping[str, str]) -> bool:
         seen.add(at)
         at = corrected.get(at)
     return name in seen
-
-
-def _is_series(log: Log, settings: OverviewSettings) -> bool:
-    """Whether its rows are readings of one kind, such as a track's, and not events."""
-    return settings.category != REPORT_TYPE and bool(log.having("number"))
 
 
 def _sides(found: Sequence[figures.Found], first: Sequence[str]) -> tuple[str | None, ...]:

@@ -42,8 +42,8 @@ def timeline(
     levels: Sequence[str],
     places: np.ndarray,
 ) -> Timeline:
-    """A lane for all rows, then for each measure and side. With no measure, the lanes are those of
-    the categories, or of the sides, and of the readings' means."""
+    """A lane for all rows, then for each measure and side. Where that leaves room, lanes follow
+    for the categories and for the readings' means."""
     start, step, stretches = stretches_of(clock)
     count, is_timed = stretches.max() + 1, stretches >= 0
 
@@ -66,9 +66,9 @@ def timeline(
     else:
         lanes = list(by_side(events))
     kinds = log.coded(events.category)
-    if not measures and len(kinds.cells) > 1:
+    if len(kinds.cells) > 1 and 2 * len(lanes) < _MOST_LANES:
         commonest = np.argsort(-np.bincount(kinds.codes + 1)[1:], kind="stable")
-        for code in commonest[: _MOST_LANES - len(lanes)].tolist():
+        for code in commonest[: max(0, _MOST_LANES - len(lanes))].tolist():
             own = added(events.amounts, kinds.codes == code)
             lanes.append(Lane("event", kinds.texts[code], own))
     for field in levels[: max(0, min(_MOST_MEANS, _MOST_LANES - len(lanes)))]:
