@@ -54,16 +54,16 @@ def summarize(
 
     Args:
         files: Text, Markdown, HTML, e-mail, tables of documents, or folders of them.
-        method: By default the champion's, or else consensus. Extractive are consensus, lead,
-            features, signatures, textrank, lexrank, graphsum, clustering, discourse and
-            supervised; abstractive are templates, opinosis, predicates and neural.
+        method: By default the champion's, or else importance. Extractive are importance,
+            consensus, lead, features, signatures, textrank, lexrank, graphsum, clustering,
+            discourse and supervised; abstractive are templates, opinosis, predicates and neural.
         sentences: Most sentences. By default 3.
         words: Most words.
         ratio: A share of the sentences, up to 1.
         lines: Each line is one sentence.
         query: Only what bears on this.
         already_read: Only what is new against these files.
-        profile: A TOML file with lists of likes and dislikes.
+        profile: A TOML file with lists of likes and dislikes, and weights of words.
         sentiment: Only such sentences.
         indicative: Say what the files are about instead.
         language: Translate with the language model.

@@ -22,7 +22,9 @@ class Classifier:
 class Card(SystemCard):
     """`background` counts train's terms. `dev_scores` are each compared method's ROUGE.
 
-    `own_terms` are those that train's summaries use when their documents do not.
+    `own_terms` are those that train's summaries use when their documents do not. `knows_logs` says
+    whether train had logs. It is None where the default method was not on offer, and a log then
+    goes to `method` like any text.
     """
 
     system = "summarizer"
@@ -34,6 +36,7 @@ class Card(SystemCard):
     source_words: int = 0
     own_terms: tuple[str, ...] = ()
     dev_scores: dict[str, float] = field(default_factory=dict)
+    knows_logs: bool | None = None
 
 
 def network_in(folder: Path | None) -> Path | None:

@@ -8,10 +8,13 @@ import numpy as np
 
 from sitrep.interface.errors import InputError
 from sitrep.summarizer.corpus import MAX_SENTENCE_CHARACTERS, SentencePool, Vector, scaled
+from sitrep.summarizer.corrections import corrected
 from sitrep.summarizer.focus import Focus
 from sitrep.summarizer.indicative import describe
+from sitrep.summarizer.logs import is_log
 from sitrep.summarizer.methods.catalogue import ABSTRACTIVE, EXTRACTIVE
 from sitrep.summarizer.methods.context import Context, Draft
+from sitrep.summarizer.repeats import folded
 from sitrep.summarizer.resources import Resources
 from sitrep.summarizer.selection import DIVERSITY, Budget, select
 from sitrep.summarizer.settings import DEFAULT_METHOD, METHOD_NAMES, MethodName
@@ -48,28 +51,35 @@ def condense(corpus: SentencePool, request: Request, resources: Resources) -> Su
             f"Sentences longer than {MAX_SENTENCE_CHARACTERS:,} characters are left out: "
             f"{corpus.too_long}."
         )
+    if in_log := is_log(corpus):
+        corpus = corrected(corpus)
     weights, why = request.focus.weigh(corpus) if corpus else (np.zeros(0), "There is no text.")
     if why:
         return Summary((), request.method, (*notes, why))
     rows = np.flatnonzero(weights)
     corpus, weights = corpus.where(rows.tolist()), weights[rows]
+    if in_log and request.method == "importance" and not request.indicative:
+        corpus, kept = folded(corpus)
+        weights = weights[kept]
     budget = request.budget
     wanted = int(min(budget.sentences, 1 + budget.words / corpus.words.mean()))
-    context = Context(resources, wanted, request.background or resources.card.background, notes)
+    background = request.background or resources.card.background
+    context = Context(resources, wanted, background, notes, in_log)
     name, candidates, scores = _candidates(corpus, weights, request, context)
     diversity = 0 if name in ("lead", "neural") else DIVERSITY
     chosen = select(candidates, scores, budget, request.focus.read, diversity)
     if not chosen:
         shortest = candidates.words.min()
         notes.append(f"No sentence fits in {budget.words} words. The shortest has {shortest:.0f}.")
-    repeats = Counter(wording.gist for wording in corpus.wordings)
+    repeats = Counter[str]()
+    for one, wording in zip(corpus.passages, corpus.wordings, strict=True):
+        repeats[wording.gist] += one.repeats
     sentences = []
     for row in sorted(chosen):
         one, score = candidates.passages[row], round(float(scores[row]), 4)
         count = repeats[candidates.wordings[row].gist] or 1
-        sentences.append(
-            Sentence(one.text, one.source, one.index, one.start, one.end, score, count)
-        )
+        found = Sentence(one.text, one.source, one.index, one.start, one.end, score, count)
+        sentences.append(replace(found, corrected_by=one.corrected_by, corrects=one.corrects))
     return Summary(tuple(sentences), name, tuple(notes))
 
 

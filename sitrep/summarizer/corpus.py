@@ -30,7 +30,11 @@ _HEADING = re.compile(r"(?:\S+ ){0,7}\S*[^\s.!?。…\"'”’다함음임됨](?
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A sentence. `index` counts through the whole input, and `place` through its own document."""
+    """A sentence. `index` counts through the whole input, and `place` through its own document.
+
+    In a log, it may stand for `repeats` entries. `corrected_by` is the index of a correction that
+    it has taken in, and `corrects` that of an entry that it withdraws.
+    """
 
     text: str
     source: str
@@ -40,6 +44,9 @@ class Passage:
     place: int = 0
     title: str = ""
     is_heading: bool = False
+    repeats: int = 1
+    corrected_by: int | None = None
+    corrects: int | None = None
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ _TITLES = {
     "clustering": "Clustering",
     "discourse": "Discourse",
     "consensus": "Consensus",
+    "importance": "Importance",
     "supervised": "Sentence classifier",
     "templates": "Templates",
     "opinosis": "Opinosis",

@@ -16,11 +16,12 @@ from sitrep.metrics.settings import MetricSettings
 from sitrep.summarizer.card import NEURAL, PARSER, Card
 from sitrep.summarizer.condensing import Request, condense, term_counts
 from sitrep.summarizer.corpus import SentencePool
+from sitrep.summarizer.logs import is_log
 from sitrep.summarizer.methods import neural, supervised
 from sitrep.summarizer.problem import Summarization
 from sitrep.summarizer.resources import Resources
 from sitrep.summarizer.selection import Budget
-from sitrep.summarizer.settings import MethodName, SummarizerSettings
+from sitrep.summarizer.settings import DEFAULT_METHOD, MethodName, SummarizerSettings
 from sitrep.summarizer.summary import Summary
 from sitrep.summarizer.wording import is_korean
 from sitrep.text.sentences import split_sentences
@@ -28,6 +29,7 @@ from sitrep.training.job import Job, Outcome
 
 # Shares of the time budget. Reading the documents and comparing the methods take the rest.
 _CLASSIFIER_SHARE, _NEURAL_SHARE = 0.15, 0.6
+_LEAST_LOGS = 0.25  # of train's documents, for its method to be trusted with a log
 
 
 def fit(
@@ -49,6 +51,9 @@ def fit(
     background = dict(term_counts(example.input for example in taught))
     card = Card(sentences=settings.sentences or median_high(lengths) or 1, background=background)
     outcome, methods = Outcome(0, 0, "steps", None), list(dict.fromkeys(settings.methods))
+    if DEFAULT_METHOD in methods:
+        logs = sum(is_log(example.input) for example in taught)
+        card = replace(card, knows_logs=logs >= _LEAST_LOGS * len(taught))
     if "supervised" in methods:
         until = time.monotonic() + 60 * job.minutes * _CLASSIFIER_SHARE
         card = replace(card, classifier=supervised.train(taught, until, notes))

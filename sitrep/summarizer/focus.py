@@ -60,7 +60,10 @@ class Focus:
             sum(_mentions(corpus, topic, "The profile's topic").all(axis=0) for topic in topics)
             for topics in (self.profile.likes, self.profile.dislikes)
         )
-        return np.where(dislikes, 0, 1.0 + _LIKED * likes)
+        weights = np.ones(len(corpus)) * np.where(dislikes, 0, 1.0 + _LIKED * likes)
+        for topic, weight in self.profile.weights.items():
+            weights[_mentions(corpus, topic, "The profile's topic").all(axis=0)] *= weight
+        return weights
 
     def _novelty(self, corpus: SentencePool) -> Vector:
         known = {wording.gist for wording in self.read}

@@ -8,11 +8,11 @@ from sitrep.interface.options import Options
 from sitrep.training.systems import entry
 
 MethodName = Literal[
-    "consensus", "lead", "features", "signatures", "textrank", "lexrank", "graphsum", "clustering",
-    "discourse", "supervised", "templates", "opinosis", "predicates", "neural",
+    "importance", "consensus", "lead", "features", "signatures", "textrank", "lexrank", "graphsum",
+    "clustering", "discourse", "supervised", "templates", "opinosis", "predicates", "neural",
 ]  # fmt: skip
 METHOD_NAMES: tuple[MethodName, ...] = get_args(MethodName)
-DEFAULT_METHOD: MethodName = "consensus"
+DEFAULT_METHOD: MethodName = "importance"
 DEFAULT_SENTENCES = 3
 
 if TYPE_CHECKING:

@@ -83,7 +83,9 @@ class Summarizer:
         from sitrep.summarizer.condensing import Request, condense, method_name, term_counts
         from sitrep.summarizer.corpus import SentencePool
         from sitrep.summarizer.focus import Focus
+        from sitrep.summarizer.logs import is_log
         from sitrep.summarizer.selection import Budget
+        from sitrep.summarizer.settings import DEFAULT_METHOD
         from sitrep.summarizer.translation import check_language, translate
 
         card = self._resources.card
@@ -94,6 +96,8 @@ class Summarizer:
         read = SentencePool.of(_documents(already_read), lines).wordings
         focus = Focus(query, read, profile, sentiment)
         corpus = SentencePool.of(_documents(documents), lines)
+        if method is None and card.knows_logs is False and is_log(corpus):
+            name = DEFAULT_METHOD
         share = max(1, round(ratio * len(corpus))) if ratio else inf
         usual = inf if words or ratio else card.sentences
         budget = Budget(min(sentences or usual, share), words or inf)

@@ -10,6 +10,8 @@ class Sentence:
     An extracted sentence stands at `[start:end]` of that document. A written one has no offsets,
     and names the input sentence that it rests on most. `score` runs from 0 to 1. `repeats` is how
     many sentences of the input say the same, and `original` is the text before translation.
+    `corrected_by` is the index of a correction that has been written into it, and `corrects` that
+    of a sentence that it withdraws.
     """
 
     text: str
@@ -20,6 +22,8 @@ class Sentence:
     score: float
     repeats: int = 1
     original: str | None = None
+    corrected_by: int | None = None
+    corrects: int | None = None
 
 
 @dataclass(frozen=True)

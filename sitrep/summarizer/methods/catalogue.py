@@ -9,6 +9,7 @@ from sitrep.summarizer.methods import (
     discourse,
     features,
     graphsum,
+    importance,
     lead,
     lexrank,
     neural,
@@ -22,6 +23,7 @@ from sitrep.summarizer.methods import (
 from sitrep.summarizer.methods.context import Context, Draft
 
 EXTRACTIVE: dict[str, Callable[[SentencePool, Context], Vector]] = {
+    "importance": importance.score,
     "consensus": consensus.score,
     "lead": lead.score,
     "features": features.score,

@@ -19,6 +19,7 @@ class Context:
     wanted: int = 3
     background: Mapping[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    is_log: bool = False
 
 
 class Draft(NamedTuple):

@@ -109,5 +109,5 @@ def test_the_word_graph_finds_what_korean_reports_share():
 @pytest.mark.parametrize("method", ["templates", "opinosis", "predicates"])
 def test_with_nothing_to_write_sentences_are_extracted_and_a_note_says_so(method):
     summary = Summarizer(parser=GivenTrees()).summarize("Tanks moved.", method=method)
-    assert (summary.text, summary.method) == ("Tanks moved.", "consensus")
+    assert (summary.text, summary.method) == ("Tanks moved.", "importance")
     assert "wrote nothing" in summary.notes[0]

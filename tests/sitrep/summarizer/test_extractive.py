@@ -14,7 +14,16 @@ from sitrep.summarizer.methods.context import Context
 from sitrep.summarizer.summarizer import Summarizer
 
 UNTRAINED = (
-    *("consensus", "lead", "features", "signatures", "textrank", "lexrank", "graphsum"),
+    *(
+        "importance",
+        "consensus",
+        "lead",
+        "features",
+        "signatures",
+        "textrank",
+        "lexrank",
+        "graphsum",
+    ),
     *("clustering", "discourse", "templates", "opinosis"),
 )
 NOUNS = ["tank", "river", "bridge", "convoy", "radar", "ridge", "fuel", "storm", "the", "12"]
@@ -76,7 +85,7 @@ def test_empty_single_and_all_duplicate_inputs_give_sensible_results(method):
         assert (kept.text, kept.index) == (one, 0)
 
 
-@pytest.mark.parametrize("method", [name for name in UNTRAINED[:9] if name != "lead"])
+@pytest.mark.parametrize("method", [name for name in UNTRAINED[:10] if name != "lead"])
 def test_the_main_topic_is_found(method):
     assert "bridge" in summarize("\n".join(BRIDGE), method=method, sentences=1, lines=True).text
 

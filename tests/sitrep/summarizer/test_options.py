@@ -114,7 +114,7 @@ def test_options_combine_and_say_why_nothing_is_left():
 
 
 def test_a_profile_is_saved_and_loaded(tmp_path):
-    profile = Profile(('K-21 "장갑차"',), ("기상",))
+    profile = Profile(('K-21 "장갑차"',), ("기상",), {"대인 지뢰": 2.5})
     profile.save(tmp_path / "me.toml")
     assert Profile.load(tmp_path / "me.toml") == profile
 

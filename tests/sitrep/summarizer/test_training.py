@@ -90,7 +90,7 @@ def test_the_checker_refuses_a_number_or_a_name_that_the_input_lacks(
 ):
     monkeypatch.setattr(Writer, "write", lambda self, tables: [self.check(said, tables[0])])
     summary = Summarizer.load(trained[0]).summarize(TEST[0].input, method="neural")
-    assert summary.method == "consensus"
+    assert summary.method == "importance"
     assert "checker refused" in summary.notes[0] and fault in summary.notes[0]
 
 
