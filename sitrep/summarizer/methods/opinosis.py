@@ -69,7 +69,7 @@ class _Graph:
             return word not in _DETERMINERS and (
                 at == 1 or self.words[row][at - 2] not in _PREPOSITIONS
             )
-        # The room of "the size of the room is small" is no subject.
+        # The gap of "the size of the gap is small" is no subject.
         return before in _BREAKS or (word in _DETERMINERS and before not in _PREPOSITIONS)
 
     def longer(self, path: _Path) -> Iterator[_Path]:

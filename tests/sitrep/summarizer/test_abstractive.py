@@ -81,8 +81,8 @@ def test_a_template_leaves_an_earlier_clauses_place_out():
 
 
 def test_a_template_gathers_opinions_of_a_thing():
-    reviews = ["The room was clean.", "Our room was clean and tiny!", "If the room was big, fine."]
-    assert written(reviews, "templates") == ["The room was clean but tiny."]
+    reviews = ["The room was clean.", "Our room was clean and noisy!", "If the room was big, fine."]
+    assert written(reviews, "templates") == ["The room was clean but noisy."]
 
 
 def test_the_word_graph_stitches_what_many_say_into_a_new_sentence():
