@@ -1,6 +1,7 @@
 """Writes a corrected count into the sentence that had it wrong, where there is no doubt of how."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitrep.facts.scanner import Mention, as_clock, scan
@@ -27,11 +28,12 @@ class _Count(NamedTuple):
         return self.value.unit or self.value.counter
 
 
-def subject_terms(text: str) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def subject_terms(text: str) -> frozenset[str]:
     """What a sentence is about: not its times, nor the words that make it a correction."""
     for one in reversed(list(times(text))):
         text = text[: one.lead] + text[one.reach :]
-    return set(analyse([text])[0].terms) - _FILLER
+    return frozenset(analyse([text])[0].terms) - _FILLER
 
 
 def amended(entry: str, correction: str) -> str | None:
@@ -77,7 +79,7 @@ def _counts(text: str) -> list[_Count]:
             label = _KOREAN_LABEL.search(text, max(0, one.lead - 20), one.lead)
         else:
             continue
-        is_label = label and analyse([label[1]])[0].terms and label[1] not in _FILLER
+        is_label = label and subject_terms(label[1])
         found.append(_Count(one, label[1] if label and is_label else ""))
     return found
 

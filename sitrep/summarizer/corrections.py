@@ -13,6 +13,7 @@ from sitrep.summarizer.wording import analyse
 
 _LEAST_SHARED = 0.4  # of a correction's terms by weight, for an entry to be the one that it means
 _LOOKED_BACK = 200  # entries for each term
+_MOST_JOINED = 3  # corrections to one entry. Any more stand by themselves
 
 
 def corrected(corpus: SentencePool) -> SentencePool:
@@ -27,17 +28,23 @@ def corrected(corpus: SentencePool) -> SentencePool:
         return corpus
     passages = dict(enumerate(corpus.passages))
     holders: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_LOOKED_BACK))
+    joined = Counter[int]()
     for row in _oldest_first(texts):
-        target = _target(texts, row, holders, passages) if row in corrections else None
-        if target is None:
-            target = row
-        elif (text := _as_corrected(passages[target], texts[row])) is None:
-            passages[row], target = replace(passages[row], corrects=passages.pop(target).index), row
-        else:
-            by = passages.pop(row).index
-            passages[target] = replace(
-                passages[target], text=text, start=None, end=None, corrected_by=by
+        meant = _meant(texts, row, holders, passages) if row in corrections else []
+        target = meant[0] if meant and joined[meant[0]] < _MOST_JOINED else row
+        if target != row:
+            entry, correction = passages[target], texts[row]
+            is_sure = not (
+                meant[1:] or joined[target] or cue("corrections", "doubts").search(correction)
             )
+            text = _amended(entry, correction) if is_sure else None
+            if is_sure and not text and _withdraws(correction, normalize("NFC", entry.text)):
+                passages[row] = replace(passages[row], corrects=passages.pop(target).index)
+                target = row
+            else:
+                joined[target] += not text
+                text, by = text or f"{entry.text} {correction}", passages.pop(row).index
+                passages[target] = replace(entry, text=text, start=None, end=None, corrected_by=by)
         for term in {*corpus.wordings[row].terms, *_stamps(texts[row])}:
             if target == row or target not in holders[term]:
                 holders[term].append(target)
@@ -66,10 +73,10 @@ def _cited(text: str) -> list[str]:
     return [f"@{one.number}" for one in times(text)][bool(stamp(text)) :]
 
 
-def _target(
+def _meant(
     texts: list[str], row: int, holders: dict[str, deque[int]], standing: dict[int, Passage]
-) -> int | None:
-    """The entry that has most of what the correction names, rare terms and its time above all."""
+) -> list[int]:
+    """The entries that have most of what the correction names, the nearest first."""
     named = _cited(texts[row])
     weights = {
         term: (1 + (term in named)) * log(2 + _LOOKED_BACK / len(holders[term]))
@@ -79,33 +86,27 @@ def _target(
     shared = Counter[int]()
     for term, weight in weights.items():
         shared.update({other: round(100 * weight) for other in holders[term] if other in standing})
-    if not shared:
-        return None
-    best = max(shared, key=lambda other: (shared[other], -abs(other - row)))
-    terms = [term for term in weights if best in holders[term]]
-    is_named = len(terms) > 1 or terms[0] in named or abs(best - row) == 1
-    return (
-        best if is_named and shared[best] >= 100 * _LEAST_SHARED * sum(weights.values()) else None
-    )
+    most = max(shared.values(), default=0)
+    if not most or most < 100 * _LEAST_SHARED * sum(weights.values()):
+        return []
+    best = sorted((one for one in shared if shared[one] == most), key=lambda one: abs(one - row))
+    terms = [term for term in weights if best[0] in holders[term]]
+    return best if len(terms) > 1 or terms[0] in named or abs(best[0] - row) == 1 else []
 
 
-def _as_corrected(entry: Passage, correction: str) -> str | None:
-    """None if the correction withdraws the whole entry."""
-    text = normalize("NFC", entry.text)
-    if not cue("corrections", "doubts").search(correction):
-        if written := amended(text, correction):
-            return written if entry.corrected_by is not None else mark("corrected", written)
-        if not cue("corrections", "amends").search(correction) and _covers(correction, text):
-            return None
-    return f"{text} {correction}"
+def _amended(entry: Passage, correction: str) -> str | None:
+    written = amended(normalize("NFC", entry.text), correction)
+    return mark("corrected", written) if written and entry.corrected_by is None else written
 
 
-def _covers(correction: str, entry: str) -> bool:
-    """Whether it names so much of the entry that no other news can be lost with it."""
+def _withdraws(correction: str, entry: str) -> bool:
+    """It names nothing else, and so much of the entry that no other news can be lost with it."""
     own, named = subject_terms(entry), subject_terms(correction)
+    if cue("corrections", "amends").search(correction) or not named <= own:
+        return False
     is_cited = not set(_stamps(entry)).isdisjoint(_cited(correction))
     has_no_count = not any(term[0].isdigit() for term in named)
-    is_whole = (is_cited and has_no_count) or 2 * len(own & named) > len(own)
+    is_whole = (is_cited and has_no_count) or 2 * len(named) > len(own)
     return is_whole and (
         (is_cited and not named) or told(entry).keys() - {"change"} <= told(correction).keys()
     )

@@ -1,10 +1,13 @@
 """The default method on duty logs and articles."""
 
 import json
+import re
 import unicodedata
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sitrep import Document, Profile, Summarizer
 from sitrep.interface.errors import InputError
@@ -124,6 +127,13 @@ def test_a_false_report_gives_way_to_its_withdrawal():
     assert told(alarm, withdrawal, OUTAGE, ratio=1)[1:] == [withdrawal, OUTAGE]
 
 
+def test_a_correction_that_may_mean_another_entry_rewrites_and_withdraws_nothing():
+    first, second = "07:10 갈대천에서 차량 전복 사고.", "07:20 북문 화재로 부상 2명."
+    for correction in ("10:30 느티골 차량 전복 사고는 오보임.", "10:30 화재 부상 3명으로 정정."):
+        found = " ".join(told(FIRE, first, second, correction, ratio=1))
+        assert all(one in found for one in (FIRE, first, second, correction))
+
+
 def test_no_method_quotes_the_withdrawn_count():
     for method in ("lead", "textrank"):
         found = told(FIRE, "07:30 탄약고 부상 7명으로 정정.", method=method, ratio=1)
@@ -172,3 +182,30 @@ def test_the_duty_log_gives_the_attack_its_corrected_toll_and_the_bridge(shared,
     summary = json.loads(out)["summary"]
     assert not code and all(part in summary for part in ("화학탄", "전사 4명", "용담교가 파괴"))
     assert "14명" not in summary and "특이사항" not in summary
+
+
+PIECES = [
+    "정정",
+    "오보",
+    "부상",
+    "사망",
+    "5명",
+    "8명",
+    "세 대",
+    "아니라",
+    "→",
+    "06:42",
+    "탄약고",
+    "not",
+    "7",
+]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6), max_size=4))
+def test_whatever_the_corrections_no_number_is_invented(entries):
+    lines = [FIRE, *(f"1{at}:00 {' '.join(own)}" for at, own in enumerate(entries))]
+    summary = summarize("\n".join(lines), ratio=1, lines=True)
+    said = re.sub(r"\((외 유사|and) \d+.*?\)", "", summary.text)
+    assert summary.sentences
+    assert set(re.findall(r"\d+", said)) <= set(re.findall(r"\d+", " ".join(lines)))
