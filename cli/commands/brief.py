@@ -1,12 +1,10 @@
 """`sitrep brief`."""
 
-import os
 from pathlib import Path
 
 from cli.options import Home, SourceName
-from flows.server.connection import prefect_for, server_address
+from flows.server.connection import prefect_for, server_address, without_server
 from warehouse.intake.arrivals import as_parameter, named_offers
-from warehouse.store.faults import require_room
 from warehouse.store.workspace import Workspace
 
 
@@ -27,9 +25,7 @@ def brief(*logs: Path, source: SourceName = None, home: Home = None) -> None:
 
             flow(*asked)
     else:
-        require_room(workspace.home)
-        with workspace.staging() as area:
-            os.environ["PREFECT_HOME"] = str(area)  # importing it would write in the user's home
+        with without_server(workspace):
             from flows.briefing import brief_with_no_server
 
             brief_with_no_server(*asked)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cli.options import Format, Home, SourceName
 from cli.output import print_records, printable
-from flows.server.connection import prefect_for
+from flows.server.connection import prefect_for, server_address, without_server
 from warehouse.intake.arrivals import as_parameter, named_offers
 from warehouse.intake.ingestion import Intake, Receipt
 from warehouse.store.records import Records
@@ -41,10 +41,17 @@ def ingest(
             receipts = list(Intake(Records(workspace), dry_run=True)(offers))
         _explain(receipts, format)
         return any(receipt.refused for receipt in receipts)
-    with prefect_for(workspace):
-        from flows.data import ingest as ingest_flow
+    asked = list(map(as_parameter, paths)), kind, source, str(workspace.home)
+    if server_address(workspace):
+        with prefect_for(workspace):
+            from flows.data import ingest as flow
 
-        receipts = ingest_flow(list(map(as_parameter, paths)), kind, source, str(workspace.home))
+            receipts = flow(*asked)
+    else:
+        with without_server(workspace):
+            from flows.data import ingest_with_no_server
+
+            receipts = ingest_with_no_server(*asked)
     print_records(format, _COLUMNS, map(vars, receipts))
     return 0
 

@@ -31,6 +31,15 @@ def address_file(workspace: Workspace) -> Path:
     return prefect_home(workspace) / "address"
 
 
+@contextmanager
+def without_server(workspace: Workspace) -> Iterator[None]:
+    """For a flow's tasks called as plain functions. Import the flow inside this."""
+    require_room(workspace.home)
+    with workspace.staging() as area:
+        os.environ["PREFECT_HOME"] = str(area)  # importing it would write in the user's home
+        yield
+
+
 def server_address(workspace: Workspace) -> str | None:
     """The server that the user named, else that of `sitrep up` while it runs."""
     if named := os.environ.get("PREFECT_API_URL"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from unicodedata import normalize
 
 from sitrep.data.documents import LABELS
@@ -60,6 +61,7 @@ CHOICES: Mapping[str, tuple[tuple[str, ...], Mapping[str, str]]] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What is left of a column name without its case and spacing."""
     return re.sub(r"[\s_-]+", "", normalize("NFKC", name)).casefold() or name

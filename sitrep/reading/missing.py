@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from sitrep.facts.cells import is_blank
 from sitrep.facts.data import LATITUDE, LONGITUDE
+from sitrep.facts.language import pattern
 from sitrep.facts.roles import TEXTS, infer_role, read_header
 from sitrep.reading.convention import Convention
 from sitrep.reading.source import FieldRule
@@ -43,9 +45,13 @@ class MissingValues:
         if self._rule.type == "text" or (not self._rule.read_as and self._role.known in TEXTS):
             return cells
         indices = ending_in(cells, _NO_DIGIT, _LONGEST_WORD)
-        if not len(indices) or not self._holds_values(cells if kept.all() else cells.filter(kept)):
+        # Telling a role takes longer than looking through a few cells, and less than many.
+        few = len(indices) <= _SAMPLE
+        if few and not _blank_words(cells, indices):
             return cells
-        words = list(filter(is_blank, cells.take(indices).unique().to_pylist()))
+        if not self._holds_values(cells if kept.all() else cells.filter(kept)):
+            return cells
+        words = _blank_words(cells, indices)
         if not words or not self._is_of_values():
             return cells
         return _emptied(cells, as_mask(pc.is_in(cells, pa.array(words))))
@@ -53,7 +59,13 @@ class MissingValues:
     def out_of_range(self, cells: pa.Array) -> np.ndarray | None:
         """Positions and headings that cannot be. A range in the settings replaces this check."""
         rule, header = self._rule, self._header
-        kinds = header.says & _RANGES.keys()
+        # The word must end the name: 방위병 and Long range shots are counts.
+        name = re.sub(r"각$|\s*[(\[].*", "", header.words)
+        kinds = [
+            kind
+            for kind in header.says & _RANGES.keys()
+            if any(found.end() == len(name) for found in pattern(kind, "headers").finditer(name))
+        ]
         ruled = rule.read_as not in (None, "number") or (rule.min, rule.max) != (None, None)
         if len(kinds) != 1 or ruled or header.unit not in ("", "deg") or self._in_degrees is False:
             return None
@@ -84,6 +96,10 @@ class MissingValues:
             return None
         # A column of serial numbers holds names, but 없음 is not one of them.
         return "number" if "name" in self._header.says else infer_role(self._name, sample).kind
+
+
+def _blank_words(cells: pa.Array, indices: np.ndarray) -> list[str]:
+    return list(filter(is_blank, cells.take(indices).unique().to_pylist()))
 
 
 def _emptied(cells: pa.Array, mask: np.ndarray) -> pa.Array:

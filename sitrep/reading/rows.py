@@ -189,7 +189,8 @@ class RowMaker:
 
     def _with_tables(self, ragged: list[Rejected]) -> list[Rejected]:
         """Rows with too few or too many cells name their table, if their first cells are right."""
-        width, tables = len(self._header), {}
+        width = len(self._header)
+        tables: dict[int, tuple[str, str] | None] = {}
         records = [row for row in ragged if not row.no_record and self._kind.has_fields]
         for block in gather((row.line, (row.cells + ("",) * width)[:width]) for row in records):
             cells = {name: clean(block.columns[at]) for name, at in self._columns.places.items()}

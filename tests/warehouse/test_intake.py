@@ -246,3 +246,12 @@ def test_each_real_track_file_ingests_with_every_row_accounted_for(home, shared)
         "UAV_": (965, 965, 0),
         "sumo": (19977, 19977, 0),
     }
+
+
+def test_the_command_needs_no_server_and_is_still_a_recorded_run(home):
+    log = home.put("logs/a.csv", [["E", "R1", "t", "1대대", "3", ""]])
+    process = home.start("ingest", log, own_server=True)
+    _, err = process.communicate(timeout=600)
+    assert process.returncode == 0, err
+    assert home.sql("SELECT flow, status FROM runs") == [("ingest", "completed")]
+    assert not list(home.path.rglob("prefect.db"))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -97,7 +98,9 @@ def _write_rows(
         ) as rows,
         pq.ParquetWriter(staged.quarantine, bad_schema) as quarantine,
         pq.ParquetWriter(area / MOMENTS, lake.MOMENTS) as moments,
+        ThreadPoolExecutor(1) as pool,
     ):
+        written = pool.submit(lambda: None)
         for part in screen(reading, further):
             if mended:
                 unmended = [row for row in part.bad if row.line not in mended]
@@ -105,13 +108,16 @@ def _write_rows(
             count = len(part.rows)
             origins = pa.repeat("", count) if part.origins is None else part.origins
             provenance = [pa.repeat(file_id, count), pa.array(part.lines), origins]
-            rows.write(pa.table([*provenance, *part.rows.select(columns).columns], schema=schema))
+            table = pa.table([*provenance, *part.rows.select(columns).columns], schema=schema)
+            written.result()  # one batch is written while the next is checked
+            written = pool.submit(rows.write, table)
             if reading.is_grouped:
                 times = np.full(count, np.nan) if part.moments is None else part.moments
                 moments.write(pa.table([part.lines, times], schema=lake.MOMENTS))
             if part.bad:
                 quarantine.write(pa.Table.from_pylist(list(map(vars, part.bad)), bad_schema))
             _tally(staged, part, reading)
+        written.result()
     if reading.is_grouped:
         (area / MOMENTS).replace(staged.folder / MOMENTS)
     return staged

@@ -56,10 +56,12 @@ def screen(reading: Reading, further: Check | None = None) -> Iterator[Screened]
 
 
 def _parted(batch: Batch, reasons: dict[int, str]) -> Screened:
-    bad = [
-        BadRow(row.line, row.reason, row.cells, *(row.table or (None, None)), row.no_record)
-        for row in batch.rejected
-    ]
+    bad = []
+    for left in batch.rejected:
+        exercise_id, report_id = left.table or (None, None)
+        bad.append(
+            BadRow(left.line, left.reason, left.cells, exercise_id, report_id, left.no_record)
+        )
     whole = Screened(
         batch.rows, batch.lines, batch.origins, bad, batch.blank, batch.moments, batch.warnings
     )

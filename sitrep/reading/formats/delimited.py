@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sitrep.reading import grid, limits
@@ -33,7 +33,10 @@ def open_delimited(path: Path, encoding: str, source: Source, is_known: IsKnown)
     assert header.line is not None
     header_end = header.line + "".join(dict(rows)[header.line]).count("\n")
     parser = BlockParser(delimiter, len(header.names), source.short_rows)
-    blocks = partial(_blocks, path, encoding, parser, header_end + 1)
+
+    def blocks() -> Iterator[Block]:
+        return _ahead(_blocks(path, encoding, parser, header_end + 1))
+
     return Grid("tsv" if delimiter == "\t" else "csv", header, blocks, encoding, delimiter)
 
 
@@ -79,6 +82,15 @@ def _from_line(blocks: Iterator[Lines], start: int) -> Iterator[Lines]:
     for lines in blocks:
         if lines.first + lines.count > start:
             yield lines.part(start - lines.first, lines.count)
+
+
+def _ahead(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Parse the next block on another core while this one is used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, blocks, None)
+        while block := coming.result():
+            coming = pool.submit(next, blocks, None)
+            yield block
 
 
 def _with_last_line(blocks: Iterator[Lines]) -> Iterator[Lines]:

@@ -202,6 +202,7 @@ def test_a_position_or_heading_that_cannot_be_is_missing_and_said(load):
 
 
 def test_a_column_in_another_unit_is_left_alone(load):
+    assert load("방위병,Long shots\n400,500\n").batches[0].warnings == ()
     assert load("포,방위각\n가,1600\n나,3200\n다,4800\n")["방위각"] == ["1600", "3200", "4800"]
 
 
