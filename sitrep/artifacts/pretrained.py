@@ -1,20 +1,31 @@
-"""Finds a pretrained model's files. This is the only place that may contact a model hub."""
+"""Finds a pretrained model's files: in a folder, the workspace, a bundle or the hub's cache."""
 
+import json
 import os
 import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from sitrep.interface.errors import InputError
 
-_FILES = [
-    "config.json", "generation_config.json", "tokenizer*.json", "special_tokens_map.json",
-    "chat_template.jinja", "*.model", "vocab.txt", "vocab.json", "merges.txt",
-]  # fmt: skip
 _ADVICE = 'Set `pretrained` to a folder that holds it, or to "" to train from scratch.'
-_WEIGHTS = (
-    ["model.safetensors", "model-*.safetensors", "*.safetensors.index.json"],
-    ["pytorch_model*"],
-)
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_TOKENIZERS = ("tokenizer.json", "*.model", "vocab.txt", "vocab.json")
+
+_pulled: ContextVar[tuple[Path, Collection[str]] | None] = ContextVar("pulled", default=None)
+
+
+@contextmanager
+def pulled_into(folder: Path, unnamed: Collection[str]) -> Iterator[None]:
+    """Meanwhile `folder` is searched first. Only a preset names the `unnamed`, so they are never
+    downloaded: the user has not asked for them."""
+    token = _pulled.set((folder, unnamed))
+    try:
+        yield
+    finally:
+        _pulled.reset(token)
 
 
 def bundled_models() -> Path:
@@ -22,38 +33,81 @@ def bundled_models() -> Path:
     return Path(os.environ.get("SITREP_MODELS") or Path(sys.prefix, "share", "sitrep", "models"))
 
 
+def is_path(name: str) -> bool:
+    return Path(name).expanduser().exists() or name.startswith(("/", ".", "~"))
+
+
 def find_local(name: str) -> Path | None:
-    """The model's folder, if it is a path, is bundled, or has been downloaded before."""
+    """The model's folder, if it is a path, is pulled or bundled, or has been downloaded before."""
+    return next((folder for folder in _places(name) if not lacking(folder)), None)
+
+
+def _places(name: str) -> Iterator[Path]:
+    yield Path(name).expanduser()
+    if pulled := _pulled.get():
+        yield pulled[0] / name
+    yield bundled_models() / name
     from huggingface_hub import try_to_load_from_cache
 
-    folders = [Path(name).expanduser(), bundled_models() / name]
     try:
         if isinstance(cached := try_to_load_from_cache(name, "config.json"), str):
-            folders.append(Path(cached).parent)
+            yield Path(cached).parent
     except ValueError:
         pass  # not a hub name
-    return next(filter(_has_weights, folders), None)
 
 
 def locate(name: str, advice: str = _ADVICE) -> Path:
     """The model's folder, downloaded if it is not on this machine yet."""
-    from huggingface_hub import snapshot_download
+    from sitrep.artifacts.downloads import download
 
     if folder := find_local(name):
         return folder
-    if Path(name).expanduser().exists() or name.startswith(("/", ".", "~")):
-        raise InputError(f"{name} holds no config.json with weights. {advice}")
+    if is_path(name):
+        raise InputError(f"{name} holds no {lacking(Path(name).expanduser())}. {advice}")
+    if (pulled := _pulled.get()) and name in pulled[1]:
+        raise InputError(f"The preset needs {name}, which is not here. Get it with `sitrep pull`.")
     try:
-        for weights in _WEIGHTS:
-            folder = Path(snapshot_download(name, allow_patterns=_FILES + weights))
-            if _has_weights(folder):
-                return folder
-    except Exception as error:  # the hub's client raises its HTTP library's errors too
-        cause = str(error).splitlines()[0] if str(error) else type(error).__name__
-        raise InputError(f"The model {name} could not be downloaded ({cause}). {advice}") from error
-    raise InputError(f"The model {name} has no PyTorch weights. {advice}")
+        return download(name)
+    except InputError as error:
+        raise InputError(f"{error} {advice}") from error
 
 
-def _has_weights(folder: Path) -> bool:
-    weights = (file for patterns in _WEIGHTS for name in patterns for file in folder.glob(name))
-    return (folder / "config.json").is_file() and any(weights)
+def lacking(folder: Path) -> str | None:
+    """What a whole model would have. Without tokenizer files, every word is read as unknown."""
+    if not (folder / "config.json").is_file():
+        return "config.json"
+    if missing := lacking_weights(folder):
+        return missing
+    if not any(any(folder.glob(pattern)) for pattern in _TOKENIZERS):
+        return "tokenizer files, such as tokenizer.json"
+    return None
+
+
+def lacking_weights(folder: Path) -> str | None:
+    missing = "weights"
+    for name in _WEIGHTS:
+        shards = [name] if (folder / name).is_file() else _shards(folder / f"{name}.index.json")
+        cut = [shard for shard in shards if not _is_whole(folder / shard)]
+        if shards and not cut:
+            return None
+        missing = f"whole {cut[0]}" if cut else missing
+    return missing
+
+
+def _shards(index: Path) -> list[str]:
+    try:
+        return sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+    except (OSError, ValueError, KeyError):
+        return []
+
+
+def _is_whole(weights: Path) -> bool:
+    from safetensors import SafetensorError, safe_open
+
+    if weights.suffix != ".safetensors":
+        return weights.is_file()
+    try:
+        with safe_open(weights, "np"):  # it compares the file's length with its header
+            return True
+    except (OSError, SafetensorError):
+        return False
