@@ -73,11 +73,11 @@ def load_t5(
     kind = AutoConfig.from_pretrained(folder).model_type
     if kind not in ("t5", "mt5"):
         raise InputError(f"The writer needs a T5 model, and {folder} holds a {kind} model.")
+    config = T5Config.from_pretrained(folder, dropout_rate=dropout)
+    # mT5 is T5 with no scaling before its head, which a config from transformers 5 does not say.
+    config.scale_decoder_outputs &= kind == "t5"
     return T5ForConditionalGeneration.from_pretrained(
-        folder,
-        dropout_rate=dropout,
-        dtype=torch.float32,
-        attn_implementation=attention or _attention(),
+        folder, config=config, dtype=torch.float32, attn_implementation=attention or _attention()
     )
 
 

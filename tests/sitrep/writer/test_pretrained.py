@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, MT5Config, MT5ForConditionalGeneration
 
 from benchmarks import e2e_data
 from benchmarks.stand_ins import random_checkpoint, simulated_examples
@@ -33,6 +33,16 @@ def preset(name, folder, **schedule):
 def test_a_folder_without_a_model_is_refused_without_a_download(tmp_path):
     with pytest.raises(InputError, match=r"holds no config\.json"):
         locate(str(tmp_path))
+
+
+def test_an_mt5_keeps_its_logits_when_it_is_loaded_and_saved_again(tmp_path):
+    config = MT5Config(vocab_size=20, d_model=16, d_kv=8, d_ff=16, num_layers=1, num_heads=2)
+    theirs, ids = MT5ForConditionalGeneration(config).eval(), torch.tensor([[5, 6, 1]])
+    theirs.save_pretrained(tmp_path / "hub")
+    load_t5(tmp_path / "hub").save_pretrained(tmp_path / "ours")
+    for folder in ("hub", "ours"):
+        logits = load_t5(tmp_path / folder)(ids, decoder_input_ids=ids).logits
+        torch.testing.assert_close(logits, theirs(ids, decoder_input_ids=ids).logits)
 
 
 @pytest.mark.real_data
