@@ -54,6 +54,7 @@ keep_former_names(
 )
 keep_former_names("sitrep.verifier", {"sitrep.text": "tfidf", "sitrep.training": "stages"})
 keep_former_names("sitrep.writer", {"sitrep.writer": "heat_map:explain_page"})
+keep_former_names("sitrep.text", {"sitrep.text": "bert_checkpoints:published"})
 keep_former_names("sitrep.editor", {"sitrep.data": "request:edit_requests"})
 
 # A name's module is imported when it is first used, so that one system does not wait for all.

@@ -12,8 +12,8 @@ Pooling = Literal["weighted", "first"]
 class EncoderSettings(Options):
     pretrained: str | None = Field(
         None,
-        description="A BERT, RoBERTa, XLM-R or DistilBERT checkpoint, by hub name or folder. "
-        "Empty trains from scratch.",
+        description="A BERT, RoBERTa, XLM-R, DistilBERT, DeBERTa, ELECTRA or ModernBERT "
+        "checkpoint, by hub name or folder. Empty trains from scratch.",
     )
     layers: int | None = Field(
         None, gt=0, description="Keep this many first layers. Empty is all, or 2 from scratch."

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -12,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sitrep.data.documents import LABELS
-from sitrep.text.bert import Layer, attend
+from sitrep.text.bert import attend
 from sitrep.text.encoder import Encoder
 from sitrep.verifier.nodes import HINTS
 from sitrep.verifier.settings import GraphSettings
@@ -49,12 +48,20 @@ class Output:
     node_labels: Tensor  # (nodes, labels): log p(y|x)
     labels: Tensor  # (graphs, labels): log of the sum over nodes of p(s|x) p(y|x)
 
+    @classmethod
+    def of(cls, states: Tensor, relevance: Tensor, logits: Tensor, graph: Tensor) -> Output:
+        relevance, node_labels = relevance.squeeze(-1).float(), logits.float().log_softmax(-1)
+        member = graph.unique()[:, None] == graph  # (graphs, nodes)
+        weights = torch.where(member, relevance, -1e9).log_softmax(-1)
+        labels = (weights[..., None] + node_labels).logsumexp(1)
+        return cls(states.float(), relevance, node_labels, labels)
+
 
 class TransformerXH(nn.Module):
     def __init__(self, encoder: Encoder, settings: GraphSettings) -> None:
         super().__init__()
         self.encoder, self._hinted = encoder, settings.hints
-        layers, width = len(encoder.layers), encoder.width
+        layers, width = encoder.depth, encoder.width
         self._first_hop = max(0, layers - settings.hops)
         # Hints enter above the frozen layers, so that no gradient has to pass through those.
         frozen = encoder.settings.frozen_layers if encoder.settings.pretrained else 0
@@ -62,7 +69,7 @@ class TransformerXH(nn.Module):
         self.hints = nn.Embedding(HINTS, width).requires_grad_(settings.hints)
         nn.init.normal_(self.hints.weight, std=0.005 if encoder.settings.pretrained else 0.06)
         self.hops = nn.ModuleList(
-            HopAttention(width, encoder.shape.heads) for _ in range(self._first_hop, layers)
+            HopAttention(width, encoder.heads) for _ in range(self._first_hop, layers)
         )
         self.relevance_head = nn.Linear(width, 1)
         self.label_head = nn.Linear(width, len(LABELS))
@@ -71,22 +78,20 @@ class TransformerXH(nn.Module):
         self, ids: Tensor, mask: Tensor, types: Tensor, hints: Tensor, graph: Tensor
     ) -> Output:
         edges = (graph[:, None] == graph).fill_diagonal_(False)
-        states, layers = self.encoder.embed(ids, types), self.encoder.layers
-        for number, layer in enumerate(layers):
-            if self._hinted and number == self._first_hinted:
-                states = states + _HINT_GAIN * hints @ self.hints.weight
-            last = layer is layers[-1]
-            states = _first_only(cast(Layer, layer), states, mask) if last else layer(states, mask)
-            if number >= self._first_hop:
-                first = self.hops[number - self._first_hop](states[:, 0], edges)
-                states = torch.cat([first[:, None].to(states.dtype), states[:, 1:]], 1)
-        first = states[:, 0]
-        relevance = self.relevance_head(first).squeeze(-1).float()
-        node_labels = self.label_head(first).float().log_softmax(-1)
-        member = graph.unique()[:, None] == graph  # (graphs, nodes)
-        weights = torch.where(member, relevance, -1e9).log_softmax(-1)
-        labels = (weights[..., None] + node_labels).logsumexp(1)
-        return Output(first.float(), relevance, node_labels, labels)
+
+        def with_hints(number: int, states: Tensor) -> Tensor:
+            if not self._hinted or number != self._first_hinted:
+                return states
+            return states + _HINT_GAIN * hints @ self.hints.weight
+
+        def with_hop(number: int, states: Tensor) -> Tensor:
+            if number < self._first_hop:
+                return states
+            first = self.hops[number - self._first_hop](states[:, 0], edges)
+            return torch.cat([first[:, None].to(states.dtype), states[:, 1:]], 1)
+
+        first = self.encoder(ids, mask, types, with_hints, with_hop, wanted=1)[:, 0]
+        return Output.of(first, self.relevance_head(first), self.label_head(first), graph)
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder)
@@ -100,21 +105,10 @@ class TransformerXH(nn.Module):
         return network.eval()
 
 
-def _first_only(layer: Layer, states: Tensor, mask: Tensor) -> Tensor:
-    """`layer(states, mask)[:, :1]` at a quarter of the cost: nothing reads the rest."""
-    projected = layer.query_key_value(states).unflatten(-1, (3, layer.heads, -1))
-    query, key, value = projected.permute(2, 0, 3, 1, 4)
-    attended = (
-        attend(query[:, :, :1], key, value, mask[:, None, None, :]).transpose(1, 2).flatten(2)
-    )
-    first = layer.mix_norm(states[:, :1] + layer.dropout(layer.mix(attended)))
-    return layer.norm(first + layer.dropout(layer.contract(functional.gelu(layer.expand(first)))))
-
-
 class JointLoss(nn.Module):
     """The label's cross-entropy under the mixture, plus the nodes' mean binary cross-entropy."""
 
-    def __init__(self, network: TransformerXH) -> None:
+    def __init__(self, network: nn.Module) -> None:
         super().__init__()
         self.network = network
 

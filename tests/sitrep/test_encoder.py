@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import torch
 from hypothesis import given
@@ -6,9 +8,25 @@ from hypothesis import strategies as st
 from sitrep.interface.errors import InputError
 from sitrep.text.encoder import Encoder, pad
 from sitrep.text.encoder_settings import EncoderSettings
+from tests.checkpoints import published
 
 TEXTS = ["적 전차 12대를 관측함.", "적 전차 12대가 북쪽으로 이동함.", "Two ships were seen."] * 2
-PIECES = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", "[MASK]", "two", "ship", "##s", "were", "seen", "?"]
+DEBERTA_V3 = {
+    "relative_attention": True,
+    "position_buckets": 16,
+    "norm_rel_ebd": "layer_norm",
+    "position_biased_input": False,
+    "pos_att_type": ["p2c", "c2p"],
+}
+FAMILIES = {
+    "bert": {"type_vocab_size": 2},
+    "roberta": {"type_vocab_size": 1},
+    "xlm-roberta": {"type_vocab_size": 1},
+    "distilbert": {},
+    "deberta-v2": DEBERTA_V3,
+    "electra": {"embedding_size": 16, "type_vocab_size": 2},
+    "modernbert": {"bos_token_id": 0, "eos_token_id": 2, "cls_token_id": 0, "sep_token_id": 2},
+}
 
 
 @pytest.fixture(scope="module")
@@ -16,44 +34,64 @@ def small():
     return Encoder.create(EncoderSettings(width=32), TEXTS)
 
 
-def published(folder, family, **changes):
-    """A random checkpoint in the hub's layout. Like KLUE-RoBERTa, it has a BERT tokenizer."""
-    from transformers import AutoConfig, AutoModel, BertTokenizer
-
-    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2}
-    config = AutoConfig.for_model(
-        family, vocab_size=len(PIECES), pad_token_id=1, initializer_range=0.3, **sizes, **changes
-    )
-    model = AutoModel.from_config(config).eval()
-    model.save_pretrained(folder)
-    BertTokenizer({piece: index for index, piece in enumerate(PIECES)}).save_pretrained(folder)
-    return model
-
-
-@pytest.mark.parametrize(
-    ("family", "types"), [("bert", 2), ("roberta", 1), ("xlm-roberta", 1), ("distilbert", 1)]
-)
-def test_a_checkpoint_gives_the_states_that_transformers_gives(tmp_path, family, types):
-    theirs = published(tmp_path, family, type_vocab_size=types)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_checkpoint_gives_the_states_that_transformers_gives(tmp_path, family):
+    theirs = published(tmp_path, family, **FAMILIES[family])
     ours = Encoder.create(EncoderSettings(pretrained=str(tmp_path), frozen_words=False))
     batch = pad(ours.subwords.encode([("Two ships", "were seen?"), "ships"]))
-    given_types = {"token_type_ids": batch["types"]} if types > 1 else {}
-    expected = theirs(batch["ids"], attention_mask=batch["mask"], **given_types).last_hidden_state
+    has_types = FAMILIES[family].get("type_vocab_size") == 2
+    types = {"token_type_ids": batch["types"]} if has_types else {}
+    expected = theirs(batch["ids"], attention_mask=batch["mask"].long(), **types).last_hidden_state
     assert batch["ids"][1, :4].tolist() == [0, 6, 7, 2]
     assert torch.allclose(ours(**batch)[batch["mask"]], expected[batch["mask"]], atol=1e-4)
 
 
-def test_frozen_and_dropped_layers_are_no_parameters_even_after_loading(tmp_path):
-    published(tmp_path / "hub", "bert")
+@pytest.mark.parametrize("family", FAMILIES)
+def test_states_can_be_changed_between_layers(tmp_path, family):
+    published(tmp_path, family, **FAMILIES[family])
+    encoder, calls = Encoder.create(EncoderSettings(pretrained=str(tmp_path))), []
+    batch = pad(encoder.subwords.encode(["two ships", "were seen?"]))
+
+    def swap(number, states):
+        calls.append(number)
+        return states.flip(0) if number == 1 else states
+
+    plain = encoder(**batch)
+    for side in ("before", "after"):
+        assert torch.allclose(encoder(**batch, **{side: swap}).flip(0), plain, atol=1e-5)
+    assert calls == [0, 1, 2] * 2
+    assert torch.equal(encoder(**batch, wanted=1), plain[:, :1])
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_frozen_and_dropped_layers_are_no_parameters_even_after_loading(tmp_path, family):
+    published(tmp_path / "hub", family, **FAMILIES[family])
     settings = EncoderSettings(pretrained=str(tmp_path / "hub"), layers=2, frozen_layers=1)
     created = Encoder.create(settings)
     created.save(tmp_path / "ours")
     loaded = Encoder.load(tmp_path / "ours")
-    assert {name[:8] for name, _ in loaded.named_parameters()} == {"layers.1"}
+    trained = [name for name, _ in loaded.named_parameters() if "final_norm" not in name]
+    assert trained and all(".1." in name for name in trained)
     batch = pad(loaded.subwords.encode(["two ships"]))
     assert torch.equal(loaded(**batch), created(**batch))
     assert loaded.subwords.encode(["two [SEP] ships"])[0].ids.count(2) == 1
     assert loaded.subwords.encode_words([["\u200b", "ships"]])[0].words == [(1, 2), (2, 4)]
+
+
+def test_a_pretrained_encoder_of_format_1_opens_without_its_checkpoint(small, tmp_path):
+    small.save(tmp_path)
+    config = json.loads((tmp_path / "encoder.json").read_text())
+    config["settings"] |= {"pretrained": "gone/model", "frozen_words": False}
+    (tmp_path / "encoder.json").write_text(json.dumps(config))
+    batch = pad(small.subwords.encode(TEXTS))
+    assert torch.equal(Encoder.load(tmp_path)(**batch), small(**batch))
+
+
+def test_a_checkpoint_with_no_tokenizer_is_refused(tmp_path):
+    published(tmp_path)
+    (tmp_path / "tokenizer.json").unlink()
+    with pytest.raises(InputError, match="holds no tokenizer files"):
+        Encoder.create(EncoderSettings(pretrained=str(tmp_path)))
 
 
 def test_a_model_of_another_family_is_refused(tmp_path):

@@ -7,7 +7,7 @@ from sitrep.verifier.evidence import Piece
 from sitrep.verifier.nodes import NodeReader
 from sitrep.verifier.settings import GraphSettings
 from sitrep.verifier.statement import Statement
-from sitrep.verifier.xh import JointLoss, TransformerXH, _first_only
+from sitrep.verifier.xh import JointLoss, TransformerXH
 
 CLAIM = Statement("전차는 12대다.", "전차는 몇 대인가?")
 TEXTS = ["1대대는 전차 12대를 가졌다.", "비가 온다.", "The bridge at the river carries 40 tons."]
@@ -61,9 +61,9 @@ def test_the_loss_is_the_mixtures_cross_entropy_plus_the_nodes(network):
 
 
 def test_the_shortened_last_layer_equals_the_whole_one(network):
-    nodes, layer = batch(network, TEXTS), network.encoder.layers[-1]
-    states, mask = network.encoder.embed(nodes["ids"]), nodes["mask"]
-    torch.testing.assert_close(_first_only(layer, states, mask), layer(states, mask)[:, :1])
+    nodes, layer = batch(network, TEXTS), network.encoder.body.layers[-1]
+    states, mask = network.encoder.body.embed(nodes["ids"]), nodes["mask"]
+    torch.testing.assert_close(layer(states, mask, 1), layer(states, mask)[:, :1])
 
 
 def test_long_evidence_is_read_where_it_is_most_like_the_claim(network):
