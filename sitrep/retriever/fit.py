@@ -10,6 +10,7 @@ from random import Random
 
 import torch
 
+from sitrep.artifacts.pretrained import locate
 from sitrep.data.documents import Document
 from sitrep.data.example import Example
 from sitrep.interface.errors import InputError
@@ -18,6 +19,7 @@ from sitrep.retriever.objective import DualEncoder
 from sitrep.retriever.settings import RetrieverSettings
 from sitrep.retriever.weighing import USUAL_WEIGHT, choose_weight
 from sitrep.search.card import PASSAGE, QUESTION, Card, encoder_id
+from sitrep.search.declared import Declared
 from sitrep.search.index import Index
 from sitrep.search.towers import Tower
 from sitrep.text.encoder import Encoder
@@ -88,9 +90,16 @@ def _starting_point(
             return DualEncoder(question, Tower.load(parent / other), settings.temperature)
     else:
         texts = chain((f"{d.title} {d.text}" for d in documents), (one.input for one in train))
-        question = Tower(Encoder.create(settings.encoder, texts), settings.pooling, settings.cosine)
+        question = _tower(Encoder.create(settings.encoder, texts), settings)
     passage = question if settings.shared_encoder else _twin(question)
     return DualEncoder(question, passage, settings.temperature)
+
+
+def _tower(encoder: Encoder, settings: RetrieverSettings) -> Tower:
+    name = settings.encoder.pretrained
+    chosen = settings.model_dump(include=set(vars(Declared())), exclude_none=True)
+    use = replace(Declared.read(locate(name)) if name else Declared(), **chosen)
+    return Tower(encoder, use.pooling, settings.cosine, (use.question_prefix, use.passage_prefix))
 
 
 def _twin(tower: Tower) -> Tower:

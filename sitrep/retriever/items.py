@@ -116,7 +116,7 @@ class Collator:
         for owner, text in shown:
             neutral[:, column[text]] |= [owner in question.documents for question, _ in asked]
         neutral[np.arange(len(asked)), target] = False
-        questions = pad(self.tower.tokens([question.text for question, _ in asked]))
+        questions = pad(self.tower.tokens([question.text for question, _ in asked], questions=True))
         passages = pad(self.tower.tokens(list(column)))
         return {
             "question_ids": questions["ids"],

@@ -14,9 +14,16 @@ class RetrieverSettings(Options):
     shared_encoder: bool = Field(
         True, description="One encoder reads questions and passages. DPR has one for each."
     )
-    pooling: Pooling = Field(
-        "weighted",
-        description="`weighted` is a mean of the tokens with learned weights; `first` is [CLS].",
+    pooling: Pooling | None = Field(
+        None,
+        description="`weighted` is a mean of the tokens with learned weights; `first` is [CLS]. "
+        "Unset is what the model declares, or else `weighted`.",
+    )
+    question_prefix: str | None = Field(
+        None, description="Put before each question. Unset is what the model declares."
+    )
+    passage_prefix: str | None = Field(
+        None, description="Put before each passage. Unset is what the model declares."
     )
     cosine: bool = Field(True, description="Compare by cosine. DPR uses the bare inner product.")
     temperature: float = Field(0.05, gt=0, description="Training divides similarities by this.")

@@ -38,7 +38,8 @@ def choose_weight(
         return USUAL_WEIGHT
     held = collection.lexical.passages
     vectors = model.passage.encode(list(map(held.titled, range(len(held)))))
-    products = model.question.encode([question.text for question in questions]) @ vectors.T
+    asked = model.question.encode([question.text for question in questions], questions=True)
+    products = asked @ vectors.T
     gains = np.zeros(len(_WEIGHTS))
     for question, own in zip(questions, products, strict=True):
         dense, nearest = np.zeros_like(own), np.argsort(-own)[:DENSE_DEPTH]

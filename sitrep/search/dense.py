@@ -28,7 +28,7 @@ class Dense:
     def scores(self, queries: Sequence[str], top: int) -> Iterator[Scores]:
         depth = min(len(self._keys), max(DENSE_DEPTH, 5 * top))
         for start in range(0, len(queries), _CHUNK):
-            vectors = self._tower.encode(queries[start : start + _CHUNK])
+            vectors = self._tower.encode(queries[start : start + _CHUNK], questions=True)
             for products, keys in zip(*self._vectors.search(vectors, depth), strict=True):
                 scores = np.zeros(len(self._keys), np.float32)
                 if (found := keys >= 0).any():

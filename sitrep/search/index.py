@@ -20,6 +20,7 @@ from sitrep.search.index_files import BM25, DENSE, Contents, read_passages, writ
 from sitrep.search.lexical import Lexical
 from sitrep.search.passages import Passages
 from sitrep.text.terms import terms
+from sitrep.text.tfidf import TfIdf
 
 if TYPE_CHECKING:
     from sitrep.search.dense import Dense
@@ -110,6 +111,10 @@ class Index:
         asked = [term for query in queries for term in terms(query)]
         known = sum(bool(self.documents and self._lexical.frequency(term)) for term in asked)
         return 1 - known / len(asked) if asked else 0.0
+
+    def tfidf(self) -> TfIdf:
+        """Each term weighs by the passages that hold it."""
+        return TfIdf(len(self._passages), self._lexical.frequencies())
 
     @property
     def _weights(self) -> dict[str, float]:

@@ -68,6 +68,10 @@ class Lexical:
         at, starts = self.by_passage.vocab_dict.get(term), self.by_passage.scores["indptr"]
         return 0 if at is None else int(starts[at + 1] - starts[at])
 
+    def frequencies(self) -> dict[str, int]:
+        counts = np.diff(self.by_passage.scores["indptr"]).tolist()
+        return {term: counts[at] for term, at in self.by_passage.vocab_dict.items()}
+
     def coverage(self, query: str, passages: Sequence[int]) -> list[float]:
         """The share of the query's terms in each passage, where a rare term counts for more."""
         size = len(self.passages) + _UNSEEN_PASSAGES

@@ -28,8 +28,12 @@ _ACCELERATOR_BATCH_TOKENS = 16384
 class Tower(nn.Module):
     """`head` weighs the tokens. It starts at zero, which is the plain mean."""
 
-    def __init__(self, encoder: Encoder, pooling: Pooling, cosine: bool) -> None:
+    def __init__(
+        self, encoder: Encoder, pooling: Pooling, cosine: bool, prefixes: Sequence[str] = ("", "")
+    ) -> None:
+        """`prefixes` go before a question and before a passage."""
         super().__init__()
+        self.prefixes = list(prefixes)
         self.encoder, self.pooling, self.cosine = encoder, pooling, cosine
         self.head = nn.Parameter(torch.zeros(encoder.width), requires_grad=pooling == "weighted")
 
@@ -41,10 +45,12 @@ class Tower(nn.Module):
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder)
-        (folder / _CONFIG).write_text(json.dumps({"pooling": self.pooling, "cosine": self.cosine}))
+        config = {"pooling": self.pooling, "cosine": self.cosine, "prefixes": self.prefixes}
+        (folder / _CONFIG).write_text(json.dumps(config))
         save_file({"head": self.head.detach().cpu()}, folder / _HEAD)
 
-    def tokens(self, texts: Sequence[str]) -> list[Tokens]:
+    def tokens(self, texts: Sequence[str], questions: bool = False) -> list[Tokens]:
+        texts = [self.prefixes[not questions] + text for text in texts]
         return self.encoder.subwords.encode(texts, min(_MOST_TOKENS, self.encoder.max_tokens))
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
@@ -57,8 +63,8 @@ class Tower(nn.Module):
         return nn.functional.normalize(pooled) if self.cosine else pooled
 
     @torch.no_grad()
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        tokens, device = self.tokens(texts), self.head.device
+    def encode(self, texts: Sequence[str], questions: bool = False) -> NDArray[np.float32]:
+        tokens, device = self.tokens(texts, questions), self.head.device
         if cut := sum(own.cut for own in tokens):
             log.warning("%d texts are too long for the encoder. Only BM25 reads their ends.", cut)
         vectors = np.empty((len(texts), self.encoder.width), np.float32)
