@@ -9,6 +9,8 @@ from sitrep.text.tfidf import TfIdf
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.settings import MethodName, VerifierSettings
 
+ENTAILMENT = "entailment"  # the folder in which a verifier has its entailment model
+
 
 @dataclass(frozen=True)
 class Tuning:
@@ -24,6 +26,10 @@ class Tuning:
 class ClaimsCard:
     tfidf: TfIdf
     tuning: Tuning
+
+
+# The entailment model as it comes, with nothing learned.
+UNTUNED = ClaimsCard(TfIdf(0, {}), Tuning("entailment", {"entailment": Calibration()}, {}))
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from sitrep.verifier.verdict import Check, Evidence, Verdict
 
 if TYPE_CHECKING:
     from sitrep.verifier.evidence import Finder, Piece
-    from sitrep.verifier.judge import Case
+    from sitrep.verifier.opinion import Case
 
 _FEWEST_SHARED = 3
 _SURE = 0.8

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,7 @@ class Piece:
     text: str
     similarity: float
     given: bool = False
+    place: int = field(default=0, compare=False)  # in its document
 
 
 def best(pieces: Sequence[Piece], count: int) -> list[Piece]:
@@ -67,13 +68,16 @@ class _Ranker:
                 cosines[number] += wanted * weight
         order = sorted(range(len(cosines)), key=lambda number: -cosines[number])[:count]
         about = self._document.doc_id, self._document.title
-        return [Piece(*about, self._units[number][1], cosines[number]) for number in order]
+        return [Piece(*about, self._units[at][1], cosines[at], place=at) for at in order]
 
 
 class Finder:
-    """With no index, there is only the evidence that statements bring."""
+    """With no index, there is only the evidence that statements bring. Where `tfidf` has learned
+    nothing, terms weigh as they do in the index."""
 
     def __init__(self, index: "Index | None", tfidf: TfIdf, settings: EvidenceSettings) -> None:
+        if index and index.documents and not tfidf.total:
+            tfidf = index.tfidf()
         self._index, self._tfidf, self._settings = index, tfidf, settings
         self._ranker = lru_cache(_DOCUMENTS_KEPT)(
             lambda doc_id: _Ranker(self._documents[doc_id], tfidf, settings.unit)
@@ -109,11 +113,11 @@ class Finder:
         document = self._documents.get(statement.doc_id) if statement.evidence else None
         own = self._ranker(document.doc_id)(query, None) if document else []
         title = document.title if document else ""
-        for text in statement.evidence:
+        for at, text in enumerate(statement.evidence):
             holding = (p for p in own if len(p.text) >= len(text) and overlap(p.text, text))
             if piece := next(holding, None):
                 yield replace(piece, given=True)
             else:
                 vector = self._tfidf.vector(f"{title} {text}")
                 cosine = sum(weight * query.get(term, 0) for term, weight in vector.items())
-                yield Piece(statement.doc_id, title, text, cosine, given=True)
+                yield Piece(statement.doc_id, title, text, cosine, given=True, place=at)

@@ -14,17 +14,19 @@ from sitrep.data.documents import LABELS
 from sitrep.interface.errors import InputError
 from sitrep.search.index import Index
 from sitrep.text.encoder import Encoder
+from sitrep.text.entailment import Entailment
 from sitrep.text.sentences import split_sentences
 from sitrep.text.tfidf import TfIdf
 from sitrep.training.loop import Loop
 from sitrep.training.stages import Stages
 from sitrep.verifier.agent import Agent, Environment, learning
-from sitrep.verifier.card import Card, ClaimsCard
+from sitrep.verifier.card import UNTUNED, Card, ClaimsCard
 from sitrep.verifier.dqn import Encodings
 from sitrep.verifier.evidence import Finder
 from sitrep.verifier.judge import Judge
 from sitrep.verifier.lessons import Collator, Lesson
 from sitrep.verifier.settings import VerifierSettings
+from sitrep.verifier.stacked import StackedXH
 from sitrep.verifier.statement import Answer, Statement
 from sitrep.verifier.tuning import tune
 from sitrep.verifier.xh import JointLoss, TransformerXH
@@ -47,11 +49,13 @@ def fit_claims(
     folder: Path,
     settings: VerifierSettings,
     stages: Stages,
+    entailment: Entailment | None = None,
 ) -> ClaimsCard | None:
     """None where no claim has any evidence to learn from."""
     random = Random(stages.job.seed)
     texts = _training_texts(train, index)
-    tfidf, judge = TfIdf.learn(texts), _starting_point(texts, settings, stages)
+    tfidf = UNTUNED.tfidf if entailment else TfIdf.learn(texts)
+    judge = _starting_point(texts, settings, stages, entailment)
     finder = Finder(index, tfidf, settings.evidence)
     lessons = _lessons(train, finder, judge, with_gold=True)
     if unusable := len(train) - len(lessons):
@@ -67,10 +71,11 @@ def fit_claims(
     encoded: list[Tensor] = []
     if settings.method != "xh":
         encoded = _fit_selector(judge, lessons, tuning, stages, random)
-    card = ClaimsCard(tfidf, tune(judge, tuning, encoded))
+    card = ClaimsCard(tfidf, tune(judge, tuning, encoded, entailment))
     scores = ", ".join(f"{name} {value:.1f}" for name, value in card.tuning.accuracies.items())
     stages.notes.append(f"{card.tuning.method} judges claims (dev accuracy: {scores or 'no dev'})")
-    if stages.is_main:
+    # An encoder of its own is large, and of no use while the entailment model serves.
+    if stages.is_main and (settings.is_stacked or card.tuning.method != "entailment"):
         judge.save(folder)
     return card
 
@@ -86,10 +91,14 @@ def _training_texts(train: Labelled, index: Index | None) -> list[str]:
     ]
 
 
-def _starting_point(texts: Sequence[str], settings: VerifierSettings, stages: Stages) -> Judge:
+def _starting_point(
+    texts: Sequence[str], settings: VerifierSettings, stages: Stages, entailment: Entailment | None
+) -> Judge:
     torch.manual_seed(stages.job.seed)
-    if (parent := stages.job.parent) and Card.load(parent).claims:
-        return Judge(Judge.load(parent, Card.load(parent).settings).network, settings)
+    if (parent := stages.job.parent) and Judge.is_in(parent):
+        return Judge(Judge.load(parent, Card.load(parent).settings, entailment).network, settings)
+    if entailment and settings.is_stacked:
+        return Judge(StackedXH(entailment, settings.graph), settings)
     return Judge(TransformerXH(Encoder.create(settings.encoder, texts), settings.graph), settings)
 
 

@@ -3,47 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from sitrep.text.entailment import Entailment
 from sitrep.training.device import uses_bf16
 from sitrep.verifier.dqn import SCORES, Encodings, QNetwork, kept
-from sitrep.verifier.evidence import Piece, best
+from sitrep.verifier.evidence import best
 from sitrep.verifier.nodes import Node, NodeReader
+from sitrep.verifier.opinion import Case, Opinion
 from sitrep.verifier.settings import MethodName, VerifierSettings
-from sitrep.verifier.statement import Statement
+from sitrep.verifier.stacked import PairReader, StackedXH
 from sitrep.verifier.xh import Output, TransformerXH
-
-Case = tuple[Statement, Sequence[Piece]]
 
 _NETWORK, _SELECTOR = "xh", "dqn.safetensors"
 _BATCH_TOKENS = 2048
 
 
-@dataclass(frozen=True)
-class Opinion:
-    """`scores` has one for each label, before calibration. `cut` evidence was read in part."""
-
-    scores: list[float]
-    evidence: list[Piece]
-    cut: bool = False
-
-
 class Judge:
-    def __init__(self, network: TransformerXH, settings: VerifierSettings) -> None:
+    def __init__(self, network: TransformerXH | StackedXH, settings: VerifierSettings) -> None:
         self.network, self.settings = network, settings
         self.selector: QNetwork | None = None
-        longest = min(settings.graph.max_tokens, network.encoder.max_tokens)
-        self.reader = NodeReader(network.encoder.subwords, longest)
+        self.reader: NodeReader
+        if isinstance(network, StackedXH):
+            self.reader = PairReader(network.encoder)
+        else:
+            longest = min(settings.graph.max_tokens, network.encoder.max_tokens)
+            self.reader = NodeReader(network.encoder.subwords, longest)
+
+    @staticmethod
+    def is_in(folder: Path) -> bool:
+        return (folder / _NETWORK).is_dir()
 
     @classmethod
-    def load(cls, folder: Path, settings: VerifierSettings) -> Judge:
+    def load(
+        cls, folder: Path, settings: VerifierSettings, entailment: Entailment | None = None
+    ) -> Judge:
         device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        judge = cls(TransformerXH.load(folder / _NETWORK, settings.graph).to(device), settings)
+        network: TransformerXH | StackedXH
+        if entailment and settings.is_stacked:
+            network = StackedXH.load(folder / _NETWORK, entailment, settings.graph)
+        else:
+            network = TransformerXH.load(folder / _NETWORK, settings.graph)
+        judge = cls(network.to(device), settings)
         if (folder / _SELECTOR).exists():
             selector = QNetwork(judge.network.encoder.width + SCORES, settings.selector.width)
             selector.load_state_dict(load_file(folder / _SELECTOR))

@@ -1,14 +1,15 @@
 """The verifier's settings and presets."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sitrep.artifacts.downloads import ENTAILMENT
 from sitrep.interface.options import Options, overlaid
 from sitrep.text.encoder_settings import EncoderSettings
 from sitrep.training.settings import Schedule
 
-MethodName = Literal["xh", "dqn", "xh-dqn"]
+MethodName = Literal["entailment", "xh", "dqn", "xh-dqn"]
 
 
 class EvidenceSettings(Options):
@@ -24,6 +25,21 @@ class EvidenceSettings(Options):
     )
     least_share: float = Field(
         0, ge=0, le=1, description="To save time, skip pieces below this share of the best cosine."
+    )
+
+
+class EntailmentSettings(Options):
+    pretrained: str | None = Field(
+        None, description="An entailment model, by hub name or folder. It needs no training."
+    )
+    documents: int = Field(3, gt=0, description="Most documents that have a say on a claim.")
+    sentences: int = Field(3, gt=0, description="Most sentences that are read of each.")
+    max_tokens: int = Field(384, ge=32, description="Longest pair of evidence and claim.")
+    sure: float = Field(
+        0.7, ge=0, le=1, description="A verdict less likely than this becomes `not_enough_info`."
+    )
+    fewest_dev_claims: int = Field(
+        50, gt=0, description="With fewer by people in dev, `auto` trains nothing on top."
     )
 
 
@@ -59,7 +75,7 @@ class SelectorSettings(Options):
 
 class VerifierSettings(Options):
     method: Literal["auto", MethodName] = Field(
-        "auto", description="What judges claims. `auto` takes the best of the three on dev."
+        "auto", description="What judges claims. `auto` takes the best on dev."
     )
     claim_only: bool = Field(False, description="Serve the baseline that sees no evidence.")
     distractors: float = Field(
@@ -70,6 +86,7 @@ class VerifierSettings(Options):
     )
     most_dev_claims: int = Field(300, gt=0, description="Dev claims that checks and tuning use.")
     pairs_first: bool = Field(True, description="Train on single pairs before whole graphs.")
+    entailment: EntailmentSettings = EntailmentSettings()
     encoder: EncoderSettings = EncoderSettings(width=96)
     evidence: EvidenceSettings = EvidenceSettings()
     graph: GraphSettings = GraphSettings()
@@ -90,10 +107,27 @@ class VerifierSettings(Options):
             for name, field in cls.model_fields.items()
             if isinstance(field.default, Options)
         }
-        encoder = given.get("encoder") if isinstance(given, dict) else None
-        if isinstance(encoder, dict) and encoder.get("pretrained"):
+        if _names_a_model(given, "encoder"):
             defaults = overlaid(defaults, _FINE_TUNING)
+        elif _names_a_model(given, "entailment"):
+            defaults = overlaid(defaults, _STACKED)
         return overlaid(defaults, given)
+
+    @model_validator(mode="after")
+    def _has_its_model(self) -> Self:
+        if self.method == "entailment" and not self.entailment.pretrained:
+            raise ValueError('method = "entailment" needs `sitrep pull`, or entailment.pretrained')
+        return self
+
+    @property
+    def is_stacked(self) -> bool:
+        """Whether Transformer-XH stands on the entailment model, not on an encoder of its own."""
+        return bool(self.entailment.pretrained and not self.encoder.pretrained)
+
+
+def _names_a_model(given: Any, table: str) -> bool:
+    own = given.get(table) if isinstance(given, dict) else None
+    return isinstance(own, dict) and bool(own.get("pretrained"))
 
 
 # Older settings files and cards hold this table.
@@ -105,7 +139,17 @@ _FINE_TUNING = {
     "graphs": {"optimizer": "adamw", "learning_rate": 3e-5, "min_steps": 50},
 }
 
+# Reading a node is nearly all of the cost, and only the first epoch has it.
+_STACKED = {
+    "pairs_first": False,
+    "most_dev_claims": 150,
+    "evidence": {"least_share": 0.4},
+    "graph": {"hops": 1},
+    "graphs": {"optimizer": "adamw", "learning_rate": 1e-3, "epochs": 4, "batch_size": 16},
+}
+
 SETTINGS = VerifierSettings
+ONCE_PULLED = {preset: {"entailment": {"pretrained": ENTAILMENT}} for preset in ("cpu", "gpu")}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {
         "most_dev_claims": 100,

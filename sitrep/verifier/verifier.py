@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from sitrep.verifier.claims import ClaimChecker
     from sitrep.verifier.evidence import Finder
     from sitrep.verifier.sentences import Sentence
+    from sitrep.verifier.settings import VerifierSettings
     from sitrep.verifier.statement import Statement
 
 NO_CLAIMS = (
@@ -38,8 +39,27 @@ _OLD_REPORTS = "reports.json"
 class Verifier:
     """`Verifier.load(folder)` opens a release."""
 
-    def __init__(self, folder: Path, card: Card, index: Index | None) -> None:
-        self._folder, self.card, self._index = folder, card, index
+    def __init__(
+        self, folder: Path, card: Card, index: Index | None, entailment: Path | None = None
+    ) -> None:
+        self._folder, self.card, self._index, self._entailment = folder, card, index, entailment
+
+    @classmethod
+    def untuned(
+        cls, settings: VerifierSettings, index: str | PathLike[str] | None = None
+    ) -> Verifier:
+        """The entailment model that the settings name, on the documents of the folder `index`."""
+        from sitrep.artifacts.pretrained import locate
+        from sitrep.search.index import Index
+        from sitrep.verifier.card import UNTUNED, Card
+
+        if not settings.entailment.pretrained:
+            raise InputError("The settings name no entailment model.")
+        folder = locate(settings.entailment.pretrained)
+        verify_if_sealed(folder)
+        return cls(
+            folder, Card(settings, UNTUNED), Index.load(Path(index)) if index else None, folder
+        )
 
     @classmethod
     def load(
@@ -170,7 +190,8 @@ class Verifier:
         from sitrep.verifier.claims import ClaimChecker
 
         assert self.card.claims
-        return ClaimChecker(self._folder, self.card.claims, self.card.settings, self._finder)
+        card = self.card.claims, self.card.settings
+        return ClaimChecker(self._folder, *card, self._finder, self._entailment)
 
 
 def _clean(text: str) -> str:
