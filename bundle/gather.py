@@ -11,6 +11,7 @@ from json import dumps
 from pathlib import Path
 
 from schemas.settings import Settings
+from sitrep.artifacts.downloads import REVISIONS, download
 from sitrep.artifacts.pretrained import locate
 from sitrep.interface.errors import SitrepError
 
@@ -22,7 +23,9 @@ def gather_model(given: str, models: Path) -> None:
     name, _, folder = given.partition("=")
     if Path(name).is_absolute() or name.startswith((".", "~")):
         raise SitrepError(f"{name} needs a name to go by: write NAME={name}.")
-    shutil.copytree(locate(folder or name), models / name, dirs_exist_ok=True)
+    is_pinned = not folder and name in REVISIONS
+    source = download(name, revision=REVISIONS[name]) if is_pinned else locate(folder or name)
+    shutil.copytree(source, models / name, dirs_exist_ok=True)
 
 
 def gather_wheels(requirement: str, wheels: Path) -> None:
@@ -59,7 +62,7 @@ def main() -> None:
     if target.exists() and not (target / "manifest.json").exists():
         raise SitrepError(f"{target} exists and is not a bundle.")
     models = (
-        Settings.from_mapping({"preset": arguments.preset}).pretrained()
+        Settings.from_mapping({"preset": arguments.preset}, lambda name: True).pretrained()
         if arguments.models is None
         else arguments.models
     )

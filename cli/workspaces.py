@@ -1,5 +1,6 @@
 """Makes a workspace, and finds the settings that a command works with."""
 
+from contextlib import AbstractContextManager, nullcontext
 from importlib.resources import files
 from string import Template
 
@@ -24,6 +25,12 @@ def create(workspace: Workspace, preset: str, synthetic: bool = False) -> None:
         if not (workspace.home / name).exists():
             workspace.write_text(workspace.home / name, text)
     publish(Workspace.open(workspace.home))
+
+
+def pulled_models(home: str | None) -> AbstractContextManager[None]:
+    """The workspace's, where there is one."""
+    workspace = Workspace.find(home)
+    return workspace.with_pulled_models() if workspace and workspace.exists else nullcontext()
 
 
 def settings_or_defaults(home: str | None) -> Settings:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
@@ -21,6 +21,7 @@ from sitrep.reading.source import Source
 from sitrep.training.systems import SYSTEMS
 
 SETTINGS_FILE = "sitrep.toml"
+PRETRAINED = "pretrained"  # the workspace's folder for what `sitrep pull` brings
 DEFAULT_SOURCE = "default"
 PRESET_MINUTES = {"tiny": 3, "cpu": 30, "gpu": 120, "paper": 1440}
 
@@ -132,29 +133,27 @@ class Settings(Options):
     systems: dict[str, Any] = Field({})
 
     @classmethod
-    def load(cls, path: Path) -> Settings:
+    def load(cls, path: Path, as_if_pulled: bool = False) -> Settings:
+        def is_pulled(name: str) -> bool:
+            return as_if_pulled or (path.parent / PRETRAINED / name).is_dir()
+
         try:
-            return cls.from_mapping(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            return cls.from_mapping(tomllib.loads(path.read_text(encoding="utf-8-sig")), is_pulled)
         except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
             raise InputError(f"{path} is not valid UTF-8 TOML: {error}.") from error
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
     @classmethod
-    def from_mapping(cls, given: Mapping[str, Any]) -> Settings:
+    def from_mapping(
+        cls, given: Mapping[str, Any], is_pulled: Callable[[str], bool] = lambda name: False
+    ) -> Settings:
         """Each system has a table of its own name, laid over its preset."""
         preset = str(given.get("preset", "cpu"))
         systems = {
-            name: _checked(
-                entry.settings_type,
-                overlaid(
-                    overlaid(entry.presets.get(preset, {}), given.get(name, {})),
-                    {other: given[other] for other in entry.shares if other in given},
-                ),
-                name,
-            )
+            name: _system_settings(name, preset, given, is_pulled)
             # A shared table is checked first, so that a mistake in it is named by its own place.
-            for name, entry in sorted(SYSTEMS.items(), key=lambda item: bool(item[1].shares))
+            for name in sorted(SYSTEMS, key=lambda name: bool(SYSTEMS[name].shares))
         }
         rest = {name: value for name, value in given.items() if name not in SYSTEMS}
         defaults = {
@@ -166,10 +165,17 @@ class Settings(Options):
 
     def pretrained(self) -> list[str]:
         """Every model that these settings name, by hub name or folder."""
-        systems = (SYSTEMS[name].system(self.systems[name]) for name in self.training.systems)
-        names = [name for system in systems for name in system.pretrained()]
-        names += [self.language_model.model] * (not self.language_model.url)
-        return list(dict.fromkeys(filter(None, names)))
+        return list(self.pretrained_users())
+
+    def pretrained_users(self) -> dict[str, list[str]]:
+        """For each of those models, the parts of sitrep that start from it."""
+        users: dict[str, list[str]] = {}
+        for system in self.training.systems:
+            for name in self.systems[system].pretrained_models():
+                users.setdefault(name, []).append(system)
+        if self.language_model.model and not self.language_model.url:
+            users.setdefault(self.language_model.model, []).append("language model")
+        return users
 
     def source_for(self, path: Path, name: str | None = None) -> tuple[str, Source]:
         """The source called `name`, or else the first whose `files` match the end of `path`."""
@@ -183,6 +189,36 @@ class Settings(Options):
         )
         name = name or next(matching, DEFAULT_SOURCE)
         return name, sources[name]
+
+
+def texts_in(path: Path) -> Iterator[str]:
+    """Each text that the user has set in a settings file."""
+    tables = [tomllib.loads(path.read_text(encoding="utf-8-sig"))]
+    for table in tables:
+        tables += (value for value in table.values() if isinstance(value, dict))
+        yield from (value for value in table.values() if isinstance(value, str))
+
+
+def _system_settings(
+    name: str, preset: str, given: Mapping[str, Any], is_pulled: Callable[[str], bool]
+) -> Any:
+    """What a preset changes once its models are pulled suits those models alone, so it is left
+    out where the user has chosen others."""
+    entry = SYSTEMS[name]
+    shared = {other: given[other] for other in entry.shares if other in given}
+
+    def over(defaults: Mapping[str, Any]) -> Any:
+        values = overlaid(overlaid(defaults, given.get(name, {})), shared)
+        return _checked(entry.settings_type, values, name)
+
+    plain = entry.presets.get(preset, {})
+    if changes := entry.once_pulled.get(preset):
+        needed = set(entry.settings_type(**changes).pretrained_models())
+        if all(map(is_pulled, needed)):
+            settings = over(overlaid(plain, changes))
+            if needed <= set(settings.pretrained_models()):
+                return settings
+    return over(plain)
 
 
 def _matches(path: Path, pattern: str) -> bool:

@@ -10,7 +10,7 @@ from tasks import notices
 from tasks.fitting import make_model
 from tasks.step import step
 from warehouse.datasets.snapshots import Snapshot
-from warehouse.models.baselines import adopt_baseline
+from warehouse.models.baselines import adopt_baseline, is_flattered
 from warehouse.models.evaluations import BASELINE, Evaluation
 from warehouse.models.training_plans import NoTraining, Plan, Planner, unfinished
 from warehouse.store.artifacts import Artifact
@@ -74,6 +74,8 @@ def evaluate_models(
     snapshot = Snapshot(run.workspace, system, snapshot_id)
     champion_id = Releases(run.records, system).standing().champion_id
     rival_id = champion_id if champion_id and _is_whole(run, champion_id) else BASELINE
+    if model_ids and rival_id != BASELINE and is_flattered(snapshot, rival_id):
+        rival_id = BASELINE
     model_ids = [*model_ids, *([] if model_ids or rival_id == BASELINE else [rival_id])]
     if not model_ids:
         if any(snapshot.facts["size"].values()):

@@ -60,7 +60,8 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
 
         job = Job(plan.seed, plan.minutes, progress_folder / "checkpoint.safetensors", parent, show)
         train, dev = (snapshot.examples(part, plan.only_slice) for part in ("train", "dev"))
-        return system.fit(train, dev, upstream, Path(request["folder"]), job)
+        with workspace.with_pulled_models():
+            return system.fit(train, dev, upstream, Path(request["folder"]), job)
 
 
 def _join(meeting: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from cli.models import champion_folder
 from cli.options import Format, Home
 from cli.output import print_records
-from cli.workspaces import settings_or_defaults
+from cli.workspaces import pulled_models, settings_or_defaults
 from flows.server.connection import prefect_for
 from sitrep.data.documents import Claim, Document
 from sitrep.reading.files import find_files
@@ -62,7 +62,7 @@ def _of_files(paths: tuple[Path, ...], home: Home) -> list[Claim]:
             for bad in part.bad:
                 log.warning("%s, line %d is left out: %s.", path, bad.line, bad.reason)
     analyser = load_analyser(champion_folder(home, "parser"))
-    with tempfile.TemporaryDirectory() as cache:
+    with tempfile.TemporaryDirectory() as cache, pulled_models(home):
         made = generate_claims(
             documents,
             claim_settings(workspace) if workspace else settings.claims,

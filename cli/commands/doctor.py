@@ -10,10 +10,11 @@ from cli.options import Format, Home
 from cli.output import print_records
 from flows.server.connection import POOL, answers, prefect_home, server_address
 from flows.server.inspection import network_share, pools_without_worker
-from sitrep.artifacts.manifest import verify
+from sitrep.artifacts.manifest import verify, verify_if_sealed
 from sitrep.artifacts.pretrained import find_local
 from sitrep.interface.errors import DamagedError, SitrepError
 from sitrep.training.systems import SYSTEMS
+from warehouse.models.pulling import pull_advice
 from warehouse.store.catalogue import Catalogue, folder_of
 from warehouse.store.health import assess, needs_a_person
 from warehouse.store.locks import is_held
@@ -112,11 +113,16 @@ def _lake(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _models(workspace: Workspace) -> Iterator[Finding]:
-    for pretrained in workspace.settings.pretrained():
-        if folder := find_local(pretrained):
+    with workspace.with_pulled_models():
+        folders = {name: find_local(name) for name in workspace.settings.pretrained()}
+    for pretrained, folder in folders.items():
+        if folder:
+            verify_if_sealed(folder)
             yield Finding("models", "ok", f"{pretrained} is in {folder}.")
         else:
-            yield Finding("models", "warning", f"{pretrained} is not here, and must be downloaded.")
+            yield Finding("models", "warning", f"{pretrained} is not here: use `sitrep pull`.")
+    if advice := pull_advice(workspace):
+        yield Finding("models", "ok", advice)
     for name in SYSTEMS:
         with suppress(DamagedError):  # the health has said so
             champion = Releases(Records(workspace), name).champion()

@@ -9,6 +9,7 @@ from cli.options import Home
 from cli.workspaces import create
 from schemas.settings import SETTINGS_FILE
 from sitrep.interface.errors import InputError
+from warehouse.models.pulling import pull_advice
 from warehouse.store.workspace import Workspace
 
 
@@ -38,6 +39,8 @@ def init(
     print(f"{workspace.home} {state}, with the preset {workspace.settings.preset}.")
     print("Next: `sitrep inspect LOG --apply`, then `sitrep brief LOG`.")
     print(f"For each night's `sitrep run`, put logs into {workspace.inbox / 'logs'}.")
+    if advice := pull_advice(workspace):
+        print(advice)
 
 
 def _default_preset() -> str:

@@ -7,6 +7,7 @@ from cli.options import Format, Home
 from cli.output import print_records
 from sitrep.training.systems import SYSTEMS
 from warehouse.history.freshness import page_disagrees
+from warehouse.models.pulling import pull_advice
 from warehouse.models.serving import serving_baseline
 from warehouse.store.database import open_published
 from warehouse.store.engine import rows, sql
@@ -36,6 +37,8 @@ def status(*, check: bool = False, format: Format = "table", home: Home = None) 
         print_records(format, _COLUMNS, health)
         return needs_a_person(found)
     facts = _facts(workspace, found)
+    if advice := pull_advice(workspace):
+        facts.append(dict(zip(_COLUMNS, ("pretrained", "models", "absent", advice), strict=True)))
     # A person reads from the top. Programs find the rows that they know where they were.
     print_records(format, _COLUMNS, health + facts if format == "table" else facts + health)
     return 0

@@ -104,10 +104,11 @@ def summarize(
 def _open(home: Home, model: Model, parser: Path | None, translates: bool) -> Summarizer:
     language_model = None
     if translates:
-        from cli.workspaces import settings_or_defaults
+        from cli.workspaces import pulled_models, settings_or_defaults
         from sitrep.language_model import open_language_model
 
-        language_model = open_language_model(settings_or_defaults(home).language_model)
+        with pulled_models(home):
+            language_model = open_language_model(settings_or_defaults(home).language_model)
     if folder := model_folder(home, model, "summarizer"):
         return Summarizer.load(folder, parser=parser, language_model=language_model)
     return Summarizer(parser=parser, language_model=language_model)

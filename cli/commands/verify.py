@@ -7,6 +7,7 @@ from pathlib import Path
 from cli.models import index_folder, model_folder
 from cli.options import Format, Home, Model
 from cli.output import print_records, warn_of_rows
+from cli.workspaces import pulled_models, settings_or_defaults
 from sitrep.data.documents import Claim
 from sitrep.interface.errors import InputError
 from sitrep.interface.progress import in_chunks
@@ -34,11 +35,7 @@ def verify(
         given: Read only each claim's own evidence or doc_id.
     """
     claims = _read_claims(file)
-    if not (folder := model_folder(home, model, "verifier")):
-        raise InputError(
-            "No verifier has been released yet. Ingest documents and `sitrep run`, or give --model."
-        )
-    verifier = Verifier.load(folder, index_folder(home, model))
+    verifier = _open(home, model)
     if not verifier.judges_claims:
         raise InputError(NO_CLAIMS)
     if not given and not verifier.has_documents and any(claim.evidence for claim in claims):
@@ -60,6 +57,20 @@ def verify(
     else:
         columns = ("claim_id", "label", "confidence", "evidence", "note", "claim", "question")
         print_records(format, columns, records)
+
+
+def _open(home: Home, model: Model) -> Verifier:
+    """Until a verifier is released, the entailment model serves as it comes."""
+    if folder := model_folder(home, model, "verifier"):
+        return Verifier.load(folder, index_folder(home, model))
+    settings = settings_or_defaults(home).systems["verifier"]
+    if not settings.entailment.pretrained:
+        raise InputError(
+            "No verifier has been released yet. Ingest documents, then use `sitrep pull` or "
+            "`sitrep run`. Or give --model."
+        )
+    with pulled_models(home):
+        return Verifier.untuned(settings, index_folder(home, None))
 
 
 def _read_claims(path: Path) -> list[Claim]:

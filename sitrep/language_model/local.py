@@ -1,17 +1,23 @@
 """A transformers model on this machine: a chat model, a plain decoder or an encoder-decoder."""
 
 from collections.abc import Iterator, Sequence
+from contextvars import copy_context
 from functools import cached_property
 from typing import Any
 
 from sitrep.artifacts.pretrained import locate
 from sitrep.interface.errors import InputError, SitrepError
 from sitrep.language_model.model import LanguageModel, Prompt, Reply
+from sitrep.language_model.settings import LanguageModelSettings
 
 _ADVICE = 'Set `language_model.model` to a folder that holds it, or to "" to do without.'
 
 
 class LocalModel(LanguageModel):
+    def __init__(self, settings: LanguageModelSettings) -> None:
+        super().__init__(settings)
+        self._where_opened = copy_context()  # it loads later, from where models were found then
+
     def replies(self, prompts: Sequence[Prompt], max_tokens: int) -> Iterator[tuple[int, Reply]]:
         waiting = list(range(len(prompts)))
         while waiting:
@@ -44,7 +50,7 @@ class LocalModel(LanguageModel):
         from sitrep.training.device import has_fast_bf16
 
         disable_progress_bar()
-        folder = locate(self.settings.model, _ADVICE)
+        folder = self._where_opened.run(locate, self.settings.model, _ADVICE)
         device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         dtype = torch.bfloat16 if has_fast_bf16(device) else torch.float32
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sitrep.interface.errors import InputError
 from sitrep.retriever.problem import DEPTH
+from sitrep.retriever.settings import RetrieverSettings
 from sitrep.search.card import Card
 from sitrep.search.index import Index
 
@@ -28,3 +29,8 @@ def load(folder: Path) -> RetrieverModel:
     if Card.path(folder).exists() and Card.load(folder).encoder_id != index.encoder_id:
         raise InputError(f"The index in {folder} was not built with the retriever there.")
     return RetrieverModel(index)
+
+
+def untrained(settings: RetrieverSettings, index: Path) -> RetrieverModel:
+    """BM25 alone, which is all that `index` has."""
+    return RetrieverModel(Index.load(index))

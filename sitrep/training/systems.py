@@ -70,6 +70,10 @@ class System:
     def load(self, folder: Path) -> Model:
         return import_module(f"{self.package}.answers").load(folder)
 
+    def untrained(self, index: Path) -> Model | None:
+        """What a system that reads documents can do on them with no training, if anything."""
+        return import_module(f"{self.package}.answers").untrained(self.settings, index)
+
 
 @dataclass(frozen=True)
 class Method:
@@ -125,6 +129,11 @@ class Entry:
         return import_module(f"{self.package}.settings").PRESETS
 
     @property
+    def once_pulled(self) -> Mapping[str, Mapping[str, Any]]:
+        """By preset, what changes in a workspace that has the models which those changes name."""
+        return getattr(import_module(f"{self.package}.settings"), "ONCE_PULLED", {})
+
+    @property
     def methods(self) -> Mapping[str, Method]:
         return import_module(f"{self.package}.experiment").METHODS
 
@@ -158,10 +167,10 @@ SYSTEMS = {
     ),
     "checker": Entry("sitrep.checker", may_tie=True),
     "parser": Entry("sitrep.parser"),
-    "retriever": Entry("sitrep.retriever", reads_documents=True),
+    "retriever": Entry("sitrep.retriever", reads_documents=True, may_tie=True),
     "editor": Entry("sitrep.editor", ("parser",), wave=1),
     "summarizer": Entry("sitrep.summarizer", ("parser",), wave=1, embeds=("writer",)),
-    "verifier": Entry("sitrep.verifier", reads_documents=True, wave=1),
+    "verifier": Entry("sitrep.verifier", reads_documents=True, wave=1, may_tie=True),
 }
 
 

@@ -54,7 +54,7 @@ def generated_claims(records: Records, catalogue: Catalogue) -> Iterator[tuple[C
 def generate_due(records: Records) -> Tally:
     """Make claims for the documents that the present generator has not seen as they are."""
     workspace = records.workspace
-    with workspace.lock("claims"):
+    with workspace.lock("claims"), workspace.with_pulled_models():
         if not (documents := live_documents(workspace, Catalogue(records))):
             return Tally()
         from sitrep.claims.generate import generate_claims, generator_id

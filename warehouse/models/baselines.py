@@ -2,6 +2,7 @@
 match. The writer's is its templates."""
 
 from sitrep.artifacts.fingerprint import fingerprint
+from sitrep.data.documents import PEOPLE
 from sitrep.interface.options import overlaid
 from sitrep.training.job import Job
 from sitrep.training.systems import entry
@@ -39,3 +40,14 @@ def adopt_baseline(records: Records, snapshot: Snapshot) -> Artifact | None:
     row = {"system": snapshot.system, "baseline_id": artifact and artifact.id}
     records.append("baselines", [row])
     return artifact
+
+
+def is_flattered(snapshot: Snapshot, champion_id: str) -> bool:
+    """Whether a champion from scratch would meet a pretrained challenger on generated examples
+    alone. It has learned how they are made, so that match would say nothing about either."""
+    own, workspace = entry(snapshot.system), snapshot.workspace
+    if not own.reads_documents or any(one.startswith(PEOPLE) for one in snapshot.slices("gate")):
+        return False
+    then = own.settings_type(**Artifact(workspace, "models", champion_id).facts["settings"])
+    now = workspace.settings.systems[snapshot.system]
+    return bool(now.pretrained_models()) and not then.pretrained_models()

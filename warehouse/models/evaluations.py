@@ -17,7 +17,7 @@ from sitrep.metrics.uncertainty import margin
 from sitrep.training.systems import entry
 from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.baselines import BASELINE, baseline_of
-from warehouse.models.indexes import index_artifact, retriever_for, with_index
+from warehouse.models.indexes import index_artifact, index_of, retriever_for, with_index
 from warehouse.store.artifacts import Artifact
 from warehouse.store.records import Records
 from warehouse.store.releases import whole_model
@@ -46,12 +46,23 @@ class Evaluation:
         code = entry(self.snapshot.system).code("answers", "problem")
         signatures = [metric.signature for metric in self.snapshot.problem.metrics]
         workspace, content = self.snapshot.workspace, self.snapshot.content(*_HELD_OUT)
-        if (corpus := self.snapshot.corpus) and self.model_id != BASELINE:
-            retriever_id = retriever_for(workspace, self.snapshot.system, self.model_id)
-            code.append(index_artifact(corpus, retriever_id).id)
+        if corpus := self.snapshot.corpus:
+            code.append(index_artifact(corpus, self._retriever_id).id)
+            if self.model_id == BASELINE:
+                code.append(fingerprint(self._settings.model_dump(mode="json")))
         code += [baseline.id for baseline in [baseline_of(self.snapshot)] if baseline]
         name = fingerprint(self.model_id, content, signatures, code)
         return Artifact(workspace, "evaluations", name)
+
+    @property
+    def _settings(self) -> Options:
+        return self.snapshot.workspace.settings.systems[self.snapshot.system]
+
+    @property
+    def _retriever_id(self) -> str | None:
+        """The retriever's own baseline is BM25 alone."""
+        found = retriever_for(self.snapshot.workspace, self.snapshot.system, self.model_id)
+        return None if found == BASELINE else found
 
     @cached_property
     def answers(self) -> pa.Table:
@@ -73,11 +84,10 @@ class Evaluation:
         examples = [one.example for one in held]
         inputs = [example.input for example in examples]
         if self.model_id == BASELINE:
-            predictions = problem.baseline(inputs)
+            predictions = self._untrained(inputs) or problem.baseline(inputs)
         else:
-            settings = snapshot.workspace.settings.systems[snapshot.system]
             model = whole_model(snapshot.workspace, self.model_id)
-            predictions = predicted(snapshot, model, settings, inputs)
+            predictions = predicted(snapshot, model, self._settings, inputs)
         counts = problem.count(examples, predictions)
         own = problem.example_metric
         columns = {
@@ -92,6 +102,16 @@ class Evaluation:
             "files": [one.files for one in held],
         }
         return pa.table(columns | {name: rows.tolist() for name, rows in counts.items()})
+
+    def _untrained(self, inputs: Sequence[Any]) -> list[str] | None:
+        snapshot = self.snapshot
+        if not snapshot.corpus:
+            return None
+        index, _ = index_of(snapshot.corpus, self._retriever_id)
+        with snapshot.workspace.with_pulled_models():
+            model = entry(snapshot.system).system(self._settings).untrained(index.folder)
+        chunks = in_chunks(inputs, "Evaluating the baseline")
+        return [text for chunk in chunks for text in model.predict(chunk)] if model else None
 
     def scores(self, split: str) -> Scores:
         answers = self.answers

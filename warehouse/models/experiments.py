@@ -63,7 +63,7 @@ def design(
     for name in methods:
         method = system.methods[name]
         settings = system.settings_type(**overlaid(base.model_dump(), method.changes))
-        recipe = recipe_of(snapshot.system, settings, upstream)
+        recipe = recipe_of(snapshot.workspace, snapshot.system, settings, upstream)
         for only, seed in product(slices if method.per_slice else [None], range(seeds)):
             model_id = f"trial-{fingerprint(recipe, data, only, seed, minutes)[:12]}"
             methods_of.setdefault(model_id, {})[name] = None
@@ -92,7 +92,7 @@ def design(
     )
     signatures = [metric.signature for metric in snapshot.problem.metrics]
     name = fingerprint(
-        recipe_of(snapshot.system, base, upstream),
+        recipe_of(snapshot.workspace, snapshot.system, base, upstream),
         data,
         snapshot.content(*_TEST),
         minutes,

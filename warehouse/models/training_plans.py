@@ -78,8 +78,11 @@ def unfinished_plans(workspace: Workspace) -> Iterator[tuple[Path, Plan]]:
             yield folder, plan
 
 
-def recipe_of(system: str, settings: Options, upstream: Mapping[str, str]) -> str:
-    folders = map(locate, entry(system).system(settings).pretrained())
+def recipe_of(
+    workspace: Workspace, system: str, settings: Options, upstream: Mapping[str, str]
+) -> str:
+    with workspace.with_pulled_models():
+        folders = list(map(locate, settings.pretrained_models()))
     weights = [[checksum(p) for p in sorted(at.iterdir()) if p.is_file()] for at in folders]
     code = entry(system).code("fit", "answers")
     return fingerprint(settings.model_dump(mode="json"), code, weights, upstream)
@@ -110,7 +113,7 @@ class Planner:
             return NoTraining(f"It has no examples. They come in through inbox/{inbox}.")
         if size < fewest:
             return NoTraining(f"Train has {size} examples; training.min_examples is {fewest}.")
-        recipe = recipe_of(self._system, self._settings, self._upstream)
+        recipe = recipe_of(self._workspace, self._system, self._settings, self._upstream)
         if not force and (interrupted := self._interrupted(recipe)):
             return replace(interrupted, minutes=min(minutes, interrupted.minutes))
         own = [model for model in self._models if model["seed"] == self._seed]

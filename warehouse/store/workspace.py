@@ -12,7 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from schemas.settings import SETTINGS_FILE, Settings
+from schemas.settings import PRETRAINED, SETTINGS_FILE, Settings, texts_in
+from sitrep.artifacts.pretrained import pulled_into
 from sitrep.interface.errors import DamagedError, InputError, SitrepError
 from warehouse.store.locks import is_held, locked, try_lock
 
@@ -56,6 +57,20 @@ class Workspace:
     @cached_property
     def settings(self) -> Settings:
         return Settings.load(self.home / SETTINGS_FILE)
+
+    @cached_property
+    def settings_once_pulled(self) -> Settings:
+        return Settings.load(self.home / SETTINGS_FILE, as_if_pulled=True)
+
+    @property
+    def pretrained(self) -> Path:
+        return self.home / PRETRAINED
+
+    def with_pulled_models(self) -> AbstractContextManager[None]:
+        """Held by whatever opens a pretrained model by its name."""
+        preset = Settings.from_mapping({"preset": self.settings.preset}, lambda name: True)
+        named = set(texts_in(self.home / SETTINGS_FILE))
+        return pulled_into(self.pretrained, set(preset.pretrained()) - named)
 
     @property
     def inbox(self) -> Path:
