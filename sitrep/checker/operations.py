@@ -276,6 +276,8 @@ class Operation:
         """With no word for an operation, an amount is the rows' total; a measure is any row's."""
         sheet, number, cues = self._sheet, self._number, self.cues
         anywhere = some_row(measure, picks, number, sheet)
+        if "same" in cues and "total" not in cues and evaluate(own, sheet) is not None:
+            return Readings("same", [own], [call("total", own)])
         if "all" in cues and "total" not in cues and not is_amount(measure, sheet, number.unit):
             edge = call("least" if number.hedge in ("at_least", "over") else "most", own)
             return Readings("all", [edge if number.hedge in BOUNDS else own])

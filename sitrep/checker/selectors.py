@@ -48,6 +48,8 @@ def bound(text: str, value: Mention, peers: Sequence[Mention] = ()) -> str:
         ):
             return name
     for one in peers:
+        if (value.kind, one.kind, value.reach + 1) == ("date", "time", one.lead):
+            return bound(text, one, peers)  # 3월 14일 08시부터
         is_end = one.kind == value.kind and pattern("until").match(text, one.reach)
         if is_end and pattern("from").fullmatch(text, value.reach, one.lead - 1):
             return "since"  # 0730에서 0745까지

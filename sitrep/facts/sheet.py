@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from sitrep.data.table import Table
@@ -70,19 +70,25 @@ class Sheet:
             self.columns[field] = Column(field, cells, given or infer_role(field, cells))
         self.texts = [column for column in self.columns.values() if column.is_text]
         self.numbers = self.having("number")
-        self.total_rows = self._total_rows()
+        self.total_rows = self._total_rows(roles or {})
         self.rows: Rows = tuple(r for r in range(len(table.rows)) if r not in self.total_rows)
         self.memory: dict[Any, Any] = {}
 
     def having(self, *kinds: str) -> list[Column]:
         return [column for column in self.columns.values() if column.role.kind in kinds]
 
-    def _total_rows(self) -> frozenset[int]:
+    def _total_rows(self, roles: Mapping[str, str]) -> frozenset[int]:
+        """Under a header that is set to hold names, 합계 is one unless its row adds up."""
         if len(self.table.rows) < 3:
             return frozenset()
         is_total = pattern("totals").fullmatch
-        named = ((cell, rows) for column in self.texts for cell, rows in column.rows_of.items())
-        return frozenset(row for cell, rows in named if is_total(cell) for row in rows)
+        return frozenset(
+            row
+            for column in self.texts
+            for cell, rows in column.rows_of.items()
+            for row in rows * bool(is_total(cell))
+            if column.name not in roles or any(_is_sum(one, row) for one in self.numbers)
+        )
 
     def instants(self, column: Column) -> list[int | None]:
         """Each row's moment in seconds. A time of day takes the day beside it; with none, the
@@ -129,6 +135,13 @@ class Sheet:
                 for row in {row for row in sums if sums.count(row) > 1}:
                     found[row] = tuple(other for other in rows if other != row)
         return found
+
+
+def _is_sum(column: Column, row: int) -> bool:
+    """Of all other rows, or of a run of those right above it."""
+    numbers = [one.number if isinstance(one, Quantity) else 0 for one in column.data]
+    above = accumulate(reversed(numbers[:row]))
+    return bool(numbers[row]) and numbers[row] in (sum(numbers) - numbers[row], *above)
 
 
 def _sums(column: Column, rows: Sequence[int]) -> list[int]:

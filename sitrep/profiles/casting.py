@@ -33,6 +33,9 @@ class Cast:
         self._positions = self._where()
         self._assign("event", self._event(by_header=True))
         self._assign("side", first(self._names(_MOST_SIDES), lambda one: one.says("side")))
+        if self._positions and "event" not in self.parts:
+            self._assign("entity", self._smoothest(self._positions))
+        self.is_track = self._joins_up()
         self._who()
         if not self.is_track:
             self._assign("event", self._event(by_header=False))
@@ -46,8 +49,7 @@ class Cast:
     def clock(self) -> Column | None:
         return next(filter(None, map(self.parts.get, ("time", "elapsed", "date"))), None)
 
-    @property
-    def is_track(self) -> bool:
+    def _joins_up(self) -> bool:
         """Whether an entity's rows are one thing on its way."""
         if not self._positions or "event" in self.parts:
             return False
@@ -64,7 +66,11 @@ class Cast:
             return False
         if len(self._positions.north) > _FEW_ROWS:
             return self._positions.roughness(self._entities()) < _SMOOTH
-        return entity.says("entity", "name") if entity else not self._names()
+        others = [one for one in self._names() if not one.says("state")]
+        if not entity and len(others) == 1 and len(others[0].distinct) == 1:
+            others = []  # it names the one thing that the log follows
+        is_named = not entity or entity.says("entity", "name")
+        return not is_observer or (is_named and not others)
 
     @property
     def shape(self) -> str:
@@ -194,7 +200,7 @@ class Cast:
             and one.filled >= _MOSTLY
             and one.name not in self._given
         ]
-        own = [*self._names(), *whole]
+        own = [one for one in (*self._names(), *whole) if not one.says("date", "time")]
         return [one for one in own if 1 < len(one.distinct) <= max(2, len(one.codes) / 1.5)]
 
     def _smoothest(self, positions: Positions) -> Column | None:
@@ -213,10 +219,8 @@ class Cast:
         )
 
     def _who(self) -> None:
-        if self._positions and "event" not in self.parts:
-            self._assign("entity", self._smoothest(self._positions))
-            if not self.is_track and "entity" not in self._given.values():
-                self.parts.pop("entity", None)
+        if not self.is_track and "entity" not in self._given.values():
+            self.parts.pop("entity", None)
         candidates = self._candidates()
         named = [one for one in candidates if not one.says("kind", "state", "patient")]
         if not self.is_track:
@@ -233,8 +237,9 @@ class Cast:
                 f"{entity.name} is taken to say who a row is about. If another column does, add "
                 "--role COLUMN=entity."
             )
-        if not entity:
-            self._assign("entity", first(self._names(1), lambda one: one.says("entity")))
+        said = [one for one in self._names() if one.says("entity")]
+        if not entity and len(said) == 1 and len(said[0].distinct) == 1:
+            self._assign("entity", said[0])
 
     def _is_one_at_a_time(self, entity: Column | None = None) -> bool:
         """Whether no entity has two rows for a moment."""

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from sitrep.data.table import Table
 from sitrep.interface.errors import InputError
-from sitrep.reading.assembly import Assembly, as_rows
+from sitrep.reading.assembly import Assembly, Row, as_rows
 from sitrep.reading.limits import MAX_TABLE_ROWS
 from sitrep.reading.reader import Reading
 
@@ -35,7 +35,7 @@ def preview(reading: Reading, count: int) -> Preview:
     sizes: Counter[str] = Counter()
     cells: dict[str, list[str]] = {field: [] for field in fields}
     wanted: list[str] = []
-    kept: list[pa.Table] = []
+    kept: list[Row] = []
     refused, reason = 0, ""
     for batch in reading.batches():
         refused += len(batch.rejected)
@@ -45,14 +45,17 @@ def preview(reading: Reading, count: int) -> Preview:
         sizes.update(dict(zip(*(one.to_pylist() for one in counted.flatten()), strict=True)))
         wanted = wanted or _spread(sorted(sizes, key=sizes.__getitem__, reverse=True), count)
         wanted = [key for key in wanted if sizes[key] <= MAX_TABLE_ROWS]
-        kept.append(batch.rows.filter(pc.is_in(keys, pa.array(wanted, pa.string()))))
+        is_wanted = pc.is_in(keys, pa.array(wanted, pa.string())).to_numpy(zero_copy_only=False)
+        moments = None if batch.moments is None else batch.moments[is_wanted]
+        places = ((0, line) for line in batch.lines[is_wanted].tolist())
+        kept += as_rows(batch.rows.filter(is_wanted), "", fields, places, moments)
         for field in (field for field in fields if not cells[field]):
             own = batch.rows[field].unique()
             cells[field] = list(filter(None, own[:: max(1, len(own) // 24)].to_pylist()))
     if not sizes:
         raise InputError(f"{reading.path}: no row could be used. {reason or 'None has a field'}.")
-    rows, assembly = pa.concat_tables(kept), Assembly()
-    assembly.add_file(as_rows(rows, "", fields, ((0, at) for at in range(len(rows)))))
+    assembly = Assembly()
+    assembly.add_file(kept)
     tables = [t for k, t in assembly.tables().items() if "\0".join(k[1:]) in wanted]
     return Preview(list(sizes.values()), refused, reason, tables, cells)
 

@@ -98,16 +98,19 @@ def starter_templates(casts: Mapping[str, Cast]) -> str:
 
 
 def _of_type(report_type: str, cast: Cast) -> str:
-    others = cast.others
+    # Off a track, a kind may be that of what the entity met, so it does not go before its name.
+    loose = [one for part, one in cast.parts.items() if part == "class" and cast.shape != "track"]
+    others = [*loose, *cast.others]
     numbers = [one for one in others if one.role.kind == "number" and not _is_counter(one)]
     texts = [one for one in others if one.is_text and not one.is_prose]
     states = [one for one in texts if len(one.distinct) <= _MOST_KINDS_OF_STATE]
-    states = [one for one in states if one.says("state") or cast.varies(one)]
+    states = [one for one in states if one.says("state", "kind") or cast.varies(one)]
     remarks = [one for one in others if one.is_prose and (len(one.distinct) > 1 or one.filled < 1)]
     if cast.shape == "track":
         # A velocity's components would only repeat the speed.
         numbers = [one for one in numbers if one.role.dimension != "speed" and cast.varies(one)]
-    details = [one for one in others if one in numbers or (one in texts and len(one.distinct) > 1)]
+    telling = [one for one in texts if one in states or len(one.distinct) > 1]
+    details = [one for one in others if one in numbers or one in telling]
     clock = cast.clock
     text = (
         _environment()

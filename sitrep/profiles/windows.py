@@ -1,7 +1,9 @@
 """How long a stretch of time one report should cover."""
 
-from datetime import datetime, timedelta
+import re
+from datetime import date
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
@@ -21,14 +23,15 @@ _MOST_ROWS = MAX_TABLE_ROWS // 2  # the next night's log may be busier
 def choose_minutes(path: Path, source: Source) -> int:
     """The shortest window that gives few enough reports, each with something to tell."""
     entities, minutes, counts = _by_minute(path, source)
-    chosen = _MINUTES[0]
+    chosen, tables = _MINUTES[0], len(counts)
     for length in _MINUTES if len(counts) else ():
         stretches, stretch = np.unique(minutes // length, return_inverse=True)
         table = np.unique(entities * len(stretches) + stretch, return_inverse=True)[1]
         sizes = np.bincount(table, counts)
         if sizes.max() > _MOST_ROWS:
             break
-        chosen = length
+        if len(sizes) < tables or length <= _SHORTEST_WANTED:
+            chosen, tables = length, len(sizes)
         is_few = len(sizes) <= max(_MOST_REPORTS, 2 * (entities.max() + 1))
         is_full = np.median(sizes) >= _FEWEST_ROWS and len(stretches) <= _MOST_STRETCHES
         if length >= _SHORTEST_WANTED and ((is_few and is_full) or len(stretches) == 1):
@@ -55,8 +58,12 @@ def _by_minute(path: Path, source: Source) -> tuple[np.ndarray, np.ndarray, np.n
 
 
 def _minute(start: str) -> int:
-    """Of a window's name: 600s, 13:00 or 2016-01-12T13:00."""
-    if start.endswith("s"):
+    """Of a window's name: 600s, 13:00, 2016-01-12T13:00, or D+1T13:00 for a day with no date."""
+    if re.fullmatch(r"-?\d+s", start):
         return int(start[:-1]) // 60
-    moment = datetime.fromisoformat(start if "T" in start else f"1970-01-01T{start}")
-    return (moment - datetime(1970, 1, 1)) // timedelta(minutes=1)
+    day, _, clock = start.rpartition("T")
+    try:
+        days = date.fromisoformat(day).toordinal() - date(1970, 1, 1).toordinal()
+    except ValueError:
+        days = crc32(day.encode()) % 10_000  # the days need only differ
+    return 1440 * days + 60 * int(clock[:2]) + int(clock[3:5])

@@ -269,3 +269,11 @@ def test_a_wide_read_out_is_judged_cell_by_cell():
     changed = Checker().check(report.text.replace("c1: 1 → 2", "c1: 1 → 3"), rows)
     wrong = [one for one in changed.statements if one.verdict != "proved"]
     assert [(one.text, one.expected) for one in wrong] == [("3", "2")]
+
+
+@pytest.mark.parametrize(("loss", "total"), [(37, "37"), (4, "41")])
+def test_a_unit_that_is_named_like_a_total_counts_unless_its_row_adds_up(loss, total):
+    rows = table("부대,손실", "1대대,12", "7대대,25", f"합계,{loss}")
+    assert (
+        verdicts(f"손실은 총 {total}명임.", rows, roles={"부대": "name"})[total].verdict == "proved"
+    )

@@ -211,3 +211,13 @@ print(Writer.load(sys.argv[1]).write([Table.from_rows([{UNSEEN}], "warship_obser
     assert "12.34567" in subprocess.check_output(
         [sys.executable, "-c", script, writer_folder], text=True
     )
+
+
+def test_serving_a_network_imports_neither_torch_nor_transformers(writer_folder):
+    script = (
+        "import sys; from sitrep import Table, Writer;"
+        "Writer.load(sys.argv[1]).write([Table.from_rows([{'부대': '1대대'}], 'air_track')]);"
+        "print(sorted({'ctranslate2', 'torch', 'transformers'} & set(sys.modules)))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, writer_folder], text=True)
+    assert printed.strip() == "['ctranslate2']"
