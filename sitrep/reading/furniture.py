@@ -48,7 +48,16 @@ def repeated_headers(columns: Sequence[tuple[str, pa.Array]], among: np.ndarray)
 
 def unit_rows(columns: Sequence[pa.Array], among: np.ndarray) -> np.ndarray:
     """Rows that hold only units, such as deg or (m), and dashes."""
-    return _all_match(columns, among, _UNIT)
+    mask = among.copy()
+    for index in np.flatnonzero(among).tolist():
+        cells = [column[index].as_py() for column in columns]
+        # A unit in words, such as 노트, may be a record's first cell, but not its others too.
+        worded = not cells[0].strip("-") or cells[0] == "단위"
+        mask[index] = all(
+            _UNIT.fullmatch(cell) or (worded and read_header(f"x ({cell})").words == "x")
+            for cell in cells[worded:]
+        )
+    return mask
 
 
 def is_footnote(cells: Sequence[str]) -> bool:
@@ -83,10 +92,3 @@ def are_names(columns: Mapping[str, pa.Array], index: int) -> bool:
     if any(char.isdigit() for word in over_figures for char in word):
         return False
     return len(over_figures) > 1 or any(any(read_header(word)[1:]) for word in over_figures)
-
-
-def _all_match(columns: Sequence[pa.Array], among: np.ndarray, cell: re.Pattern[str]) -> np.ndarray:
-    mask = among.copy()
-    for index in np.flatnonzero(among).tolist():
-        mask[index] = all(cell.fullmatch(column[index].as_py()) for column in columns)
-    return mask

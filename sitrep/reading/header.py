@@ -46,6 +46,11 @@ def find_header(
         )
 
     band = _band(rows, index, is_known, upward=line is None)
+    if line is None and not band:
+        # Under a header with gaps, a first row of words alone looks the likelier.
+        above = range(max(index - _MOST_HEADER_ROWS, 0), index - 1)
+        bands = (_band(rows, at, is_known, upward=False) for at in above)
+        band = next((one for one in bands if one and one[1] < index), None)
     top, bottom = band or (index, index)
     upper = [_names(cells) for _, cells in rows[top : bottom + 1]] if band else []
     below = [cells for _, cells in rows[bottom + 1 :]]
@@ -73,9 +78,9 @@ def _band(
     width = max(len(cells) for _, cells in rows[max(index - 1, 0) : index + 2])
     if width > MAX_COLUMNS:
         return None
-    is_enough = names_all(_names(rows[index][1]), index, {0})
     # The first column may be an index, which has no name.
     for unnamed, height in product((set(), {0}), range(2, _MOST_HEADER_ROWS + 1)):
+        is_enough = names_all(_names(rows[index][1]), index, unnamed)
         for top in range(index, index - height if upward else index - 1, -1):
             bottom = top + height - 1
             if top < 0 or bottom + 1 >= len(rows) or (is_enough and top < index):
@@ -135,7 +140,8 @@ def _joined(band: Sequence[Sequence[str]], is_known: IsKnown) -> list[str]:
             parts[level] = left[level]
         # Only a name with another under it can span columns.
         left = [part if set(parts[at:]) - {"", part} else "" for at, part in enumerate(parts)]
-        names.append(" ".join(dict.fromkeys(filter(None, parts))))
+        is_ours = is_known(cells[-1]) and band[-1].count(cells[-1]) == 1
+        names.append(cells[-1] if is_ours else " ".join(dict.fromkeys(filter(None, parts))))
     return names
 
 

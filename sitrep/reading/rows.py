@@ -23,7 +23,7 @@ from sitrep.reading.missing import MissingValues
 from sitrep.reading.sieve import Sieve
 from sitrep.reading.source import FieldRule, Source
 from sitrep.reading.strings import as_mask, byte_lengths, constant, map_distinct
-from sitrep.reading.totals import find_totals
+from sitrep.reading.totals import TOTALS, find_totals
 from sitrep.reading.values import FieldReader
 from sitrep.reading.windows import Grouper
 
@@ -81,6 +81,7 @@ class RowMaker:
         sieve = Sieve(replace(block, rejected=self._with_tables(block.rejected)))
         cells = {name: clean(raw[place]) for name, place in self._columns.places.items()}
         self._sift(raw, cells, sieve, is_whole)
+        cells = self._with_reports_of_totals(cells, sieve)
         known = cells | {
             name: missing.without_words(cells[name], sieve.kept)
             for name, missing in self._missing.items()
@@ -173,6 +174,17 @@ class RowMaker:
         for total in found:
             if total.disagrees:
                 sieve.doubt_table_of(total.index)
+
+    def _with_reports_of_totals(
+        self, cells: dict[str, pa.Array], sieve: Sieve
+    ) -> dict[str, pa.Array]:
+        """A table's report may be written on its row of totals. That line then carries it alone."""
+        if self._grouper or not {"report_id", "report"} <= cells.keys() or sieve.kept.all():
+            return cells
+        carries = (byte_lengths(cells["report"]) > 0) & (byte_lengths(cells["report_id"]) > 0)
+        carries &= sieve.left_as(TOTALS)
+        sieve.take_back(carries)
+        return cells | {name: pc.if_else(carries, "", cells[name]) for name in self._columns.fields}
 
     def _in_range(self, name: str, cells: pa.Array, sieve: Sieve) -> pa.Array:
         beyond = self._missing[name].out_of_range(cells)

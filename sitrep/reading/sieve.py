@@ -38,6 +38,15 @@ class Sieve:
         """Rows that are no records."""
         self._take_out(mask, reason, no_record=True)
 
+    def left_as(self, reason: str) -> np.ndarray:
+        """The rows whose reason starts so."""
+        indices = [index for index, row in self._left.items() if row.reason.startswith(reason)]
+        return np.isin(np.arange(len(self.kept)), indices)
+
+    def take_back(self, mask: np.ndarray) -> None:
+        """Rows that stay listed as set aside, but of which a part is still wanted."""
+        self.kept |= mask
+
     def doubt_table_of(self, index: int) -> None:
         """A row that was set aside shows that its table is not whole."""
         self._missed.append(index)

@@ -16,16 +16,20 @@ import pyarrow.compute as pc
 from sitrep.facts.cells import is_blank, read_quantity
 from sitrep.facts.roles import TEXTS, infer_role
 from sitrep.facts.sheet import adds_up
-from sitrep.reading.strings import as_mask, ending_in, matches
+from sitrep.reading.strings import as_mask, byte_lengths, ending_in, matches
+
+TOTALS = "a row of totals"
 
 # From words that mean nothing else, to words that mark a total only where the sums bear them out.
-_SURE = r"(\S{1,12} ?)?([합소총] *계|총합)|(grand|sub)[ -]?totals?"
+_SURE = r"(.{1,24} |\d\S{0,12})?([합소총] *계|총합|[合小總]計)|(grand|sub)[ -]?totals?"
 _MEAN = r"평 *균|average|mean"
-_LIKELY = rf"계|totals?|sum|{_MEAN}"
-_POSSIBLE = r"(.{1,24} )?(계|누계|전체|all|(sub)?totals?|sum)|(sub)?total \S{1,12}"
+_LIKELY = rf"[계총計]|totals?|sum|{_MEAN}"
+_POSSIBLE = (
+    r"\S{1,12}[합소총]계|(.{1,24} )?(계|누계|전체|all|(sub)?totals?|sum)|(sub)?total \S{1,12}"
+)
 _LABEL = r"(?i)^[\[(<]? ?(?:{})(?: ?\(.{{1,24}}\))? ?[\])>:]?$"
 _ANY_LABEL = _LABEL.format(f"{_SURE}|{_LIKELY}|{_POSSIBLE}")
-_LAST_BYTES = "계합균체".encode()[2::3] + b"lLsSmMeEnN)]>:"
+_LAST_BYTES = "계합균체총計".encode()[2::3] + b"lLsSmMeEnN)]>:"
 _LONGEST_LABEL = 80
 _SAMPLE = 200
 
@@ -55,10 +59,30 @@ def find_totals(
             encoded = cells.take(indices).dictionary_encode()
             found = indices[matches(encoded.dictionary, _ANY_LABEL)[encoded.indices.to_numpy()]]
             labels = dict.fromkeys(found[among[found]].tolist(), name) | labels
-    if not labels:
-        return []
-    ledger = _Ledger(columns, among, labels, own)
-    return list(filter(None, (ledger.judge(index, is_whole) for index in sorted(labels))))
+    if is_whole and (last := _unlabelled(columns, among, own)):
+        labels = last | labels
+
+    def judged(labels: Mapping[int, str]) -> list[Total]:
+        if not labels:
+            return []
+        ledger = _Ledger(columns, among, labels, own)
+        return list(filter(None, (ledger.judge(index, is_whole) for index in sorted(labels))))
+
+    totals = judged(labels)
+    # A row that only looked like a total is one of those that the others sum.
+    sure = {total.index: labels[total.index] for total in totals}
+    return totals if len(sure) == len(labels) else judged(sure)
+
+
+def _unlabelled(
+    columns: Mapping[str, pa.Array], among: np.ndarray, own: Collection[str]
+) -> dict[int, str]:
+    """The last row, if it alone lacks a first field: a spreadsheet's sums often have no label."""
+    first = next((name for name in columns if name not in own), None)
+    if first is None or among.sum() < 3:
+        return {}
+    empty = np.flatnonzero(among & (byte_lengths(columns[first]) == 0)).tolist()
+    return {empty[0]: first} if empty == [np.flatnonzero(among)[-1]] else {}
 
 
 def _is(words: str, label: str) -> bool:
@@ -113,16 +137,16 @@ class _Ledger:
         agrees = any(count > 1 and not wrong for count, wrong in checks) and any(
             map(_number, given.values())
         )
-        likely = _is(_LIKELY, label) and self._looks_apart(index, rest, figures)
-        if not (agrees or likely or _is(_SURE, label)):
+        signs = (agrees, self._looks_apart(index, rest, figures))
+        if not (_is(_SURE, label) or (any(signs) if _is(_LIKELY, label) else all(signs))):
             return None
         wrong = min((wrong for _, wrong in checks), key=len, default=[])
         if wrong and is_whole:
-            reason = f"a row of totals that disagrees with its rows: {'; '.join(wrong[:3])}"
+            reason = f"{TOTALS} that disagrees with its rows: {'; '.join(wrong[:3])}"
         else:
             unchecked = " (too far from its rows to be checked)" * bool(wrong)
-            reason = f"a row of totals, not of data{unchecked}"
-        if column not in self._own:
+            reason = f"{TOTALS}, not of data{unchecked}"
+        if label and column not in self._own:
             reason += f'. If {label} is a name, set fields.{column}.type = "text"'
         return Total(index, reason, bool(wrong) and is_whole)
 

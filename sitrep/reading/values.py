@@ -86,6 +86,8 @@ class FieldReader:
 
     def why_unread(self, text: str, kind: str | None = None) -> str:
         kind = kind or self.read_as
+        if not text:
+            return f"{self._name}: empty or missing, so the row belongs to no table"
         hint = ""
         if kind == "number" and any(mark in text for mark in ".,") and text[-1].isdigit():
             hint = " with this column's decimal mark (see the setting decimal)"

@@ -54,6 +54,21 @@ def test_a_total_that_disagrees_puts_its_table_in_doubt(load):
     assert "수 is 9, and they add up to 8" in warning
 
 
+def test_sums_with_no_label_are_a_total_only_where_they_add_up(load):
+    assert aside(load(STOCK + ",,30,9\n")) == {4: TOTAL}
+    assert load(STOCK + ",,30,8\n").rejected == []
+
+
+def test_a_row_that_only_looks_like_a_total_counts_toward_one(load):
+    assert aside(load(STOCK + "전체,탄약,3,1\n합계,,33,10\n")) == {5: TOTAL}
+
+
+def test_a_report_on_the_row_of_totals_is_kept(load):
+    result = load("report_id,부대,수,report\nA,가,1,\nA,나,2,\nA,합계,3,모두 3대임.\n")
+    assert (result["수"], result["report"][2]) == (["1", "2", ""], "모두 3대임.")
+    assert aside(result) == {4: TOTAL}
+
+
 def test_speeds_shares_and_times_are_not_added_up(load):
     log = '함정,시각,속력,명중률,발사\n가,0730,10,50%,"1,200"\n'
     log += '나,0730,20,25%,4\n합계,0730,15,38%,"1,204"\n'
@@ -71,7 +86,15 @@ def test_a_total_is_found_by_a_column_that_is_dropped(load):
 
 
 @pytest.mark.parametrize(
-    "row", ["전체,탄약,3,1", "다,Total,3,1", "다,기계,3,1", "온도 계,부품,3,1"]
+    "row",
+    [
+        "전체,탄약,3,1",
+        "다,Total,3,1",
+        "다,All,30,9",
+        "청소계,부품,3,1",
+        "다,기계,3,1",
+        "온도 계,부품,3,1",
+    ],
 )
 def test_a_word_that_may_be_a_name_needs_the_sums(load, row):
     assert load(f"{STOCK}{row}\n").rejected == []
@@ -125,6 +148,21 @@ SIDES = ("부대", "아군 사망", "아군 부상", "적군 사망", "적군 �
 def test_the_rows_of_a_header_are_joined(load, header, fields):
     result = load(f"{header}\n가,1,2,3,4\n나,5,6,7,8\n")
     assert (result.layout.fields, result[fields[4]], result.rejected) == (fields, ["4", "8"], [])
+
+
+@pytest.mark.parametrize(
+    ("log", "fields"),
+    [
+        ("배,위치,\n,위도,경도\n,(도),(도)\n가,37,127\n", ("배", "위치 위도", "위치 경도")),
+        ("배,급,장비,\n,,종류,상태\n가,상,포,고장\n", ("배", "급", "장비 종류", "장비 상태")),
+        ("식별,,아군,적군\nreport_id,배,수,수\nA,가,1,2\n", None),
+        ("배,속력,수\n,노트,척\n가,1,2\n", ("배", "속력", "수")),
+    ],
+)
+def test_no_part_of_a_header_becomes_a_row(load, log, fields):
+    result = load(log)
+    assert len(result.rows) == 1
+    assert result.layout.fields == (fields or ("식별 배", "아군 수", "적군 수"))
 
 
 def test_a_header_of_two_rows_may_come_again_on_each_page(load):
