@@ -1,6 +1,5 @@
 """A correction or a cut is made only where train shows it, so unfamiliar text is left alone."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from sitrep.data.edit_requests import CORRECTION, SHORTENING
@@ -31,19 +30,31 @@ def learn_cuts(corpus: Iterable[Tagged]) -> dict[str, tuple[str, ...]]:
 
 
 def omitted(source: Segmented, tags: Sequence[Tag], task: str) -> Iterator[str]:
-    """Each word that goes and stands nowhere else; in shortening, also each cut's two edges."""
-    names = list(map(name, source.units))
-    kept = {own for own, tag in zip(names, tags, strict=True) if tag.keeps}
-    # An analyser may cut the two copies of a name differently, so what is written counts too.
-    written = [_written(source, index) for index in range(len(source))]
-    repeated = {word for word, count in Counter(source.text.split()).items() if count > 1}
-    repeated &= {word for word, tag in zip(written, tags, strict=True) if tag.keeps}
-    for index, unit in enumerate(source.units):
-        has_content = unit.is_word or unit.kind in ("stem", "regular stem")
-        if has_content and names[index] not in kept and written[index] not in repeated:
-            yield names[index]
+    """The words that are lost; in shortening, also each cut's two edges."""
+    units = source.units
+    yield from (name(units[index]) for index in _lost(source, tags))
     for cut in cuts(tags) if task == SHORTENING else ():
-        yield from (f"from {names[cut.start]}", f"to {names[cut.stop - 1]}")
+        yield from (f"from {name(units[cut.start])}", f"to {name(units[cut.stop - 1])}")
+
+
+def sparing(source: Segmented, tags: Sequence[Tag], known: frozenset[str]) -> list[Tag]:
+    """The tags, but keeping each word that they lose and train never did."""
+    spared = {index for index in _lost(source, tags) if name(source.units[index]) not in known}
+    return [Tag("KEEP", tag.phrase) if at in spared else tag for at, tag in enumerate(tags)]
+
+
+def _lost(source: Segmented, tags: Sequence[Tag]) -> Iterator[int]:
+    """Each word that goes and stands nowhere else."""
+    kept = [index for index, tag in enumerate(tags) if tag.keeps]
+    names = {name(source.units[index]) for index in kept}
+    for index, (unit, tag) in enumerate(zip(source.units, tags, strict=True)):
+        has_content = unit.is_word or unit.kind in ("stem", "regular stem")
+        if tag.keeps or not has_content or name(unit) in names:
+            continue
+        # An analyser may cut the two copies of a name differently, so what is written counts too.
+        word = _written(source, index)
+        if source.text.split().count(word) < 2 or all(_written(source, k) != word for k in kept):
+            yield index
 
 
 def _written(source: Segmented, index: int) -> str:

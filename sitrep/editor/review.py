@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from sitrep.data.edit_requests import CORRECTION, SPLITTING
+from sitrep.data.edit_requests import CORRECTION, FUSION, SPLITTING
 from sitrep.editor.grammar import fault
 from sitrep.editor.omissions import loss
-from sitrep.editor.precedents import omitted, places
+from sitrep.editor.precedents import omitted, places, sparing
 from sitrep.editor.protection import violation
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import KEEP, Tag, changes, place, spelled
@@ -25,6 +25,8 @@ class Review:
         self, source: Segmented, tags: Sequence[Tag], confidence: Sequence[float]
     ) -> tuple[str, list[str]]:
         """The text with the changes that pass, and a note on each that protection stopped."""
+        if self.task in (FUSION, SPLITTING) and self.precedents is not None:
+            tags = sparing(source, tags, self.precedents)
         text, applied, notes = source.text, [KEEP] * len(tags), []
         for run in changes(tags):
             changed = [index for index in run if tags[index] != KEEP]

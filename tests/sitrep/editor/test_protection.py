@@ -116,6 +116,13 @@ def test_whole_phrases_may_go(source, target):
     assert reviewed(source, target, task="shortening") == (target, [])
 
 
+def test_a_split_keeps_a_word_that_train_never_drops():
+    source, target = segment(["Ann left and sadly Bob stayed.", "Ann left. Bob stayed."], None)
+    review = Review("splitting", 0, frozenset({"and"}))
+    text, _ = review(source, align(source, target), [1.0] * len(source))
+    assert text == "Ann left. Sadly Bob stayed."
+
+
 ENDINGS = [Phrase((Unit(form, "ending"),)) for form in ("음", "었", "고")]
 
 
