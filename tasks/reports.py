@@ -12,6 +12,7 @@ from warehouse.outputs.drafts import due_tables, store_drafts, write_out
 from warehouse.store.runs import Run
 
 _MOST_NAMED = 10
+_TABLES_AT_ONCE, _ROWS_AT_ONCE = 512, 20_000  # a row takes a kilobyte while it is written of
 
 
 @step
@@ -25,7 +26,9 @@ def write_reports(run: Run) -> None:
         written = []
         if due:
             writer = serving.load()
-            for chunk in in_chunks(due, "Writing reports"):
+            usual = sum(len(one.table.rows) for one in due) // len(due) + 1
+            size = min(_TABLES_AT_ONCE, _ROWS_AT_ONCE // usual + 1)
+            for chunk in in_chunks(due, "Writing reports", size):
                 for one, own in zip(chunk, writer.write([one.table for one in chunk]), strict=True):
                     written.append((one, own.flagged(INCOMPLETE) if one.incomplete else own))
         store_drafts(run.records, model_id, written, basis)

@@ -1,6 +1,7 @@
 """A briefing as an HTML page, as Markdown and as JSON Lines."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -19,7 +20,7 @@ def as_markdown(briefing: Briefing, language: Language) -> str:
     return environment.get_template("briefing.md.jinja").render(context(briefing, language))
 
 
-def as_json_lines(briefing: Briefing) -> str:
+def json_lines(briefing: Briefing) -> Iterator[str]:
     """A line for each report, with the keys of `write` and more."""
     contents = briefing.contents
     chosen = {place for summary in contents.summaries for place in summary.chosen}
@@ -28,7 +29,7 @@ def as_json_lines(briefing: Briefing) -> str:
         | {"in_summary": place in chosen, "date": briefing.date, "models": contents.models}
         for place, item in enumerate(contents.items)
     )
-    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+    return (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
 
 
 def _record(item: Item) -> dict[str, Any]:

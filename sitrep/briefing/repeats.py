@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain, filterfalse
 
 from sitrep.briefing.contents import Item
 from sitrep.facts.language import pattern
@@ -11,6 +12,7 @@ from sitrep.facts.sheet import Sheet
 
 _MOMENTS = ("time", "date", "weekday")
 _WORD = re.compile(r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?", re.ASCII)
+_FIGURE = re.compile(r"[-+\d\s.,:TZ]*")
 _MOST_TRACED = 200
 _OF_CORRECTION = 2  # the least that one weighs: as much as a change of state
 
@@ -59,8 +61,9 @@ def corrected_reports(items: Mapping[int, Item]) -> tuple[dict[int, int], dict[i
 
 
 def _said(item: Item) -> str:
-    cells = dict.fromkeys(cell for row in item.table.rows for cell in row)
-    return "\n".join((item.report.text, *cells))
+    """The report, and the cells that are no number or time."""
+    cells = set(chain.from_iterable(item.table.rows))
+    return "\n".join((item.report.text, *sorted(filterfalse(_FIGURE.fullmatch, cells))))
 
 
 def _is_correction(item: Item) -> bool:

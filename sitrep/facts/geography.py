@@ -15,6 +15,15 @@ _EARTH_KM = 6371.0088
 def measure(name: str, sheet: Sheet, rows: Rows) -> Quantity | None:
     """The `distance` or `bearing` from the first position to the last, the `path` by all, or
     the `radius` about the first that holds them all."""
+    if (key := (name, "of", rows)) not in sheet.memory:
+        sheet.memory[key] = _measure(name, _points(sheet, rows))
+    return sheet.memory[key]
+
+
+def _points(sheet: Sheet, rows: Rows) -> list[Point]:
+    """In time order. There are none if one is missing."""
+    if (key := ("points", "of", rows)) in sheet.memory:
+        return sheet.memory[key]
     columns = [*sheet.having(LATITUDE)[:1], *sheet.having(LONGITUDE)[:1]]
     points = []
     for row in sheet.in_time_order(rows):
@@ -22,7 +31,13 @@ def measure(name: str, sheet: Sheet, rows: Rows) -> Quantity | None:
             case [Quantity(north), Quantity(east)] if abs(north) <= 90 and abs(east) <= 180:
                 points.append((radians(north), radians(east)))
             case _:
-                return None
+                points.clear()
+                break
+    sheet.memory[key] = points
+    return points
+
+
+def _measure(name: str, points: list[Point]) -> Quantity | None:
     if len(points) < 2:
         return None
     if name == "bearing":

@@ -50,7 +50,7 @@ class Column:
         kind, unit, _ = self.role
         if self.is_text:
             return cell or None
-        if is_blank(cell):
+        if not cell[-1:].isdigit() and is_blank(cell):
             return None
         if kind in ("time", "date"):
             return read_moment(cell, True) or read_serial(cell)

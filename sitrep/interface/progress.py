@@ -14,9 +14,9 @@ def bar(description: str, total: float | None = None, **options: Any) -> tqdm:
     return tqdm(desc=description, total=total, disable=None, leave=False, delay=0.5, **options)
 
 
-def in_chunks(items: Sequence[T], description: str) -> Iterator[Sequence[T]]:
+def in_chunks(items: Sequence[T], description: str, size: int = _CHUNK) -> Iterator[Sequence[T]]:
     with bar(description, len(items)) as shown:
-        for start in range(0, len(items), _CHUNK):
-            chunk = items[start : start + _CHUNK]
+        for start in range(0, len(items), size):
+            chunk = items[start : start + size]
             yield chunk
             shown.update(len(chunk))

@@ -32,10 +32,16 @@ def segments(table: Table) -> Iterator[str | Mark]:
 
 def linearize(table: Table) -> str:
     """The table as one text. `&`, `<` and `>` in it are escaped; `html.unescape` undoes that."""
-    return " ".join(
-        part.value if isinstance(part, Mark) else escape(part, quote=False)
-        for part in segments(table)
-    )
+    parts = [escape(f"{table.report_type}:", quote=False)]
+    for field, cells in zip(table.fields, zip(*table.rows, strict=True), strict=False):
+        # As `segments` has it, but a column at a time: a night's tables may have a million rows.
+        joined = "".join(cells)
+        is_plain = escape(joined, quote=False) == joined
+        column = [Mark.NEXT_ROW.value] * (2 * len(cells) - 1)
+        column[::2] = cells if is_plain else [escape(cell, quote=False) for cell in cells]
+        parts += [Mark.FIELD.value, escape(field, quote=False), Mark.END_FIELD.value]
+        parts += [Mark.VALUE.value, *filter(None, column), Mark.END_VALUE.value]
+    return " ".join(parts)
 
 
 def delinearize(text: str) -> Table:

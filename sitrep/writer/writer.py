@@ -111,6 +111,11 @@ class Writer:
                 reports[at] = self._by_template(sheet)
         pending = [at for at, report in enumerate(reports) if not report]
         drafts = dict(zip(pending, self._by_model([sheets[at] for at in pending]), strict=True))
+        for at, draft in drafts.items():
+            # Reading out a long table takes as long as its report, so it is not done in vain.
+            is_new = isinstance(draft, Flag) and not self._style(sheets[at])
+            if is_new and (starter := self._by_own_template(sheets[at], starters=True)[0]):
+                reports[at], tried[at] = starter, (starter, [])
         written = (
             self._with_caveats(report or self._settled(drafts[at], sheet), sheet)
             for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True))

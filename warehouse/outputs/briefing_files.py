@@ -1,6 +1,7 @@
 """A briefing's files: the current ones, the dated copies, and what each page was made from."""
 
 import gzip
+import shutil
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from sitrep.briefing.contents import Briefing
-from sitrep.briefing.formats import as_html, as_json_lines, as_markdown
+from sitrep.briefing.formats import as_html, as_markdown, json_lines
 from warehouse.outputs.overviews import STAFF_SUFFIXES, write_staff_files
 from warehouse.store.records import Records
 from warehouse.store.workspace import Workspace, place
@@ -29,13 +30,15 @@ def _current(workspace: Workspace, suffix: str) -> Path:
 def write_briefing(workspace: Workspace, briefing: Briefing, current: bool = True) -> Path:
     """The dated copies, and the `current` files too. Returns the page."""
     language, name = workspace.settings.briefing.language, briefing.name
-    texts = as_html(briefing, language), as_markdown(briefing, language), as_json_lines(briefing)
+    texts = [as_html(briefing, language)], [as_markdown(briefing, language)], json_lines(briefing)
     with workspace.staging() as area:
         (area / KEPT).write_bytes(gzip.compress(_AS_JSON.dump_json(briefing), 1, mtime=0))
         place(area / KEPT, dated(workspace, name, KEPT))
-    for suffix, text in zip(_SUFFIXES, texts, strict=True):
-        for path in [dated(workspace, name, suffix)] + [_current(workspace, suffix)] * current:
-            workspace.write_text(path, text)
+        for suffix, lines in zip(_SUFFIXES, texts, strict=True):
+            with (area / suffix).open("w", encoding="utf-8") as file:
+                file.writelines(lines)
+            for path in [dated(workspace, name, suffix)] + [_current(workspace, suffix)] * current:
+                place(shutil.copyfile(area / suffix, area / "copy"), path)
     write_staff_files(workspace, briefing, name, current=current)
     return _current(workspace, "html") if current else dated(workspace, name, "html")
 

@@ -79,7 +79,7 @@ def _item(row: dict[str, Any], table: Table, written: References | None) -> Item
         statements = tuple(Statement(**one) for one in row["statements"] or ())
         notes, written_by = tuple(row["notes"]), row["written_by"] or "model"
         report = Report(row["report"], values, flags, notes, statements, written_by)
-        is_read_out = report.text == read_out(table).text
+        is_read_out = written_by != "template" and report.text == read_out(table).text
         item = Item(row["source"], table, report, "read_out" if is_read_out else "writer")
     else:
         item = Item(row["source"], table, read_out(table), "read_out")

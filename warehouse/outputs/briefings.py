@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -123,7 +124,7 @@ def _contents(
     """With the files that it quotes, and whether it had to be made."""
     workspace, checkers = records.workspace, _checkers(records)
     adapter, most = TypeAdapter(Contents), workspace.settings.briefing.summary_reports
-    drafts = adapter.dump_json(Contents(tuple(news.drafts))).decode()
+    drafts = [sha256(adapter.dump_json(Contents((item,)))).hexdigest() for item in news.drafts]
     basis = drafts, said, models, most, corpus and corpus.facts["content"], checkers["analyst"].id
     name = fingerprint(basis, code_fingerprint("sitrep.briefing.desk"))
     if (stored := Artifact(workspace, "briefings", name)).is_reusable():

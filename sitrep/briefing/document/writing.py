@@ -1,6 +1,7 @@
 """Writes the document. What is in doubt on the page is in doubt here, in words too, so that the
 mark outlives a plain paste. What is proved gets no mark, since the text is there to be changed."""
 
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -100,7 +101,8 @@ def _add_report(paper: Paper, item: Item, say: Labels) -> None:
 
 
 def _write_marked(paper: Paper, paragraph: Paragraph, item: Item) -> None:
-    for look, runs in groupby(marks.runs(item), _look):
+    bare = replace(item, table=replace(item.table, rows=()))  # no cell is looked up for paper
+    for look, runs in groupby(marks.runs(bare), _look):
         text = "".join(run.text for run in runs)
         paper.write(paragraph, text + "[?]" * (look == "Doubted"), look)
 
