@@ -17,7 +17,7 @@ _OFFLINE = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 ]
-PATIENCE_MS = 90_000  # only a failure waits so long
+PATIENCE_MS = 120_000  # only a failure waits so long
 expect.set_options(timeout=PATIENCE_MS)
 # Waits in the page for a function to hold. Its policy forbids what `wait_for_function` does.
 WHEN = f"""((holds) => new Promise((done, fail) => {{

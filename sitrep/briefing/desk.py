@@ -79,11 +79,14 @@ class Desk:
     def _edit(self, items: list[Item]) -> list[Item]:
         """A read-out is no sentence, and an analyst has the last word. An edited text is checked
         again, and is dropped if it is less true than the draft."""
+        places = [place for place, item in enumerate(items) if item.author == "writer"]
+        folder = self._folder("editor")
+        if not places:
+            return items
         from sitrep.editor.editor import Editor
 
-        editor, done = Editor.load(self._folder("editor")), list(items)
+        editor, done = Editor.load(folder), list(items)
         checker = self.checker_for("writer")
-        places = [place for place, item in enumerate(items) if item.author == "writer"]
         for chunk in in_chunks(places, "Editing"):
             results = editor.edit([items[place].report.text for place in chunk], "correction")
             for place, result in zip(chunk, results, strict=True):
@@ -96,10 +99,15 @@ class Desk:
         return done
 
     def _verify(self, items: list[Item]) -> list[Item]:
+        """Documents are asked only about what a table leaves open."""
+        written = ((at, item) for at, item in enumerate(items) if item.author != "read_out")
+        places = [place for place, item in written if item.report.count("unchecked")]
+        folder = self._folder("verifier")
+        if not places:
+            return items
         from sitrep.verifier.verifier import Verifier
 
-        verifier, done = Verifier.load(self._folder("verifier"), self._folder("index")), list(items)
-        places = [place for place, item in enumerate(items) if item.author != "read_out"]
+        verifier, done = Verifier.load(folder, self._folder("index")), list(items)
         for chunk in in_chunks(places, "Verifying"):
             own = [items[place] for place in chunk]
             found = verifier.weigh([item.table for item in own], [item.report for item in own])

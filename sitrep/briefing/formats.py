@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from sitrep.briefing.contents import Briefing, Item
@@ -29,11 +28,11 @@ def json_lines(briefing: Briefing) -> Iterator[str]:
         | {"in_summary": place in chosen, "date": briefing.date, "models": contents.models}
         for place, item in enumerate(contents.items)
     )
-    return (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+    return (json.dumps(line, ensure_ascii=False, default=vars) + "\n" for line in lines)
 
 
 def _record(item: Item) -> dict[str, Any]:
-    table, report = item.table, asdict(item.report)
+    table, report = item.table, dict(vars(item.report))
     return {
         "report_id": table.report_id,
         "report": report.pop("text"),
@@ -43,7 +42,7 @@ def _record(item: Item) -> dict[str, Any]:
         "source": item.source,
         "author": item.author,
         "draft": item.draft or None,
-        "verdicts": list(map(asdict, item.checks)),
+        "verdicts": item.checks,
         "needs_review": bool(item.concerns),
         "rows": [dict(zip(table.fields, row, strict=True)) for row in table.rows],
     }

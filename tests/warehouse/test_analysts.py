@@ -108,9 +108,18 @@ def test_every_typed_text_is_on_a_page_or_listed_with_its_reason(office):
     office.run(EVENING)
     expect(b.field(0)).to_have_value(second)
     b.save()
-    false = a.type(1, "수량은 99대임.")
-    a.save()
-    assert all(len(file.path().read_bytes().splitlines()) == 1 for file in office.files)
+    false, delayed = a.type(1, "수량은 99대임."), a.type(3, "수량은 13대로 확인됨.")
+    if office.is_served:  # the network fails, and the page sends its work when it is back
+        a.context.set_offline(True)
+        a.page.click("#save")
+        expect(a.page.locator("#told")).to_contain_text("보내지 못했습니다")
+        a.context.set_offline(False)
+        a.catch_up()
+    else:  # the file is cut off on its way
+        a.save()
+        saved = office.files[-1].path()
+        assert len(saved.read_bytes().splitlines()) == 2
+        saved.write_bytes(saved.read_bytes()[:-100])
 
     # Discarding can be undone, and tabs agree.
     unsaved = a.type(2, "수량은 12대이며 감시 중임.")
@@ -124,8 +133,13 @@ def test_every_typed_text_is_on_a_page_or_listed_with_its_reason(office):
     add_drafted(home, "b", range(4, 7))
     office.run(MORNING)
     expect(a.page.locator("h1 time")).to_have_text("2026-03-15")
-    expect(a.page.locator("#own textarea")).to_have_value(unsaved)
+    expect(a.page.locator("#own textarea:not([hidden])")).to_have_value(unsaved)
     assert a.report(0).locator(".text").text_content() == first
+    if not office.is_served:
+        assert "읽지 못함" in b.page.text_content("#corrections li:has-text('수량은 13대')")
+        with a.page.expect_download() as download:
+            a.page.locator(".record", has_text="잘린 채").locator(".again").click()
+        office.files.append(download.value)
     held = a.report(1).locator(".entry", has_text=false)
     assert "보류" in held.text_content() and "표에는 11" in held.text_content()
     clash = b.report(0).locator(".entry", has_text="충돌")
@@ -137,7 +151,7 @@ def test_every_typed_text_is_on_a_page_or_listed_with_its_reason(office):
         b.save()
 
     random, typed = Random(3), {(a, 2): unsaved}
-    texts = [first, second, false]
+    texts = [first, second, false, delayed]
     for step in range(14):
         who, act = random.choice((a, b)), random.choice(("type", "type", "save", "reload"))
         if act == "type":
@@ -153,7 +167,7 @@ def test_every_typed_text_is_on_a_page_or_listed_with_its_reason(office):
     office.run(MORNING)
 
     recorded = {row["correction"]: row for row in standing_corrections(home.records).values()}
-    assert sorted(recorded) == sorted(texts) and len(texts) > 5
+    assert sorted(recorded) == sorted(texts) and len(texts) > 6
     assert all(row["status"] in ("taken", "accepted") or row["reason"] for row in recorded.values())
     assert (recorded[first]["status"], recorded[second]["decided_by"]) == ("replaced", "B")
     assert sorted(b.page.locator("#corrections .said").all_text_contents()) == sorted(texts)

@@ -117,7 +117,9 @@ def test_retracting_a_log_erases_the_briefings_that_quote_it(home):
     put_log(home, "b", [2])
     brief(home, 2)
     erasure.retract(home.workspace, "b.csv")
-    assert {path.stem for path in (home.path / "out").rglob("*.html")} == {"2026-03-01"}
+    assert {path.stem for path in (home.path / "out").rglob("*.html")} - {"history"} == {
+        "2026-03-01"
+    }
     assert "2대대" not in str(home.records.read("briefings"))
 
 
@@ -148,3 +150,22 @@ def test_a_correction_is_on_the_next_page_and_in_its_own_days_copy(home):
     assert (home.path / "out/briefings/2026-03-01.html").stat().st_mtime_ns == written
     erasure.retract(home.workspace, "reports/a.csv")
     assert not list((home.path / "out/briefings").iterdir())
+
+
+def test_a_broken_file_and_a_ragged_row_still_give_a_page_that_names_them(
+    home, tmp_path, cli, monkeypatch
+):
+    rows = [["E", n // 2, "t", f"{n}대대", n, ""] for n in range(40)]
+    good = home.put("logs/good.csv", [*rows[:3], ["E", 1, "t", "3대대", 3, "", "more"], *rows[4:]])
+    (broken := tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 cut short")
+    monkeypatch.delenv("PREFECT_API_URL", raising=False)
+    monkeypatch.setenv("PREFECT_HOME", str(tmp_path))
+    monkeypatch.setattr("cli.commands.brief.prefect_for", None)  # no server is needed
+    code, _, said = cli("brief", good, broken, "--home", home.path)
+    assert code == 1 and "broken.xlsx" in said
+    flagged = [name for name, line in briefed(home).items() if line["flags"]]
+    assert (len(briefed(home)), flagged) == (20, ["1"])
+    banner = [line for line in page(home, "briefing.md").splitlines() if line.startswith("> **")]
+    assert "파일을 읽지 못했습니다" in banner[1] and "broken.xlsx" in banner[1]
+    assert "good.csv에서 1개 행" in banner[0] and "** 1 · " in banner[0]
+    assert all("sitrep quarantine" in line for line in banner)

@@ -1,5 +1,6 @@
 """Every correction that the lake holds, judged against its table, with its present state."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +25,7 @@ Row = dict[str, Any]
 
 _GIVEN = "given:"
 _LONGEST_FRAGMENT = 4000
-_IN_FRAGMENT = r'"{}"\s*:\s*"([^"\\]*)"'
+_STRING = r'\s*:\s*"((?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*)("?)'
 _REASONS = {
     "clashing": "Its author had not seen {other}, which stands.",
     "replaced": "It was replaced by {other}.",
@@ -216,7 +217,8 @@ class Ledger:
     def _take_fragment(self, fragment: Row) -> None:
         """A line that the reader set aside. What can still be made out of it names it."""
         text = ", ".join(fragment["cells"] or ())[:_LONGEST_FRAGMENT]
-        line = fragment | dict(_named_in(text)) | {"report": text, "based_on": ""}
+        unknown = dict.fromkeys(("correction_id", "author", "written_at", "based_on"), "")
+        line = fragment | unknown | {"report": text} | dict(_named_in(text))
         name = line["correction_id"] or fingerprint(line["file_id"], line["line"])[:10]
         if name not in self._rows:
             doubt = f"Line {line['line']} of {line['file']}: {line['reason'].rstrip('.')}."
@@ -229,13 +231,13 @@ def _is_correction(line: Line, drafts: Iterable[Row]) -> bool:
     return bool(line["based_on"]) or any(draft["seq"] < line["since"] for draft in drafts)
 
 
-def _named_in(text: str) -> Iterator[tuple[str, str | None]]:
-    for column in ("correction_id", "author", "written_at"):
-        found = re.search(_IN_FRAGMENT.format(column), text)
-        yield column, found and found[1]
-    for column in TableKey._fields:
-        if found := re.search(_IN_FRAGMENT.format(column), text):
-            yield column, found[1]
+def _named_in(fragment: str) -> Iterator[tuple[str, str]]:
+    """The values in a piece of JSON. Only the report is of use where it is not whole."""
+    for column in ("correction_id", "author", "written_at", *TableKey._fields, "report"):
+        found = re.search(f'"{column}"{_STRING}', fragment)
+        if found and found[1] and (found[2] or column == "report"):
+            text = json.loads(f'"{found[1]}"', strict=False)
+            yield column, text.encode(errors="replace").decode() + "…" * (not found[2])
 
 
 def _as_row(line: Line, name: str, key: TableKey, status: str) -> Row:

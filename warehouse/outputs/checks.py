@@ -1,7 +1,7 @@
 """The verdicts on the reports that people wrote, and on the editor's, as records."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -61,7 +61,7 @@ def _judged(
 
 
 def check_row(key: TableKey, author: str, report: Report, files: Iterable[str]) -> dict[str, Any]:
-    statements = list(map(asdict, report.statements))
+    statements = list(map(vars, report.statements))
     own = {
         "author": author,
         "report": report.text,

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from sitrep.data.table import Table
@@ -71,10 +71,10 @@ def store_drafts(
             "files": awaiting.located.files,
             "input": linearize(awaiting.table),
             "report": report.text,
-            "values": json.dumps(list(map(asdict, report.values)), ensure_ascii=False),
-            "flags": json.dumps(list(map(asdict, report.flags)), ensure_ascii=False),
+            "values": json.dumps(list(map(vars, report.values)), ensure_ascii=False),
+            "flags": json.dumps(list(map(vars, report.flags)), ensure_ascii=False),
             "notes": report.notes,
-            "statements": list(map(asdict, report.statements)),
+            "statements": list(map(vars, report.statements)),
             "written_by": report.written_by,
             "basis": basis,
         }

@@ -1,5 +1,7 @@
 // The address holds the filters, and the page follows it: #type=air&words=1대대, or #report=E1/R2.
 const SELECTS = ["type", "exercise", "flag", "state"];
+const USUAL_HEIGHT = 160;
+const batches = every(".batch");
 const searchable = new WeakMap();
 let picked = null; // the overview's choice: its key, its label and the ids of its reports
 let isTyping = false;
@@ -41,6 +43,11 @@ function filter() {
       words.every((word) => hasWord(article, word));
     if (article.hidden === Boolean(fits)) article.hidden = !fits;
     shown += Boolean(fits);
+  }
+  for (const batch of batches) {
+    const count = [...batch.children].filter((article) => !article.hidden).length;
+    batch.hidden = !count;
+    batch.style.containIntrinsicHeight = `auto ${count * USUAL_HEIGHT}px`;
   }
   for (const section of every(".reports")) one(".none", section).hidden = Boolean(one("article:not([hidden])", section));
   describe(wanted, shown);
@@ -94,6 +101,7 @@ function goToTarget() {
   // Reports are laid out as they come into view, which moves the target for a frame or two.
   let frames = 3;
   (function settle() {
+    clearTheBar();
     target.scrollIntoView();
     if (frames--) requestAnimationFrame(settle);
   })();
@@ -141,4 +149,11 @@ onClick({
   },
   "a[href^='#']": (link) => link.hash === location.hash && goToTarget(),
 });
-new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${form.offsetHeight}px`)).observe(form);
+
+function clearTheBar() {
+  const room = `${8 + (getComputedStyle(form).position === "sticky" ? form.offsetHeight : 0)}px`;
+  document.documentElement.style.scrollPaddingTop = room;
+  basis.style.setProperty("--bar", room);
+}
+
+new ResizeObserver(clearTheBar).observe(form);

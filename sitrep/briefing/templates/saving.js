@@ -11,6 +11,9 @@ function lineOf({ id, key: [source, exercise, report], text, basedOn, follows, a
   return { ...ids, written_at: writtenAt, follows: follows.join(" "), decision, report: text.trim(), based_on: basedOn };
 }
 
+// A file that is cut off in the middle of a character is no text, and would be refused whole.
+const inAscii = (json) => json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 function save(wanted) {
   const author = form.elements.author.value.trim();
   if (!author) {
@@ -28,7 +31,7 @@ function save(wanted) {
   );
   drawAll();
   if (isServed) return exchange();
-  const lines = signed.map((piece) => `${JSON.stringify(lineOf(piece))}\n`);
+  const lines = signed.map((piece) => `${inAscii(JSON.stringify(lineOf(piece)))}\n`);
   const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
   Object.assign(document.createElement("a"), { href, download: file }).click();
   tell(say("downloaded", file));

@@ -12,7 +12,6 @@ readStorage();
 forgetOldWork();
 catchUp();
 followAddress();
-document.documentElement.style.setProperty("--bar", `${form.offsetHeight}px`);
 if (performance.getEntriesByType("navigation")[0]?.type !== "reload") goToTarget();
 
 addEventListener("storage", catchUp);
