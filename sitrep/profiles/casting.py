@@ -329,6 +329,9 @@ class Cast:
                     )
                 column.role, self.parts["speed"] = Role("number", unit, "speed"), column
                 break
+        else:
+            if speed and legs and "time" in self.parts and not speed.role.unit:
+                self.doubts.append(f"In no usual unit does {speed.name} agree with the positions.")
         speeds = [one for one in numbers if one.role.dimension == "speed"]
         self._assign("speed", speeds[0] if len(speeds) == 1 else None)
         if legs and "heading" not in self.parts:

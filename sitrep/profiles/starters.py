@@ -24,6 +24,7 @@ _PREAMBLE = """\
 # A line with + is said where it has its values, or else the first line with | below it that has.
 # With `starter`, what is learned from analysts' reports comes first. Remove it to keep these.
 """
+_MOVES = {"이동": "radius(rows) > 0", "복귀": "distance(rows) < 0.05"}
 _WORDS = {"speed": "속력", "heading": "침로", "altitude": "고도"}
 
 
@@ -63,6 +64,11 @@ class Said:
         return not all(any(map(str.isalpha, cell)) for cell in self.column.distinct[:200])
 
     @property
+    def is_small(self) -> bool:
+        """Whether its tenths matter."""
+        return not np.any(abs(self.column.values) >= 200)
+
+    @property
     def is_korean(self) -> bool:
         return all(is_hangul(cell[-1]) for cell in self.column.distinct[:200])
 
@@ -89,7 +95,7 @@ def starter_words(cast: Cast) -> dict[str, str]:
     if cast.shape != "track":
         return {}
     found = {_WORDS[p]: str(Field(c.name)) for p, c in cast.parts.items() if p in _WORDS}
-    return {word: own for word, own in found.items() if word != own} | {"이동": "radius(rows) > 0"}
+    return {word: own for word, own in found.items() if word != own} | _MOVES
 
 
 def starter_templates(casts: Mapping[str, Cast]) -> str:
@@ -150,6 +156,11 @@ def _filled_together(columns: list[Column]) -> list[list[Column]]:
     return [[columns[at] for at in own] for own in sorted(sets, key=len, reverse=True) if own]
 
 
+def _as_filled(value: str) -> str:
+    """After a number, m is read as 미터."""
+    return "2" + value.rpartition("}")[2]
+
+
 def _text(words: str) -> str:
     """A header stays text in a template."""
     words = " ".join(words.split()).replace("{", "{{").replace("}", "}}")
@@ -174,5 +185,5 @@ def _environment() -> Environment:
     )
     environment.filters["topic"] = lambda word: word + agree(word, "은/는")
     environment.filters["subject"] = lambda word: word + agree(word, "이/가")
-    environment.filters["to"] = lambda word: word + agree(word, "으로/로") if word else "로"
+    environment.filters["to"] = lambda text: text + agree(_as_filled(text), "으로/로")
     return environment

@@ -110,10 +110,10 @@ def test_a_status_says_what_changed(here):
         for n in range(6)
         for unit in ("1대대", "2대대")
     ]
-    found(here, write("fuel.csv", ("일시", "부대", "상태", "연료(L)"), lines), "--apply")
+    found(here, write("fuel.csv", ("일시", "부대", "상태", "수위(m)"), lines), "--apply")
     assert reports(here, "fuel.csv")["1대대@2026-03-14T06:00"] == (
         "3월 14일 06시 00분부터 06시 50분까지 1대대의 기록은 6건임. "
-        "06시 30분 상태가 정비중으로 바뀜. 연료는 900L에서 850L로 감소함."
+        "06시 30분 상태가 정비중으로 바뀜. 수위는 900m에서 850m로 감소함."
     )
 
 
