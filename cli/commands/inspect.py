@@ -66,7 +66,7 @@ def inspect(
         workspace = Workspace.open(home) if apply or Workspace.find(home) else None
         settings = workspace.settings if workspace else Settings.from_mapping({})
         owner, source = settings.source_for(path)
-        held = workspace and held_profile(workspace, owner)
+        held = held_profile(workspace, owner) if workspace else None
         if held and (owner in done or not wishes.is_anew):
             proposal = Proposal(held, f"the source {owner} of sitrep.toml", parts_in(held))
         elif held and apply and not force:
@@ -150,8 +150,8 @@ def _propose(
 def _how_it_is_saved(source: Source) -> Source:
     """What a person may have set for the file to be read at all. The rest is proposed anew."""
     counted = {name: rule for name, rule in source.fields.items() if rule.start or rule.counts}
-    proposed = {"group": None, "report_type": None, "exercise_id": None, "rename": {}, "pick": ()}
-    return source.model_copy(update=proposed | {"fields": counted})
+    proposed = dict.fromkeys(("group", "report_type", "exercise_id"))
+    return source.model_copy(update={**proposed, "rename": {}, "pick": (), "fields": counted})
 
 
 def _named(name: str, known: list[Profile]) -> Profile | None:

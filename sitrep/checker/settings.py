@@ -29,7 +29,7 @@ def checked_lexicon(words: Mapping[str, str], roles: Mapping[str, str]) -> Lexic
                 f"{field} cannot be {role}. Give a unit, or one of: {', '.join(ROLES)}."
             )
     composed = ({normalize("NFC", key): own for key, own in one.items()} for one in (words, roles))
-    return Lexicon({}, *composed)
+    return Lexicon({}, words=next(composed), roles=next(composed))
 
 
 class Vocabulary(Options):

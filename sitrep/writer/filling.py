@@ -21,7 +21,7 @@ def filled(template: Template, sheet: Sheet, counters: Counters, checker: Checke
         for alternatives in template.additions
     ]
     chosen = [next(alternatives, None) for alternatives in pending]
-    notes = []
+    notes: list[str] = []
     while True:
         parts = [*template.parts, *(part for one in chosen if one for part in one[1])]
         report = checker.checked(realize(parts, sheet, counters), sheet)
