@@ -55,6 +55,7 @@ def test_the_best_method_on_dev_serves_and_beats_the_baseline(trained):
     folder, outcome = trained
     card = Card.load(folder)
     assert card.dev_scores.keys() == set(METHOD_NAMES) - {"predicates"}
+    assert card.knows_logs is False
     assert card.dev_scores[card.method] == max(card.dev_scores.values())
     assert outcome.notes[0].startswith(f"{card.method} serves")
     assert any("predicates needs a parser" in note for note in outcome.notes)
