@@ -85,9 +85,10 @@ def inspect(
         news = _applied(workspace, proposal.profile, held, force) if workspace and apply else ""
         done.add(proposal.profile.name if apply else "")
         if format == "table":
-            is_held = apply or proposal.profile is held
-            step = "brief" if is_held else "inspect --apply"
-            print(printable(f"\n{news}Next: sitrep {step} {shlex.quote(str(path))}\n"))
+            step = f"sitrep brief {shlex.quote(str(path))}"
+            if not (apply or proposal.profile is held):
+                step = "add --apply, to write this into the workspace."
+            print(printable(f"\n{news}Next: {step}\n"))
 
 
 @dataclass(frozen=True)
