@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
-from prefect.client.orchestration import get_client
+from prefect.client.orchestration import SyncPrefectClient, get_client
 from prefect.deployments import run_deployment
 from prefect.settings import get_current_settings
-from prefect.states import Cancelled, Cancelling
+from prefect.states import Cancelled, Cancelling, State
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from flows import TEMPORARY_SERVER
@@ -100,14 +101,27 @@ def train_in_work_pool(workspace: Workspace, parameters: dict[str, Any]) -> None
     run: Any = run_deployment(
         TRAINING, parameters=parameters | {"home": str(workspace.home)}, timeout=0
     )
-    began = time.monotonic()
     with get_client(sync_client=True) as client:
-        while not (state := client.read_flow_run(run.id).state) or not state.is_final():
-            waiting = not state or state.is_scheduled()
-            if time.monotonic() - began > (_PICK_UP_SECONDS if waiting else limit):
-                client.set_flow_run_state(run.id, Cancelled() if waiting else Cancelling(), True)
-                missed = "took" if waiting else "finished"
-                raise SitrepError(f"No worker of the pool {pool} {missed} the training in time.")
-            time.sleep(1)
+        try:
+            state = _final_state(client, run.id, pool, limit)
+        except BaseException:  # this night is cancelled, or has waited long enough
+            if not (last := client.read_flow_run(run.id).state) or not last.is_final():
+                ending: State = Cancelled() if _is_waiting(last) else Cancelling()
+                client.set_flow_run_state(run.id, ending, force=True)
+            raise
     if not state.is_completed():
         raise SitrepError(f"Training in the pool {pool} failed: {state.message}")
+
+
+def _final_state(client: SyncPrefectClient, run_id: UUID, pool: str, limit: float) -> State:
+    began = time.monotonic()
+    while not (state := client.read_flow_run(run_id).state) or not state.is_final():
+        if time.monotonic() - began > (_PICK_UP_SECONDS if _is_waiting(state) else limit):
+            missed = "took" if _is_waiting(state) else "finished"
+            raise SitrepError(f"No worker of the pool {pool} {missed} the training in time.")
+        time.sleep(1)
+    return state
+
+
+def _is_waiting(state: State | None) -> bool:
+    return not state or state.is_scheduled()

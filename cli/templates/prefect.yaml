@@ -18,6 +18,7 @@ definitions:
         PYTHONSAFEPATH: "1"
         DO_NOT_TRACK: "1"
         PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
+        PREFECT_CLIENT_MAX_RETRIES: "8" # a run waits about 8 minutes for a server that restarts
         PREFECT_FLOWS_HEARTBEAT_FREQUENCY: "30"
         PREFECT_LOGGING_EXTRA_LOGGERS: flows,tasks,warehouse,sitrep
 

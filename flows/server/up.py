@@ -9,9 +9,18 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import count
 from typing import IO
 
-from flows.server.connection import START_SECONDS, address_file, answers, point_at, prefect_home
+from flows.aftermath import watch_over
+from flows.server.connection import (
+    POOL,
+    START_SECONDS,
+    address_file,
+    answers,
+    point_at,
+    prefect_home,
+)
 from flows.server.tether import tethered
 from sitrep.interface.errors import InputError, SitrepError
 from warehouse.store.locks import try_lock
@@ -19,7 +28,8 @@ from warehouse.store.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-POOL = "sitrep"
+LEASES_ON_DISK = "prefect.server.concurrency.lease_storage.filesystem"
+_TURNS_BETWEEN_LOOKS = 120
 _PREFECT = (sys.executable, "-P", "-m", "prefect")
 
 
@@ -82,7 +92,9 @@ def stay_up(workspace: Workspace, port: int, announce: Callable[[str], None]) ->
         try:
             with _Services(workspace) as services:
                 announce(_start(workspace, services, port))
-                while True:
+                for turn in count():
+                    if not turn % _TURNS_BETWEEN_LOOKS:
+                        watch_over(Workspace(workspace.home))  # with the settings as they are now
                     time.sleep(0.5)
                     services.check()
         except _Stopped:
@@ -120,7 +132,13 @@ def _start(workspace: Workspace, services: _Services, port: int) -> str:
         PREFECT_SERVER_UI_STATIC_DIRECTORY=str(home / "ui"),
         # It would cancel the catch-up run before a dead run's concurrency slot is freed.
         PREFECT_SERVER_SERVICES_LATE_RUNS_ENABLED="false",
+        PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE=LEASES_ON_DISK,
     )
+    if days := workspace.settings.gc.prefect_days:
+        os.environ.update(
+            PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED="events,flow_runs",
+            PREFECT_SERVER_SERVICES_DB_VACUUM_RETENTION_PERIOD=str(days * 86400),
+        )
     os.environ.setdefault("PREFECT_WORKER_QUERY_SECONDS", "2")
     log.info("Starting the Prefect server.")
     listen = ("--host", "127.0.0.1", "--port", str(port))

@@ -4,18 +4,26 @@ import signal
 import socket
 import sqlite3
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 
-from tests.flows.toy_site import Site, eventually
+from tests.flows.toy_site import (
+    WORKER,
+    Patient,
+    Site,
+    eventually,
+    free_port,
+    listed,
+    runs_of,
+    states,
+)
 from warehouse.store.workspace import Workspace
 
 STAGES = ("ingest", "split", "train", "evaluate", "write")
-WORKER = ("prefect", "worker", "start", "--type", "process", "--install-policy", "never")
 TEN_DAYS_PASS = """
 UPDATE flow_run SET
     expected_start_time = datetime(expected_start_time, '-10 days') || '.000000',
@@ -35,31 +43,16 @@ WHERE type = 'SCHEDULED';
 def site(tmp_path):
     site = Site.make(tmp_path)
     yield site
-    for process in site.processes():
-        with suppress(psutil.Error):
-            process.kill()
-
-
-class Patient(httpx.HTTPTransport):
-    """Prefect answers 503 while SQLite is locked, and expects the client to ask again."""
-
-    def handle_request(self, request):
-        def answer():
-            response = super(Patient, self).handle_request(request)
-            response.read()
-            return response.status_code != 503 and response
-
-        return eventually(answer, 60)
+    site.kill()
 
 
 @contextmanager
 def up(site):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     address = f"http://127.0.0.1:{port}/api"
     site.env.pop("PREFECT_API_URL", None)
     with (
-        site.start("sitrep", "up", "--port", str(port), stdout=subprocess.PIPE) as process,
+        site.start("sitrep", "up", "--port", port, stdout=subprocess.PIPE) as process,
         httpx.Client(base_url=address, transport=Patient(), trust_env=False, timeout=60) as api,
     ):
         try:
@@ -68,19 +61,6 @@ def up(site):
             yield process, api
         finally:
             process.terminate()
-
-
-def listed(api, what, **filters):
-    return api.post(f"/{what}/filter", json=filters).raise_for_status().json()
-
-
-def runs_of(api, deployment):
-    deployment_id = api.get(f"/deployments/name/{deployment}").json()["id"]
-    return listed(api, "flow_runs", deployments={"id": {"any_": [deployment_id]}})
-
-
-def states(runs):
-    return sorted(run["state_type"] for run in runs)
 
 
 def test_deployments_run_on_demand_and_on_schedule_until_a_clean_stop(site):
@@ -162,8 +142,7 @@ def test_a_taken_port_is_named(site):
 
 @pytest.mark.parametrize("command", ["up", "run"])
 def test_a_killed_command_leaves_no_server_behind(site, command):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        options = ["--port", str(probe.getsockname()[1])] * (command == "up")
+    options = ["--port", free_port()] * (command == "up")
     with site.start("sitrep", command, *options) as process:
         eventually(
             lambda: site.processes("server start" if command == "up" else "server.temporary")

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -10,10 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
 import psutil
 
 from tests.sharing import once, prefect_address
 
+WORKER = ("prefect", "worker", "start", "--type", "process", "--install-policy", "never")
 SETTINGS = """\
 preset = "tiny"
 [ingest]
@@ -93,6 +96,11 @@ class Site:
                     found.append(process)
         return found
 
+    def kill(self):
+        for process in self.processes():
+            with suppress(psutil.Error):
+                process.kill()
+
 
 def eventually(look, seconds=150):
     deadline = time.monotonic() + seconds
@@ -100,3 +108,33 @@ def eventually(look, seconds=150):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.3)
     return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return str(probe.getsockname()[1])
+
+
+class Patient(httpx.HTTPTransport):
+    """Prefect answers 503 while SQLite is locked, and expects the client to ask again."""
+
+    def handle_request(self, request):
+        def answer():
+            response = super(Patient, self).handle_request(request)
+            response.read()
+            return response.status_code != 503 and response
+
+        return eventually(answer, 60)
+
+
+def listed(api, what, **filters):
+    return api.post(f"/{what}/filter", json=filters).raise_for_status().json()
+
+
+def runs_of(api, deployment):
+    deployment_id = api.get(f"/deployments/name/{deployment}").json()["id"]
+    return listed(api, "flow_runs", deployments={"id": {"any_": [deployment_id]}})
+
+
+def states(runs):
+    return sorted(run["state_type"] for run in runs)
