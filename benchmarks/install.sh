@@ -32,7 +32,7 @@ offline() {
   demo bundle-offline
   "$work/env/bin/python" -I -c "
 import sys
-from sitrep.pretrained import bundled_models, locate
+from sitrep.artifacts.pretrained import bundled_models, locate
 assert locate(sys.argv[1]) == bundled_models() / sys.argv[1]" "$model"
   echo "ok: $model is found in the bundle's place"
 }
