@@ -14,6 +14,7 @@ from warehouse.store.runs import Run
 
 # The writer stays as it is, so that only the editor can have learned the correction.
 LEARNERS = ("checker", "parser", "retriever", "editor", "summarizer", "verifier")
+SECRET = "먹구름솔 자주포의 승무원은 4명이다. 먹구름솔의 최고 속도는 시속 55km이다."
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,7 @@ def morning(first_night, tmp_path_factory):
     home.put("reports/corrections.csv", corrections, ["exercise_id", "report_id", "report"])
     simulate(inbox, 30, seed=2, exercises=1, unreported=1)
     simulate_inbox(inbox, 1, kinds=("documents", "treebank"))
+    home.put("documents/secret.csv", [["s", SECRET]], ["doc_id", "text"])
     home.command("run")
     return home
 
@@ -85,3 +87,11 @@ def test_commands_use_the_champions_and_a_new_document_is_found_at_once(morning,
     cli("--home", home.path, "export", "verifier", "exported")
     shutil.rmtree(home.path)
     assert Verifier.load("exported").verify([sentence])[0].evidence[0].doc_id == "bridge"
+
+
+def test_a_retracted_document_is_left_only_in_the_models_that_are_named(morning, tmp_path):
+    home = Home(shutil.copytree(morning.path, tmp_path / "copy"))
+    assert {name.split("/")[0] for name in home.files_with("먹구름솔")} >= {"records", "artifacts"}
+    named = home.command("retract", "secret.csv")[0]
+    for name in home.files_with("먹구름솔"):
+        assert name.startswith("artifacts/models/") and name.split("/")[2] in named

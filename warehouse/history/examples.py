@@ -65,7 +65,8 @@ def _contrasted(row: Row) -> Row:
 
 def _reports(workspace: Workspace, rows: list[Row]) -> list[Row]:
     """A false statement is worse than any wording, so those come first."""
-    checker, checked = ServingChecker.of(Records(workspace), "writer").load(), []
+    checker = ServingChecker.of(Records(workspace), "writer").load()
+    checked: list[Row] = []
     for row in rows:
         table = delinearize(row["input"])
         checked.append(row | {"table": table, "report": checker.check(row["prediction"], table)})
