@@ -1,5 +1,6 @@
 """One night with every system, after analysts have corrected the same word again and again."""
 
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from sitrep import Verifier
 from sitrep.simulator.inbox import simulate_inbox
 from sitrep.simulator.logs import simulate
 from tasks.reports import write_reports
+from tests.checkpoints import entailment_model
 from tests.workspaces import Home, json_lines
 from warehouse.outputs.drafts import current_drafts
 from warehouse.store.runs import Run
@@ -95,3 +97,23 @@ def test_a_retracted_document_is_left_only_in_the_models_that_are_named(morning,
     named = home.command("retract", "secret.csv")[0]
     for name in home.files_with("먹구름솔"):
         assert name.startswith("artifacts/models/") and name.split("/")[2] in named
+
+
+def test_the_retrievers_baseline_is_bm25(morning):
+    scores = "SELECT role, value FROM metric_history WHERE system = 'retriever' AND split = 'test'"
+    scores += " AND slice = 'all' AND metric = "
+    fused, bm25 = (dict(morning.sql(f"{scores} '{name}'")) for name in ("ndcg@10", "bm25-ndcg@10"))
+    assert fused["baseline"] == bm25["challenger"] > 0
+
+
+def test_an_entailment_model_replaces_a_verifier_that_only_generated_claims_speak_for(
+    morning, tmp_path
+):
+    home = Home(shutil.copytree(morning.path, tmp_path / "copy"))
+    model = entailment_model(tmp_path / "model")
+    home.configure(f'[verifier.entailment]\npretrained = "{model}"', systems=LEARNERS)
+    home.command("run", "--only", "verifier")
+    last = "SELECT decision, reason FROM releases WHERE system = 'verifier' ORDER BY recorded_at"
+    _, (decision, reason) = home.sql(last)
+    assert decision == "promote"
+    assert re.search(r"accuracy (\S+) against the baseline's \1 ", reason)
