@@ -16,13 +16,15 @@ from warehouse.store.runs import Run
 
 # The writer stays as it is, so that only the editor can have learned the correction.
 LEARNERS = ("checker", "parser", "retriever", "editor", "summarizer", "verifier")
+# Whether so small an encoder matches its baseline would be a matter of chance.
+AS_BM25 = "[retriever]\ndense_weight = 0\n"
 SECRET = "먹구름솔 자주포의 승무원은 4명이다. 먹구름솔의 최고 속도는 시속 55km이다."
 
 
 @pytest.fixture(scope="module")
 def morning(first_night, tmp_path_factory):
     home = Home(shutil.copytree(first_night.path, tmp_path_factory.mktemp("all") / "home"))
-    inbox = home.configure(systems=LEARNERS).path / "inbox"
+    inbox = home.configure(AS_BM25, systems=LEARNERS).path / "inbox"
     simulate(inbox, 120, seed=1, exercises=2, unreported=1)
     home.ingest()
     write_reports.fn(Run(home.workspace, "yesterday"))
@@ -111,7 +113,7 @@ def test_an_entailment_model_replaces_a_verifier_that_only_generated_claims_spea
 ):
     home = Home(shutil.copytree(morning.path, tmp_path / "copy"))
     model = entailment_model(tmp_path / "model")
-    home.configure(f'[verifier.entailment]\npretrained = "{model}"', systems=LEARNERS)
+    home.configure(f'{AS_BM25}[verifier.entailment]\npretrained = "{model}"', systems=LEARNERS)
     home.command("run", "--only", "verifier")
     last = "SELECT decision, reason FROM releases WHERE system = 'verifier' ORDER BY recorded_at"
     _, (decision, reason) = home.sql(last)
