@@ -10,6 +10,7 @@ from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.interface.errors import DamagedError, InputError
 from sitrep.training.systems import SYSTEMS
 from warehouse.datasets.claims import reply_cache
+from warehouse.history.freshness import page_path
 from warehouse.history.garbage import Garbage, collect_garbage
 from warehouse.history.page import write_history
 from warehouse.history.prefect_state import forget_since
@@ -79,8 +80,11 @@ def retract(workspace: Workspace, file: str, dry_run: bool = False) -> Retractio
                 catalogue.add(
                     replace(version, name=name, status="retracted", message="", header=())
                 )
+            had_page = page_path(workspace).exists()
+            page_path(workspace).unlink(missing_ok=True)
             _erase(records, versions, file_ids)
-            write_history(workspace)
+            if had_page:
+                write_history(workspace)
     return Retraction(names, len(file_ids), rows, models, [m for m in models if m in champions])
 
 
