@@ -15,7 +15,8 @@ _OF_POSITIONS = ("distance", "path", "bearing")
 
 def cells_read(expression: Expression, sheet: Sheet) -> tuple[Cells, ...]:
     """Those that give its value, and beside them those that picked their rows."""
-    fields, found = sheet.table.fields, []
+    fields = sheet.table.fields
+    found: list[Cells] = []
     for names, rows in _read(expression, sheet):
         own = None if len(rows) == len(sheet.table.rows) else rows
         found += [(fields.index(name), own) for name in names if name in fields]

@@ -77,7 +77,7 @@ class Page:
             self._history[one.key] += [one] * one.is_placed
         self._environment = templates("sitrep.briefing")
         self._environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-        self._context = context(briefing, language) | {
+        self._context: dict[str, Any] = context(briefing, language) | {
             "notes": self._notes,
             "address_of": lambda key: "#" + urlencode({"report": name_of(key)}),
             "name_of": name_of,
@@ -96,7 +96,7 @@ class Page:
         items, earlier = briefing.contents.items, briefing.corrections.earlier
         own = {f"r{place}": item for place, item in enumerate(items)}
         own |= {f"e{place}": item for place, item in enumerate(earlier)}
-        whole = self._context | {
+        whole: dict[str, Any] = self._context | {
             "macros": self._macros,
             "filters": _filters([*items, *earlier]),
             "scripts": _SCRIPTS,

@@ -1,5 +1,6 @@
 """What a briefing's banner says: the workspace's health, and what is wrong with the new files."""
 
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from sitrep.briefing.contents import Notice
@@ -19,7 +20,7 @@ def gather_notices(records: Records, connection: Connection, since: int) -> list
     health = [_told(one, zone) for one in found if one.level == "problem" or one.kind in _WARNINGS]
     known = {(one.kind, one.subject) for one in health}
     own = [
-        Notice(**row | {"reports": tuple(map(tuple, row["reports"]))})
+        replace(Notice(**row), reports=tuple(map(tuple, row["reports"])))
         for row in rows(connection, sql("notices"), run_id=records.run_id or "", since=since)
         if (row["kind"], row["subject"]) not in known
     ]

@@ -152,8 +152,7 @@ onClick({
 
 function clearTheBar() {
   const room = `${8 + (getComputedStyle(form).position === "sticky" ? form.offsetHeight : 0)}px`;
-  document.documentElement.style.scrollPaddingTop = room;
-  basis.style.setProperty("--bar", room);
+  document.body.style.setProperty("--bar", room);
 }
 
 new ResizeObserver(clearTheBar).observe(form);

@@ -185,6 +185,15 @@ def test_a_links_target_is_clear_of_the_filter_bar(briefing, tmp_path, visit):  
     page.click("#summary a")
     gap = "(one.getBoundingClientRect().top - filters.getBoundingClientRect().bottom)"
     page.locator("#r200").evaluate(f"one => {WHEN}(() => {gap} >= 0 && {gap} < 300)")
+    for _ in range(4):  # the page holds its target in place for so many frames
+        page.evaluate("new Promise(requestAnimationFrame)")
+    page.focus("[name=author]")
+    page.keyboard.type("Kim Minjun")
+    assert page.locator("#r200").evaluate(f"one => {gap}") < 300
+    page.focus("#r200 .correct")
+    for _ in range(6):
+        page.keyboard.press("Shift+Tab")
+        assert page.evaluate(f"((one) => {gap})(document.activeElement)") >= 0
 
 
 def test_axe_finds_nothing_serious(seen):
