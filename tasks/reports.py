@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from sitrep.facts.report import Report
 from sitrep.interface.progress import in_chunks
 from tasks.step import step
 from warehouse.datasets.admission import settle
@@ -22,31 +23,39 @@ def write_reports(run: Run) -> None:
         settle(run.records)
         serving = ServingWriter.of(run.records)
         model_id, basis = serving.model_id, serving.basis
-        due, more = due_tables(workspace, basis, workspace.settings.output.max_reports)
-        written = []
-        if due:
-            writer = serving.load()
-            usual = sum(len(one.table.rows) for one in due) // len(due) + 1
-            size = min(_TABLES_AT_ONCE, _ROWS_AT_ONCE // usual + 1)
-            for chunk in in_chunks(due, "Writing reports", size):
-                for one, own in zip(chunk, writer.write([one.table for one in chunk]), strict=True):
-                    written.append((one, own.flagged(INCOMPLETE) if one.incomplete else own))
-        store_drafts(run.records, model_id, written, basis)
+        reports, more = _draft_due_tables(run, serving, basis)
         write_out(workspace)
-    if not written:
+    if not reports:
         return run.step(
             "write", "skipped", "Every table has a report or a current draft.", "writer"
         )
-    flagged = sum(bool(report.flags) for _, report in written)
-    ways = Counter(report.written_by.replace("_", " ") for _, report in written)
+    flagged = sum(bool(report.flags) for report in reports)
+    ways = Counter(report.written_by.replace("_", " ") for report in reports)
     author = (
         f"by {model_id or 'your templates'} ({', '.join(f'{n} {way}' for way, n in ways.items())})"
     )
     if not basis:
         author = "read out field by field, as no model is released"
     waiting = f" {more} more wait for the next run (output.max_reports)." if more else ""
-    reason = f"{len(written)} reports in out/reports.jsonl, {author}; {flagged} flagged.{waiting}"
+    reason = f"{len(reports)} reports in out/reports.jsonl, {author}; {flagged} flagged.{waiting}"
     return run.step("write", "ran", reason, "writer")
+
+
+def _draft_due_tables(
+    run: Run, serving: ServingWriter, basis: str | None
+) -> tuple[list[Report], int]:
+    """With how many more wait. The tables may take a gigabyte, which is free on return."""
+    due, more = due_tables(run.workspace, basis, run.workspace.settings.output.max_reports)
+    written = []
+    if due:
+        writer = serving.load()
+        usual = sum(len(one.table.rows) for one in due) // len(due) + 1
+        size = min(_TABLES_AT_ONCE, _ROWS_AT_ONCE // usual + 1)
+        for chunk in in_chunks(due, "Writing reports", size):
+            for one, own in zip(chunk, writer.write([one.table for one in chunk]), strict=True):
+                written.append((one, own.flagged(INCOMPLETE) if one.incomplete else own))
+    store_drafts(run.records, serving.model_id, written, basis)
+    return [report for _, report in written], more
 
 
 @step

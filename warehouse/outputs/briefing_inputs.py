@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
 
 from sitrep.briefing.contents import Item, Notice
@@ -66,9 +67,8 @@ def gather_news(records: Records, since: int, file_ids: Sequence[str] = ()) -> N
 
 
 def _item(row: dict[str, Any], table: Table, written: References | None) -> Item:
-    is_current = (row["model_id"] or row["written_by"] == "template") and row["input"] == linearize(
-        table
-    )
+    is_drafted = row["model_id"] or row["written_by"] == "template"
+    is_current = is_drafted and row["input_digest"] == sha256(linearize(table).encode()).hexdigest()
     if written:
         changed = is_current and row["report"] != written.texts[0]
         item = Item(row["source"], table, Report(written.texts[0]), "analyst")

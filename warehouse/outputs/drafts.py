@@ -86,7 +86,7 @@ def store_drafts(
 def current_drafts(workspace: Workspace) -> Iterator[dict[str, Any]]:
     """The drafts of the tables that still have no report."""
     with _awaiting(workspace, Catalogue(Records(workspace)), None) as connection:
-        for batch in connection.sql(sql("current_drafts")).to_arrow_reader(4096):
+        for batch in connection.sql(sql("current_drafts")).to_arrow_reader(128):
             for draft in batch.to_pylist():
                 yield draft | {name: json.loads(draft[name]) for name in ("values", "flags")}
 

@@ -1,7 +1,8 @@
 -- Up to $most of the wanted tables, those with a draft first, each with its files and latest draft.
 WITH
 latest AS (
-    FROM record.drafts
+    -- An input is as long as its table, and is only compared.
+    FROM (SELECT * EXCLUDE (input), sha256(input) AS input_digest FROM record.drafts)
     SEMI JOIN wanted USING (source, exercise_id, report_id)
     QUALIFY row_number() OVER (PARTITION BY source, exercise_id, report_id ORDER BY seq DESC) = 1
 ),
@@ -22,8 +23,8 @@ located AS (
     GROUP BY ALL
 )
 SELECT
-    source, exercise_id, report_id, located.files, model_id, input, report, "values", flags, notes,
-    statements, written_by,
+    source, exercise_id, report_id, located.files, model_id, input_digest, report, "values", flags,
+    notes, statements, written_by,
     (source, exercise_id, report_id) IN (
         SELECT (source, exercise_id, report_id)
         FROM quarantine
