@@ -32,7 +32,8 @@ def mismatches(claim: str, evidence: str) -> list[Mismatch]:
         is_alone = all(other.number != one.number or not other.unit for other in given)
         own = {figure.number for figure in figures(claim[one.start : one.end])}
         is_plain = one.kind in ("number", "ordinal") or len(own) == 1 == len(one.dates)
-        return is_plain and (is_alone or not one.unit) and (own or {one.number}) <= numbers
+        is_there = own <= numbers if own else one.number in numbers
+        return is_plain and (is_alone or not one.unit) and is_there
 
     spare = [one for one in given if not any(_same(own, claim, one, evidence) for own in said)]
     found = []
