@@ -7,6 +7,7 @@ where the last one died, until one completes. So the kills walk through every st
 the database must answer and call the night crashed; after each night everything must be there once.
 """
 
+import atexit
 import csv
 import json
 import multiprocessing
@@ -105,6 +106,7 @@ def attempt(workspace: Workspace, passed: list[Step], delay: float | None) -> li
 
     process = multiprocessing.get_context("forkserver").Process(target=run, args=[workspace.home])
     process.start()
+    atexit.register(process.kill)  # it has a session of its own, so Ctrl-C would miss it
     while process.is_alive() and delay is not None:
         has_begun = len(records.files("runs")) > runs
         if has_begun and (not passed or passed[-1] in (own := steps()) or set(own) - set(passed)):
