@@ -153,10 +153,10 @@ def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> Iterato
 
 
 def _is_forward(scopes: Scopes, clause: Clause, ends: list[Mention], sheet: Sheet) -> bool:
-    """Whether the times beside a movement's two ends let it start before it ends."""
+    """Whether the times beside a movement's two ends let it start no later than it ends."""
     start, end = (select(scopes.at(clause, one.start).picks or (), sheet) for one in ends)
     clock = sheet.clock
-    return not (clock and len(start) == len(end) == 1) or (clock[start[0]] or 0) < (
+    return not (clock and len(start) == len(end) == 1) or (clock[start[0]] or 0) <= (
         clock[end[0]] or 0
     )
 
