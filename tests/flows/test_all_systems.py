@@ -112,10 +112,13 @@ def test_an_entailment_model_replaces_a_verifier_that_only_generated_claims_spea
     morning, tmp_path
 ):
     home = Home(shutil.copytree(morning.path, tmp_path / "copy"))
+    (labelled,) = (home.path / "inbox/claims").iterdir()
+    labelled.unlink()
+    home.command("retract", labelled.name)
     model = entailment_model(tmp_path / "model")
     home.configure(f'{AS_BM25}[verifier.entailment]\npretrained = "{model}"', systems=LEARNERS)
     home.command("run", "--only", "verifier")
-    last = "SELECT decision, reason FROM releases WHERE system = 'verifier' ORDER BY recorded_at"
+    last = "SELECT decision, reason FROM releases WHERE system = 'verifier' ORDER BY decided_at"
     _, (decision, reason) = home.sql(last)
     assert decision == "promote"
     assert re.search(r"accuracy (\S+) against the baseline's \1 ", reason)
