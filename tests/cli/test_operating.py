@@ -107,7 +107,7 @@ def test_retract_erases_every_trace_and_names_the_models(run, trained):
         stored = [
             p for p in trained.path.rglob("*.parquet") if mark in str(pq.read_table(p).to_pydict())
         ]
-        written = [p for p in trained.path.glob("out/**/*.*") if mark in p.read_text("utf-8")]
+        written = [name for name in trained.files_with(mark) if name.startswith("out/")]
         return stored + written + trained.sql(f"FROM predictions WHERE input LIKE '%{mark}%'")
 
     assert champion in run("retract", name, "--dry-run")[1]
