@@ -18,6 +18,7 @@ import tempfile
 import time
 from argparse import ArgumentParser
 from collections import Counter
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 
@@ -81,10 +82,12 @@ def check(workspace: Workspace, nights: int) -> None:
     with open_published(workspace) as connection:
         for query, number in wanted.items():
             assert connection.execute(query).fetchall() == [(number,)], query
-    # The nights fall on one day, so the day's briefing has each of their tables, once.
+    # The nights fall on one day, so the day's briefing has each table that came with no report.
+    rows = [row for lines in logs for row in csv.DictReader(lines)]
+    key = itemgetter("exercise_id", "report_id")
+    unreported = set(map(key, rows)) - {key(row) for row in rows if row["report"]}
     lines = (workspace.out / "briefing.jsonl").read_text("utf-8").splitlines()
-    briefed = {(one["exercise_id"], one["report_id"]) for one in map(json.loads, lines)}
-    assert len(briefed) == len(lines) >= TABLES, (len(briefed), len(lines))
+    assert sorted(map(key, map(json.loads, lines))) == sorted(unreported)
 
 
 def run(home: Path) -> None:
