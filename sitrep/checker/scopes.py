@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.selectors import Selector, selectors_in, unknown
+from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import Pick, one_of
 from sitrep.facts.language import is_hangul, stands_before
+from sitrep.facts.scanner import Mention
 
 Picks = tuple[Pick, ...]
 
@@ -185,7 +187,7 @@ class Scopes:
             before, adjacent = adjacent[:1] + before, []  # "a 20-point effort from A"
         if before and adjacent and before[0].field == adjacent[0].field:
             first = next(one for one in own if one.field == before[0].field)
-            if any(value.start < first.start for value in clause.numbers):
+            if _has_peer_before(clause, start, first.start):
                 before, adjacent = adjacent[:1] + before, []  # "17 at A and 4 at B"
         if len(before) > 1 and self._is_subject_meant(clause, before, start):
             before.reverse()
@@ -308,3 +310,17 @@ class Scopes:
         if self._sheet.summaries:
             return len(rows) > 1 or any(row in self._sheet.summaries for row in rows)
         return len(selector.cells) > 1
+
+
+def _has_peer_before(clause: Clause, start: int, limit: int) -> bool:
+    """Whether a number stands before `limit` that may be of the same sort as the one at `start`."""
+    own = next((one for one in clause.values if one.start == start), None)
+    earlier = [one for one in clause.numbers if one.start < limit]
+    return any(own is None or _may_be_alike(own, one) for one in earlier)
+
+
+def _may_be_alike(one: Mention, other: Mention) -> bool:
+    """English drops a repeated noun, as in "17 points and 4". Korean repeats its counter."""
+    sorts = {dimension(value.unit) if value.unit else value.counter for value in (one, other)}
+    may_drop = not any(is_hangul(value.counter[:1]) for value in (one, other))
+    return one.kind == other.kind and len(sorts - {""} if may_drop else sorts) < 2
