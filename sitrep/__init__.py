@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_UPDATE_CHECK", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+os.environ.setdefault("USE_HUB_KERNELS", "NO")  # or a model on a GPU fetches code from the hub
 
 keep_former_names(
     __name__,
