@@ -1,14 +1,14 @@
 """Trains an editor and saves it as a self-contained folder."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
@@ -19,7 +19,8 @@ from sitrep.editor.card import ENCODER, PARSER, WEIGHTS, Card
 from sitrep.editor.corpus import Tagged
 from sitrep.editor.items import TaggingItem, collate, make_items, readable
 from sitrep.editor.lessons import prepare
-from sitrep.editor.network import NEVER, Network
+from sitrep.editor.lexicon import RARE
+from sitrep.editor.network import NEVER, Decoder, Network
 from sitrep.editor.settings import EditorSettings
 from sitrep.interface.errors import InputError
 from sitrep.text.encoder import Encoder
@@ -45,6 +46,7 @@ def fit(
     dev = Random(job.seed).sample(dev, min(len(dev), _MOST_DEV_PAIRS))
     lessons = prepare(train, dev, load_analyser(parser) if by_morpheme else None, settings)
     card, notes = lessons.card, lessons.notes
+    job = job.going_on_from(job.parent if _can_go_on_from(job.parent, settings) else None)
     encoder = _starting_point(lessons.train, settings, job.parent)
     items = _items(lessons.train, encoder, card)
     if too_long := len(lessons.train) - len(items):
@@ -52,6 +54,8 @@ def fit(
     if not items:
         raise InputError(f"No pair is left to train on: {'; '.join(notes) or 'none was given'}.")
     network = Network(encoder, card)
+    if job.parent:
+        _inherit(network.decoder, card, job.parent)
     prior = network.decoder.prior.copy_(_prior(items, len(card.tags)))
     dev_items = [_askable(item, prior) for item in _items(lessons.dev, encoder, card)]
     schedule = settings.schedule
@@ -69,11 +73,33 @@ def fit(
     return replace(loop.outcome, notes=notes)
 
 
+def _can_go_on_from(parent: Path | None, settings: EditorSettings) -> bool:
+    old = Card.load(parent).settings if parent else None
+    return bool(old and (old.encoder, old.decoder) == (settings.encoder, settings.decoder))
+
+
+@torch.no_grad()
+def _inherit(decoder: Decoder, card: Card, parent: Path) -> None:
+    """Tags and names are numbered by frequency, so their rows move. New ones start afresh."""
+    old, stored = Card.load(parent), load_file(parent / WEIGHTS)
+    tags = _moves(old.tags, card.tags)
+    names = _moves((0, RARE, *old.lexicon.names), (0, RARE, *card.lexicon.names))
+    moves = {"names": names, "head": tags, "history.previous": tags}
+    for name, weight in decoder.named_parameters():
+        was, now = moves.get(name.rpartition(".")[0], (slice(None), slice(None)))
+        weight[now] = stored[name][was]
+
+
+def _moves(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+    was = {one: at for at, one in enumerate(old)}
+    kept = [at for at, one in enumerate(new) if one in was]
+    return [was[new[at]] for at in kept], kept
+
+
 def _starting_point(
     corpus: Sequence[Tagged], settings: EditorSettings, parent: Path | None
 ) -> Encoder:
-    """The parent's encoder, if it is of the same kind. The decoder is new, as its tags are."""
-    if parent and Card.load(parent).settings.encoder == settings.encoder:
+    if parent:
         return Encoder.load(parent / ENCODER)
     return Encoder.create(settings.encoder, (readable(one.source.text, False) for one in corpus))
 

@@ -65,7 +65,7 @@ def fit(
     del derivations
 
     stages = _stages(settings, goes_on=parent is not None)
-    outcome = _train(stages, card, *items, folder, replace(job, parent=parent))
+    outcome = _train(stages, card, *items, folder, job.going_on_from(parent))
     notes = {
         f"sentences have over {LONGEST} syllables and are left out": len(train) - len(sentences),
         "sentences have no heads, and "

@@ -1,8 +1,15 @@
-"""What the machine can train with."""
+"""What the machine can run a network on."""
 
 from pathlib import Path
 
 import torch
+from torch.accelerator import current_accelerator
+
+
+def best_device() -> torch.device:
+    # cuDNN's attention makes a plan for each new shape, and our batches have ever new shapes.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    return current_accelerator(check_available=True) or torch.device("cpu")
 
 
 def has_fast_bf16(device: torch.device) -> bool:

@@ -23,7 +23,7 @@ from sitrep.training.checkpoint import (
     set_weights,
     weights_of,
 )
-from sitrep.training.device import uses_bf16
+from sitrep.training.device import best_device, uses_bf16
 from sitrep.training.job import Job, Outcome, Progress
 from sitrep.training.optimizers import make_optimizers
 from sitrep.training.settings import Schedule
@@ -65,16 +65,16 @@ class Loop(Generic[T]):
         schedule: Schedule,
         job: Job,
     ) -> None:
-        self.accelerator = Accelerator(cpu=not torch.accelerator.is_available())
+        self.accelerator = Accelerator(cpu=best_device().type == "cpu")
         self.model = model.to(self.accelerator.device)
         self._train, self._dev, self._collate = train, dev, collate
         self._schedule, self._job = schedule, job
         self._bf16 = uses_bf16(schedule.precision, self.accelerator.device)
         self._optimizers = make_optimizers(model, schedule, self._bf16)
         self._parts = schedule.accumulation
-        self._steps = schedule.steps or max(
-            schedule.epochs * len(self._batches(0)), schedule.min_steps
-        )
+        steps = schedule.steps or max(schedule.epochs * len(self._batches(0)), schedule.min_steps)
+        self._steps, self._seconds = math.ceil(steps * job.effort), 60 * job.minutes * job.effort
+        self._checks = max(min(2, schedule.checks), round(schedule.checks * job.effort))
         self._at = Position()
         self._kept: dict[int, Weights] = {}
         if job.checkpoint and (stored := load_checkpoint(job.checkpoint, self._optimizers)):
@@ -97,7 +97,7 @@ class Loop(Generic[T]):
             at.step, at.batch = at.step + 1, at.batch + 1
             # Processes must agree on the time, or one would stop while the others wait for it.
             at.seconds = self._mean(time.monotonic() - started)
-            due = int(self._share() * schedule.checks) > at.checks
+            due = int(self._share() * self._checks) > at.checks
             dev_loss = self._check() if due and self._dev else None
             if time.monotonic() >= next_save:
                 began = time.monotonic()
@@ -126,7 +126,7 @@ class Loop(Generic[T]):
         return bucketed(lengths, counts, self._schedule.batch_size, f"{self._job.seed}/{epoch}")
 
     def _share(self) -> float:
-        return min(1.0, max(self._at.step / self._steps, self._at.seconds / 60 / self._job.minutes))
+        return min(1.0, max(self._at.step / self._steps, self._at.seconds / self._seconds))
 
     def _ended_by(self) -> str:
         if self._at.step >= self._steps:
@@ -137,9 +137,10 @@ class Loop(Generic[T]):
         return "patience" if self._at.checks_without_gain >= patience else ""
 
     def _rate(self) -> float:
-        schedule = self._schedule
-        warm = min(1.0, (self._at.step + 1) / (schedule.warmup_steps + 1))
-        return warm * min(1.0, (1 - self._share()) / max(schedule.decay_share, 1e-9))
+        """A short training has no time to mend what the full rate would upset."""
+        schedule, effort = self._schedule, self._job.effort
+        warm = min(1.0, (self._at.step + 1) / (schedule.warmup_steps * effort + 1))
+        return effort**0.5 * warm * min(1.0, (1 - self._share()) / max(schedule.decay_share, 1e-9))
 
     def _update(self, items: list[T]) -> float:
         loss = self._mean(self._gradients(items))
@@ -198,7 +199,7 @@ class Loop(Generic[T]):
     @torch.no_grad()
     def _check(self) -> float:
         at = self._at
-        at.checks = int(self._share() * self._schedule.checks)
+        at.checks = int(self._share() * self._checks)
         at.checks_without_gain += 1
         losses = self._dev_losses()
         for name, loss in losses.items():

@@ -91,11 +91,16 @@ def _training_texts(train: Labelled, index: Index | None) -> list[str]:
     ]
 
 
+def _parent(stages: Stages) -> Path | None:
+    parent = stages.job.parent
+    return parent if parent and Judge.is_in(parent) else None
+
+
 def _starting_point(
     texts: Sequence[str], settings: VerifierSettings, stages: Stages, entailment: Entailment | None
 ) -> Judge:
     torch.manual_seed(stages.job.seed)
-    if (parent := stages.job.parent) and Judge.is_in(parent):
+    if parent := _parent(stages):
         return Judge(Judge.load(parent, Card.load(parent).settings, entailment).network, settings)
     if entailment and settings.is_stacked:
         return Judge(StackedXH(entailment, settings.graph), settings)
@@ -126,9 +131,11 @@ def _fit_network(
     if settings.pairs_first:
         random = Random(stages.job.seed)
         pairs, held = (collate.pairs(part, settings.distractors, random) for part in (train, dev))
-        stages.run(Loop(loss, pairs, held, collate, settings.pairs, stages.begin("pairs")))
+        job = stages.begin("pairs").going_on_from(_parent(stages))
+        stages.run(Loop(loss, pairs, held, collate, settings.pairs, job))
     graphs, held = collate.graphs(train), collate.graphs(dev)
-    stages.run(Loop(loss, graphs, held, collate, settings.graphs, stages.begin("graphs")))
+    job = stages.begin("graphs").going_on_from(_parent(stages))
+    stages.run(Loop(loss, graphs, held, collate, settings.graphs, job))
 
 
 def _fit_selector(
@@ -159,7 +166,8 @@ def _fit_selector(
     torch.manual_seed(stages.job.seed)
     agent = Agent(environment, settings.selector)
     parts = range(len(encoded)), range(len(encoded), len(lessons))
-    stages.run(learning(agent, *parts, settings.selector, stages.begin("selector")))
+    job = stages.begin("selector").going_on_from(None)
+    stages.run(learning(agent, *parts, settings.selector, job))
     judge.selector = agent.online
     return held
 

@@ -38,6 +38,7 @@ class Card(SystemCard):
     templated: tuple[str, ...] = ()
     pairs: dict[str, tuple[int, ...]] = field(default_factory=dict)
     guard: StoredGuard | None = None
+    greedy_first: bool = False
 
     @staticmethod
     def shape(table: Table) -> str:

@@ -99,6 +99,8 @@ def prepare(
         raise InputError(
             f"No example is left to train on: {'; '.join(studied.notes) or 'none was given'}."
         )
+    has_t5 = settings.architecture == "t5" and job.parent and (job.parent / CHECKPOINT).is_dir()
+    job = job.going_on_from(job.parent if has_t5 else None)
     network, vocabulary = _starting_point(words, slots, settings, job.parent)
     fields = preparation.fields_by_type([entry.table for entry in corpus])
     encoder = TableEncoder(
@@ -107,6 +109,7 @@ def prepare(
     decoding = settings.beam, settings.length_penalty, settings.max_report_tokens
     served = dict.fromkeys(fields, "served")
     card = Card(encoder, served, *decoding, settings.architecture, studied.style)
+    card = replace(card, greedy_first=settings.greedy_first)
     card = _with_repertoire(card, corpus) if settings.templates else card
 
     items, misfits = make_items(corpus, encoder, settings)
@@ -141,7 +144,7 @@ def _with_repertoire(card: Card, corpus: Sequence[preparation.Templated]) -> Car
 def _starting_point(
     words: Counter[str], slots: tuple[Slot, ...], settings: WriterSettings, parent: Path | None
 ) -> tuple[Network, Vocabulary]:
-    if parent and settings.architecture == "t5" and (parent / CHECKPOINT).is_dir():
+    if parent:
         old = Card.load(parent).encoder.vocabulary
         t5, scores, rows = load_t5(parent / CHECKPOINT, settings.dropout), old.pieces, old.ids
         # Old words were weighed when the parent was trained; only characters are added.

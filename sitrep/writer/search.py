@@ -53,8 +53,9 @@ def replaces(later: Report, first: Report) -> bool:
 
 
 class Search:
-    """Tables are decoded together, with no limits, and beams that break one are dropped. Only a
-    table that this leaves with no sound text is decoded again, with its failing slots banned."""
+    """Each search is wider than the last, and takes only the tables that have no sound text yet.
+    Beams that break a limit are dropped. Only the last search bans a table's failing slots, since
+    tables must be alike in those to be decoded together."""
 
     def __init__(self, card: Card, decode: Decode, checker: Checker) -> None:
         self._card, self._decode, self._checker = card, decode, checker
@@ -63,21 +64,22 @@ class Search:
         self.tokens: dict[str, list[int]] = {}  # those of each text that it has weighed
 
     def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
-        beams = self._decode(sources, self._card.beam, ())
-        reports = [
-            self._best(found, sheet, None) for found, sheet in zip(beams, sheets, strict=True)
-        ]
-        again = defaultdict(list)
-        for index, report in enumerate(reports):
-            if report is None or not self._is_settled(report, sheets[index]):
-                slots = (self._vocabulary.ids[slot] for slot in self._vocabulary.slots)
-                again[tuple(own for own in slots if self._is_banned(own, sheets[index]))].append(
-                    index
-                )
-        for banned, indices in again.items():
-            wider = self._decode([sources[i] for i in indices], _WIDER * self._card.beam, banned)
-            for index, found in zip(indices, wider, strict=True):
-                reports[index] = self._best(found, sheets[index], reports[index])
+        reports: list[Report | None] = [None] * len(sheets)
+        beam, widest = self._card.beam, _WIDER * self._card.beam
+        for width in sorted({1 if self._card.greedy_first else beam, beam, widest}):
+            waiting: dict[tuple[int, ...], list[int]] = defaultdict(list)
+            for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True)):
+                if report is None or not self._is_settled(report, sheet):
+                    waiting[self._failing_slots(sheet) if width == widest else ()].append(at)
+            for banned, own in waiting.items():
+                distinct = list(dict.fromkeys(tuple(sources[at]) for at in own))
+                decoded = self._decode(list(map(list, distinct)), width, banned)
+                beams = dict(zip(distinct, decoded, strict=True))
+                for at in own:
+                    best = self._best(beams[tuple(sources[at])], sheets[at], reports[at])
+                    # A flawed greedy text would bar the beams that say less, though they are true.
+                    if width >= beam or (best and self._is_settled(best, sheets[at])):
+                        reports[at] = best
         return [
             report or self._checked([], sheet)
             for report, sheet in zip(reports, sheets, strict=True)
@@ -88,6 +90,10 @@ class Search:
 
     def _counters(self, sheet: Sheet) -> Counters:
         return self._card.style.counters(sheet.table.report_type)
+
+    def _failing_slots(self, sheet: Sheet) -> tuple[int, ...]:
+        slots = (self._vocabulary.ids[slot] for slot in self._vocabulary.slots)
+        return tuple(own for own in slots if self._is_banned(own, sheet))
 
     def _is_banned(self, token: int, sheet: Sheet) -> bool:
         if not isinstance(slot := self._vocabulary.tokens[token], Slot):

@@ -48,6 +48,9 @@ class WriterSettings(Options):
         256, ge=8, description="Longest report that it learns or writes."
     )
     beam: int = Field(3, gt=0, description="Beam size.")
+    greedy_first: bool = Field(
+        True, description="Search with the beam only where the greedy text is not sound."
+    )
     length_penalty: float = Field(1.0, ge=0, description="A beam's score is over length to this.")
     dropout: float = Field(0.0, ge=0, lt=1, description="Dropout.")
     label_smoothing: float = Field(0.0, ge=0, lt=1, description="Label smoothing.")
@@ -87,6 +90,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "mode": "plain",
         "templates": False,
         "best_per_type": True,
+        "greedy_first": False,
         "temperature": 1,
         "fullest_references": False,
         "added_words": 395,

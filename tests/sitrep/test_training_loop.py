@@ -66,6 +66,13 @@ def test_a_resumed_training_equals_an_uninterrupted_one(tmp_path, optimizer):
     assert torch.equal(weights(whole), weights(resumed))
 
 
+def test_a_smaller_effort_takes_fewer_steps_and_checks_unless_there_is_no_parent(tmp_path):
+    job = Job(parent=tmp_path, effort=0.25)
+    steps = list(loop(Regression(), job=job, patience=None))
+    assert (len(steps), sum(one.dev_loss is not None for one in steps)) == (10, 3)
+    assert len(list(loop(Regression(), job=job.going_on_from(None), patience=None))) == 40
+
+
 def test_a_damaged_checkpoint_starts_the_training_over(tmp_path):
     (tmp_path / "checkpoint").write_bytes(b"cut short")
     assert len(list(loop(Regression(), job=Job(checkpoint=tmp_path / "checkpoint")))) == 40

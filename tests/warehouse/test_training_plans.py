@@ -32,6 +32,14 @@ def test_new_reports_go_on_from_the_champion(trained):
     assert plan(trained).parent_id == champion(trained)
 
 
+def test_going_on_costs_less_the_fewer_reports_are_new(trained):
+    simulate(trained.path / "inbox", reports=8, seed=1)
+    few = plan(trained)
+    simulate(trained.path / "inbox", reports=20, seed=2)
+    assert 0.1 < few.effort < plan(trained).effort < plan(trained, force=True).effort == 1
+    assert f"{few.effort:.0%} of a training" in few.reason
+
+
 @pytest.mark.parametrize(
     ("settings", "reports", "why"),
     [

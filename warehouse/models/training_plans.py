@@ -23,6 +23,7 @@ from warehouse.store.releases import Releases
 from warehouse.store.workspace import Workspace
 
 _MOST_TRIES = 6  # after that, the snapshot itself may be what kills the training
+_LEAST_EFFORT, _EFFORT_PER_CHANGE = 0.1, 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Plan:
     settings: dict[str, Any]
     only_slice: str | None = None
     tries: int = 0
+    effort: float = 1.0
 
     def save(self, workspace: Workspace) -> None:
         workspace.write_text(
@@ -129,6 +131,8 @@ class Planner:
         else:
             why = self._what_changed(own, recipe, bool(done), bool(enough))
             parent_id, start = self._parent(recipe)
+        effort = self._effort(parent_id, minutes) if parent_id else 1.0
+        start += f" That takes {effort:.0%} of a training." * (effort < 1)
         nonce = uuid.uuid4().hex if force or enough else ""
         name = fingerprint(recipe, self._data, self._seed, parent_id, minutes, nonce)
         return Plan(
@@ -144,7 +148,18 @@ class Planner:
             minutes=minutes,
             reason=f"{why} {start}",
             settings=self._settings.model_dump(mode="json"),
+            effort=effort,
         )
+
+    def _effort(self, parent_id: str, minutes: float) -> float:
+        """It grows with the share of examples that the parent has not learned. A parent that
+        a smaller time budget cut short is owed a whole training."""
+        parent = next(model for model in self._models if model["model_id"] == parent_id)
+        if parent["minutes"] < minutes and parent["ended_by"] == "time":
+            return 1.0
+        size = self._snapshot.facts["size"]["train"]
+        change = abs(size - parent["examples"]) / size
+        return round(min(1.0, _LEAST_EFFORT + _EFFORT_PER_CHANGE * change), 2)
 
     def _interrupted(self, recipe: str) -> Plan | None:
         plan = Plan.load(unfinished(self._workspace, self.name))

@@ -7,7 +7,6 @@ holds it. So the model refers to values instead of spelling them, and the checke
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from sitrep.data.example import Example
@@ -66,7 +65,7 @@ def train(
         shown = ((_condensed(one.input, settings.source_words), one.references) for one in part)
         return [Example(as_table(corpus), references) for corpus, references in shown if corpus]
 
-    job = replace(job, parent=network_in(job.parent))
+    job = job.going_on_from(network_in(job.parent))
     folder.mkdir(parents=True, exist_ok=True)
     network_only = settings.neural.model_copy(update={"templates": False})
     try:

@@ -161,8 +161,15 @@ def test_a_resumed_training_gives_the_same_model(tmp_path):
     assert outcome.resumed_at and whole == parts
 
 
-def test_training_goes_on_from_the_parents_encoder(folder, tmp_path):
-    train(tmp_path, corrections("대항군", "적", 4), 1, Job(parent=folder))
+def test_training_goes_on_from_the_parents_weights_though_its_tags_have_moved(folder, tmp_path):
+    pairs, test = simulated(200, 3), simulated(60, 1)
+    child, _ = train(tmp_path, pairs, 1, Job(parent=folder))
+    afresh, _ = train(tmp_path / "afresh", pairs, 1)
+    ours, theirs = (
+        judge(test, one.predict([pair.input for pair in test]), "whitespace")["sari"]
+        for one in (child, afresh)
+    )
+    assert ours > theirs + 15
     old, new = ((one / "encoder" / "tokenizer.json").read_bytes() for one in (folder, tmp_path))
     assert old == new
 
