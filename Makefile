@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 # uv compiles nothing, so Python must keep what it compiles, or each process would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo old-duckdb test test-quick lint bundle
+.PHONY: install demo old-duckdb test test-quick gpu-check lint bundle
 
 install: .venv/installed
 
@@ -42,6 +42,10 @@ test: install
 
 test-quick: install
 	$(PYTEST) -m "not slow"
+
+# It installs nothing, since a GPU host may have no network. CASES="--small" tries it on a CPU.
+gpu-check:
+	$(if $(wildcard $(BIN)/python),$(BIN)/python,$(PYTHON)) -m benchmarks.gpu_check $(CASES)
 
 lint: install
 	$(BIN)/ruff check .

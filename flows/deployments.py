@@ -1,4 +1,4 @@
-"""What the deployments learn from the workspace: its place, and the pool that trains."""
+"""What the deployments learn from the workspace: its place, and the pool that has the device."""
 
 from prefect.client.orchestration import get_client
 from prefect.client.schemas.actions import DeploymentUpdate, WorkPoolCreate
@@ -8,6 +8,7 @@ from sitrep.interface.errors import SitrepError
 from warehouse.store.workspace import Workspace
 
 TRAINING = "train/manual"
+DEVICE_STAGES = ("claims", "train", "evaluate", "index", "brief")
 
 
 def locate_workspace() -> dict[str, str]:
@@ -25,15 +26,20 @@ def has_pool(name: str) -> bool:
 
 
 def assign_training_pool(name: str) -> None:
-    """Move the training deployment to this pool, so that only sitrep.toml has to name it."""
+    for stage in DEVICE_STAGES:
+        assign_pool(name, stage)
+
+
+def assign_pool(name: str, stage: str) -> None:
+    """Move a stage's deployment to this pool, so that only sitrep.toml has to name it."""
     from prefect.workers.process import ProcessWorker
 
     with get_client(sync_client=True) as client:
         try:
-            deployment = client.read_deployment_by_name(TRAINING)
+            deployment = client.read_deployment_by_name(f"{stage}/manual")
         except ObjectNotFound as error:
             raise SitrepError(
-                f"training.work_pool needs the deployment {TRAINING}. Deploy prefect.yaml."
+                f"training.work_pool needs the deployment {stage}/manual. Deploy prefect.yaml."
             ) from error
         if deployment.work_pool_name == name:
             return

@@ -4,9 +4,9 @@ from prefect import flow
 
 from flows.briefing import brief
 from flows.data import ingest, split
+from flows.device_pool import DevicePool
 from flows.documents import claims, index
 from flows.models import Minutes, chosen, evaluate, train
-from flows.runners import can_use_work_pool, train_in_work_pool
 from flows.session import Failures, running
 from sitrep.training.systems import in_waves, named
 from tasks.data import watch_drift
@@ -23,6 +23,7 @@ def nightly(
     """Ingest the inbox, split, train, evaluate, gate, check, write, and brief."""
     named(only)
     with running(home, only) as run, Failures(run) as failures:
+        pool = DevicePool(run.workspace)
         with failures.noting("ingest"):
             ingest()
         trusted = not failures.messages
@@ -31,22 +32,17 @@ def nightly(
         with failures.noting("drift"):
             watch_drift(run)
         with failures.noting("claims"):
-            claims()
+            pool.run(claims)
         if not trusted:
             run.step("train", "skipped", "Ingest failed, so the champions stay as they are.")
         for wave in map(",".join, in_waves(chosen(run, only)) if trusted else ()):
             with failures.noting("train"):
-                if can_use_work_pool(run.workspace):
-                    train_in_work_pool(
-                        run.workspace, {"only": wave, "minutes": minutes, "force": force}
-                    )
-                else:
-                    train(wave, minutes, force)
+                pool.run(train, only=wave, minutes=minutes, force=force)
             with failures.noting("evaluate"):
-                evaluate(wave, again=False)
+                pool.run(evaluate, only=wave, again=False)
         with failures.noting("check", "checker"):
             check_reports(run)
         with failures.noting("index"):
-            index()
+            pool.run(index)
         with failures.noting("brief"):
-            brief()
+            pool.run(brief)

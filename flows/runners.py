@@ -1,31 +1,19 @@
-"""Where trainings run: in this process's children, on Ray, or in another Prefect work pool."""
+"""Where trainings run: in this process's children, or on Ray."""
 
-import logging
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from uuid import UUID
 
-from prefect.client.orchestration import SyncPrefectClient, get_client
-from prefect.deployments import run_deployment
-from prefect.settings import get_current_settings
-from prefect.states import Cancelled, Cancelling, State
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
-from flows import TEMPORARY_SERVER
-from flows.deployments import TRAINING, assign_training_pool
+from flows.device_pool import DevicePool
 from sitrep.interface.errors import SitrepError
 from warehouse.store.workspace import Workspace
-
-log = logging.getLogger(__name__)
-
-_PICK_UP_SECONDS = 900
 
 
 @contextmanager
@@ -85,43 +73,8 @@ def _ray_environment(local: bool) -> Iterator[str]:
 
 
 def can_use_work_pool(workspace: Workspace) -> bool:
-    """Without a lasting Prefect server there are no work pools, and training stays here."""
-    has_server = get_current_settings().api.url and TEMPORARY_SERVER not in os.environ
-    return bool(workspace.settings.training.work_pool and has_server)
+    return bool(DevicePool(workspace).name)
 
 
 def train_in_work_pool(workspace: Workspace, parameters: dict[str, Any]) -> None:
-    """Run the training deployment, and wait for it no longer than it may take."""
-    settings = workspace.settings.training
-    pool = str(settings.work_pool)
-    assign_training_pool(pool)
-    log.info("Training goes to the work pool %s.", pool)
-    budget = 60 * (parameters["minutes"] or settings.minutes) * len(settings.seeds)
-    limit = 2 * budget * len(workspace.settings.systems) + 1800
-    run: Any = run_deployment(
-        TRAINING, parameters=parameters | {"home": str(workspace.home)}, timeout=0
-    )
-    with get_client(sync_client=True) as client:
-        try:
-            state = _final_state(client, run.id, pool, limit)
-        except BaseException:  # this night is cancelled, or has waited long enough
-            if not (last := client.read_flow_run(run.id).state) or not last.is_final():
-                ending: State = Cancelled() if _is_waiting(last) else Cancelling()
-                client.set_flow_run_state(run.id, ending, force=True)
-            raise
-    if not state.is_completed():
-        raise SitrepError(f"Training in the pool {pool} failed: {state.message}")
-
-
-def _final_state(client: SyncPrefectClient, run_id: UUID, pool: str, limit: float) -> State:
-    began = time.monotonic()
-    while not (state := client.read_flow_run(run_id).state) or not state.is_final():
-        if time.monotonic() - began > (_PICK_UP_SECONDS if _is_waiting(state) else limit):
-            missed = "took" if _is_waiting(state) else "finished"
-            raise SitrepError(f"No worker of the pool {pool} {missed} the training in time.")
-        time.sleep(1)
-    return state
-
-
-def _is_waiting(state: State | None) -> bool:
-    return not state or state.is_scheduled()
+    DevicePool(workspace).send("train", parameters)

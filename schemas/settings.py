@@ -62,7 +62,7 @@ class TrainingSettings(Options):
     runner: Literal["local", "ray"] = Field("local", description="Where trainings run.")
     ray_address: str | None = Field(None, description="A Ray cluster. Unset starts a local one.")
     work_pool: str | None = Field(
-        None, description="A Prefect work pool, such as a GPU host's, that does the training."
+        None, description="A Prefect work pool, such as a GPU host's, that runs a night's models."
     )
 
     @field_validator("systems")

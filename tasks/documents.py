@@ -1,8 +1,9 @@
 """The steps over documents: their index, and claims made from them."""
 
+from tasks.on_device import on_device
 from tasks.step import step
-from warehouse.datasets.claims import generate_due
-from warehouse.models.indexes import current_corpus, index_of, serving_retriever
+from warehouse.datasets.claims import Tally, due_documents, generate_due
+from warehouse.models.indexes import current_corpus, index_artifact, index_of, serving_retriever
 from warehouse.store.runs import Run
 
 
@@ -12,7 +13,10 @@ def index_documents(run: Run) -> None:
     corpus, retriever_id = current_corpus(run.records), serving_retriever(run.records)
     if not corpus.facts["size"]:
         return run.step("index", "skipped", "There is no document.")
-    index, is_new = index_of(corpus, retriever_id)
+    if retriever_id and not index_artifact(corpus, retriever_id).folder.exists():
+        index, is_new = on_device(run.workspace, index_of, corpus, retriever_id)
+    else:
+        index, is_new = index_of(corpus, retriever_id)
     counts = ", ".join(f"{count} {what}" for what, count in index.facts["counts"].items())
     reason = f"By {retriever_id or 'BM25 alone, as no retriever is released'}: {counts}."
     if superseded := corpus.facts["superseded"]:
@@ -22,7 +26,8 @@ def index_documents(run: Run) -> None:
 
 @step
 def make_claims(run: Run) -> None:
-    tally = generate_due(run.records)
+    is_due = due_documents(run.records)
+    tally = on_device(run.workspace, generate_due, run.records) if is_due else Tally()
     if not tally.documents and not tally.unfinished:
         return run.step("claims", "skipped", "There is no new document.")
     reason = f"{tally.claims} claims from {tally.documents} documents."

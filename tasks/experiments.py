@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tasks.fitting import make_model
+from tasks.on_device import on_device
 from tasks.step import step
 from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.experiments import Experiment, Trial, design, score, unscored
@@ -31,7 +32,7 @@ def run_trial(run: Run, experiment_id: str, trial: Trial) -> None:
         if not any(unscored(run.records, experiment_id, trial)):
             return run.step("trial", "skipped", f"{label}: done before.", plan.system)
         model = make_model(workspace, plan)
-        score(run.records, experiment_id, trial, model)
+        on_device(workspace, score, run.records, experiment_id, trial, model)
         workspace.remove(unfinished(workspace, plan.name))
     steps, seconds = model.facts["steps"], model.facts["seconds"]
     return run.step("trial", "ran", f"{label}: {steps} steps in {seconds:.0f} s.", plan.system)

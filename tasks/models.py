@@ -8,10 +8,11 @@ from sitrep.metrics.gate import Gate
 from sitrep.training.systems import entry
 from tasks import notices
 from tasks.fitting import make_model
+from tasks.on_device import on_device
 from tasks.step import step
 from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.baselines import adopt_baseline, is_flattered
-from warehouse.models.evaluations import BASELINE, Evaluation
+from warehouse.models.evaluations import BASELINE, Evaluation, answer_all
 from warehouse.models.training_plans import NoTraining, Plan, Planner, unfinished
 from warehouse.store.artifacts import Artifact
 from warehouse.store.releases import Releases, latest_models
@@ -90,6 +91,8 @@ def evaluate_models(
         evaluations = {
             name: Evaluation(snapshot, name) for name in (*model_ids, rival_id, BASELINE)
         }
+        if due := [name for name, one in evaluations.items() if not one.artifact.folder.exists()]:
+            on_device(run.workspace, answer_all, run.workspace, system, snapshot_id, due)
         roles = dict.fromkeys(model_ids, "challenger") | {
             rival_id: "champion",
             BASELINE: "baseline",

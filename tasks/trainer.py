@@ -3,9 +3,7 @@
 import json
 import logging
 import os
-import signal
 import sys
-import threading
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from sitrep.interface.errors import SitrepError
 from sitrep.interface.progress import bar
 from sitrep.training.job import Job, Outcome, Progress
 from sitrep.training.systems import entry
+from tasks.children import end_with_parent
 from warehouse.datasets.snapshots import Snapshot
 from warehouse.models.baselines import BASELINE, baseline_of
 from warehouse.models.indexes import INDEX, index_of, serving_retriever
@@ -58,7 +57,8 @@ def train(request: dict[str, Any], is_main: bool) -> Outcome:
                     progress.dev_loss,
                 )
 
-        job = Job(plan.seed, plan.minutes, progress_folder / "checkpoint.safetensors", parent, show)
+        checkpoint = progress_folder / "checkpoint.safetensors"
+        job = Job(plan.seed, plan.minutes, checkpoint, parent, show, plan.effort)
         train, dev = (snapshot.examples(part, plan.only_slice) for part in ("train", "dev"))
         with workspace.with_pulled_models():
             return system.fit(train, dev, upstream, Path(request["folder"]), job)
@@ -76,17 +76,8 @@ def _join(meeting: Path) -> None:
     )
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
 def main() -> int:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    logging.basicConfig(format="%(message)s")
-    for name in (__name__, "sitrep"):
-        logging.getLogger(name).setLevel(logging.INFO)
+    end_with_parent()
     request, is_main = json.loads(sys.argv[1]), os.environ.get("RANK", "0") == "0"
     # Made now, since a full disk would leave no room to say that it is full.
     with Path(request["result"] if is_main else os.devnull).open("w") as result:

@@ -13,6 +13,7 @@ from flows.server.inspection import network_share, pools_without_worker
 from sitrep.artifacts.manifest import verify, verify_if_sealed
 from sitrep.artifacts.pretrained import find_local
 from sitrep.interface.errors import DamagedError, SitrepError
+from sitrep.training import gpus
 from sitrep.training.systems import SYSTEMS
 from warehouse.models.pulling import pull_advice
 from warehouse.store.catalogue import Catalogue, folder_of
@@ -49,7 +50,7 @@ def _findings(home: str | None) -> Iterator[Finding]:
         return
     yield Finding("workspace", "ok", f"{workspace.home}, preset {preset}.")
     yield _device(wanted=preset in ("gpu", "paper") and not workspace.settings.training.work_pool)
-    yield from _beside_the_pool(workspace)
+    yield from _placement(workspace)
     yield _disk(workspace)
     for name, check in (("health", _health), ("lake", _lake), ("models", _models)):
         try:
@@ -62,9 +63,9 @@ def _findings(home: str | None) -> Iterator[Finding]:
 def _device(wanted: bool) -> Finding:
     import torch
 
-    from sitrep.training.device import has_fast_bf16
+    from sitrep.training.device import best_device, has_fast_bf16
 
-    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    device = best_device()
     precision = "bf16" if has_fast_bf16(device) else "fp32"
     if device.type == "cuda":
         name = f"{torch.cuda.device_count()} × {torch.cuda.get_device_name()}"
@@ -75,17 +76,24 @@ def _device(wanted: bool) -> Finding:
     return Finding("device", "ok", detail)
 
 
-def _beside_the_pool(workspace: Workspace) -> Iterator[Finding]:
-    if pool := workspace.settings.training.work_pool:
-        is_large = workspace.settings.preset in ("gpu", "paper")
+def _placement(workspace: Workspace) -> Iterator[Finding]:
+    settings = workspace.settings
+    if pool := settings.training.work_pool:
         yield Finding(
             "device",
-            "warning" if is_large else "ok",
-            f"Only training goes to the pool {pool}. Claims, evaluation and indexing run on the "
-            "host of the pool sitrep."
-            + " With no GPU there, a local language model of 8 billion weights takes about 32 GB "
-            "of memory: name an endpoint in [language_model], or start that pool's worker on "
-            "the GPU host." * is_large,
+            "ok",
+            f"With a server, each night's models run in the pool {pool}. Run `sitrep doctor` on "
+            "its host too. Without a server, `sitrep run` runs them here.",
+        )
+    if gpus.has_gpu() and (fault := gpus.cublas_fault()):
+        yield Finding("device", "warning", f"The writer will serve on the CPU. {fault}")
+    named = settings.language_model
+    if named.model and not named.url and not gpus.has_gpu():
+        yield Finding(
+            "device",
+            "ok" if pool else "warning",
+            f"On this host {named.model} runs on the CPU, and may take 4 GB of memory for each "
+            "billion weights. To spare it that, name an endpoint in [language_model].",
         )
 
 

@@ -22,6 +22,8 @@ definitions:
         PREFECT_FLOWS_HEARTBEAT_FREQUENCY: "30"
         PREFECT_LOGGING_EXTRA_LOGGERS: flows,tasks,warehouse,sitrep
 
+# training.work_pool in sitrep.toml moves claims, train, evaluate, index and brief to another pool,
+# such as a GPU host's.
 deployments:
   - name: nightly
     entrypoint: flows.nightly.nightly
@@ -51,7 +53,6 @@ deployments:
     entrypoint: flows.documents.claims
     work_pool: *pool
 
-  # training.work_pool in sitrep.toml moves this one to another pool, such as a GPU host's.
   - name: manual
     entrypoint: flows.models.train
     work_pool: *pool

@@ -15,7 +15,7 @@ from sitrep.editor.network import NEVER, Network
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import Tag
 from sitrep.text.encoder import Encoder
-from sitrep.training.device import uses_bf16
+from sitrep.training.device import best_device, uses_bf16
 
 _BATCH = 64
 
@@ -31,7 +31,7 @@ class Proposal:
 class Tagger:
     def __init__(self, folder: Path, card: Card) -> None:
         self._card = card
-        self._device = torch.accelerator.current_accelerator(True) or torch.device("cpu")
+        self._device = best_device()
         self._network = Network(Encoder.load(folder / ENCODER), card)
         self._network.decoder.load_state_dict(load_file(folder / WEIGHTS))
         self._network.to(self._device).eval()

@@ -47,11 +47,11 @@ class LocalModel(LanguageModel):
         from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
         from transformers.utils.logging import disable_progress_bar
 
-        from sitrep.training.device import has_fast_bf16
+        from sitrep.training.device import best_device, has_fast_bf16
 
         disable_progress_bar()
         folder = self._where_opened.run(locate, self.settings.model, _ADVICE)
-        device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        device = best_device()
         dtype = torch.bfloat16 if has_fast_bf16(device) else torch.float32
         try:
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)

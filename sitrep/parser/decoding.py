@@ -46,8 +46,9 @@ def decode(
         part = slice(start, start + _READ_TOGETHER)
         batch = make_batch(sentences[part], network.encoder.subwords)
         given = forced.actions[part, : batch["features"].size(1)].clip(min=0)
-        batches.append(batch | {"given": torch.from_numpy(given)})
-    runs = torch.cat([batch["runs"] for batch in batches])
+        batch["given"] = torch.from_numpy(given)
+        batches.append({name: one.to(network.device) for name, one in batch.items()})
+    runs = torch.cat([batch["runs"] for batch in batches]).cpu()
     search = _Search(network, network.read(*batches), runs, forced, head_weight)
     states = States([sentence.borders for sentence in sentences], actions)
     made = Choices(np.zeros_like(forced.actions), np.zeros_like(forced.word_ends))
@@ -68,8 +69,9 @@ class _Search:
         self._network, self._memory, self._forced = network, memory, forced
         self._actions, self._head_weight = network.actions, head_weight
         scores = memory.head_scores
-        self._opinion = Opinion(scores, runs) if scores is not None else None
-        self._history = torch.zeros(2, len(runs), network.history.hidden_size)
+        self._opinion = Opinion(scores.cpu(), runs) if scores is not None else None
+        self._unit_of, self._device = memory.unit_of.cpu().numpy(), network.device
+        self._history = torch.zeros(2, len(runs), network.history.hidden_size, device=self._device)
         self._is_free = (forced.actions == FREE).all() and (forced.word_ends == FREE).all()
         self._default = self._actions.legal.argmax(1)
         self._kinds = self._actions.kind[self._actions.syntax]
@@ -90,17 +92,24 @@ class _Search:
         if not len(seen):
             return chosen
         rows, features, situations = rows[seen], features[seen], situations[seen]
-        hidden = self._advance(torch.from_numpy(rows), torch.from_numpy(features))
+        hidden = self._advance(self._sent(rows), self._sent(features))
         if len(own := np.flatnonzero(situations < Situation.AT_SPACE)):
-            scores = network.score(hidden[own], torch.from_numpy(situations[own]), False).numpy()
+            scores = self._scores(hidden, own, situations, False).numpy()
             if not self._is_free:
                 self._obey(scores, rows[own], states.cursor[rows[own]], situations[own])
             chosen[seen[own]] = self._actions.morphology[scores.argmax(1)]
         if len(own := np.flatnonzero(situations > Situation.MUST_SHIFT)):
-            arcs = network.score(hidden[own], torch.from_numpy(situations[own]), True)
+            arcs = self._scores(hidden, own, situations, True)
             places = self._best_arcs(arcs, states, rows[own], features[own])
             chosen[seen[own]] = self._actions.syntax[places]
         return chosen
+
+    def _sent(self, numbers: Ints) -> Tensor:
+        return torch.from_numpy(numbers).to(self._device)
+
+    def _scores(self, hidden: Tensor, own: Ints, situations: Ints, syntax: bool) -> Tensor:
+        own_hidden = hidden.index_select(0, self._sent(own))
+        return self._network.score(own_hidden, self._sent(situations[own]), syntax).cpu()
 
     def _advance(self, rows: Tensor, features: Tensor) -> Tensor:
         lstm, hidden = self._network.history, self._network.represent(self._memory, rows, features)
@@ -124,7 +133,7 @@ class _Search:
         if self._opinion:
             own, nodes = rows[paired], features[paired]
             positions = [nodes[:, TOP], nodes[:, SECOND], states.third(own), nodes[:, TOP_EDGE]]
-            units = self._memory.unit_of.numpy()[own, positions]
+            units = self._unit_of[own, positions]
             merit[paired] += self._head_weight * self._opinion(own, *units)
         kind = SHIFT + merit.argmax(1)
         return (scores.numpy() - _FORBIDDEN * (self._kinds != kind[:, None])).argmax(1)

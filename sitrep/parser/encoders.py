@@ -30,6 +30,19 @@ class SharedDropout(nn.Dropout):
         return input * super().forward(torch.ones_like(input[:, :1])) if self.training else input
 
 
+class LSTM(nn.LSTM):
+    """Autocast runs cuDNN's LSTM in fp16 even when bf16 is asked for, and we scale no loss."""
+
+    def __init__(self, inputs: int, size: int) -> None:
+        super().__init__(inputs, size, batch_first=True)
+
+    def forward(self, input: Tensor) -> Tensor:  # type: ignore[override]
+        if input.device.type == "cpu":
+            return super().forward(input)[0]
+        with torch.autocast(input.device.type, enabled=False):
+            return super().forward(input.float())[0]
+
+
 class BiLSTM(nn.Module):
     """Turns each sentence round within its own length, so that padding changes nothing.
 
@@ -39,15 +52,15 @@ class BiLSTM(nn.Module):
     def __init__(self, inputs: int, size: int, layers: int, dropout: float) -> None:
         super().__init__()
         sizes = [inputs] + [2 * size] * (layers - 1)
-        self.onward = nn.ModuleList(nn.LSTM(own, size, batch_first=True) for own in sizes)
-        self.backward = nn.ModuleList(nn.LSTM(own, size, batch_first=True) for own in sizes)
+        self.onward = nn.ModuleList(LSTM(own, size) for own in sizes)
+        self.backward = nn.ModuleList(LSTM(own, size) for own in sizes)
         self.dropout = SharedDropout(dropout)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
         turned = (lengths[:, None] - 1 - torch.arange(states.size(1)).to(lengths)) % states.size(1)
         for onward, backward in zip(self.onward, self.backward, strict=True):
-            back = pick(backward(pick(states, turned))[0], turned)
-            states = self.dropout(torch.cat([onward(states)[0], back], 2))
+            back = pick(backward(pick(states, turned)), turned)
+            states = self.dropout(torch.cat([onward(states), back], 2))
         return states
 
 

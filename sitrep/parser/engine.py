@@ -19,6 +19,7 @@ from sitrep.parser.syllables import LONGEST, SPACE, Grams, Syllables
 from sitrep.parser.transitions import MERGE, Actions
 from sitrep.parser.trees import ROOT, Tree, restored
 from sitrep.parser.weights import load_network, served_tasks
+from sitrep.training.device import best_device
 
 T = TypeVar("T")
 
@@ -35,7 +36,10 @@ class Engine:
         self.card = card = Card.load(folder)
         self.grams, self._actions = Grams(card.grams), Actions(card.actions)
         self._names = Names([*card.settings.names, *names], card.lexicon, self._actions)
-        self._networks = [load_network(task, card, folder) for task in served_tasks(card.settings)]
+        self._networks = [
+            load_network(task, card, folder).to(best_device())
+            for task in served_tasks(card.settings)
+        ]
         self._reading = Readings(card.lexicon, self._actions, self._names).read
 
     def __call__(self, sentences: Sequence[str], pretokenized: bool) -> list[Parse]:

@@ -8,7 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding_bag, pad
 
-from sitrep.parser.encoders import SharedDropout, SyllableEncoder, SyntaxEncoder, ZeroEmbedding
+from sitrep.parser.encoders import (
+    LSTM,
+    SharedDropout,
+    SyllableEncoder,
+    SyntaxEncoder,
+    ZeroEmbedding,
+)
 from sitrep.parser.heads import HeadScorer
 from sitrep.parser.settings import ParserSettings
 from sitrep.parser.states import LABELS, SITUATION, SYLLABLES, TAGS, WORDS
@@ -57,7 +63,7 @@ class Network(nn.Module):
         self.from_syllables = nn.Linear(2 * shape.syllable_lstm, _SYLLABLE_SLOTS * shape.state)
         self.situations = ZeroEmbedding(len(Situation), shape.state)
         self.tags = ZeroEmbedding(len(actions.tags) * _TAG_SLOTS, shape.state)
-        self.history = nn.LSTM(shape.state, shape.state_lstm, batch_first=True)
+        self.history = LSTM(shape.state, shape.state_lstm)
         self.dropout = SharedDropout(dropout)
         outputs = shape.state + shape.state_lstm
         self.morphology_head = (
@@ -77,7 +83,12 @@ class Network(nn.Module):
         penalty = torch.zeros(actions.legal.shape).masked_fill(
             ~torch.from_numpy(actions.legal), -torch.inf
         )
-        self._penalties = penalty[:, actions.morphology], penalty[:, actions.syntax]
+        self._morphology_penalty = nn.Buffer(penalty[:, actions.morphology], persistent=False)
+        self._syntax_penalty = nn.Buffer(penalty[:, actions.syntax], persistent=False)
+
+    @property
+    def device(self) -> torch.device:
+        return self.situations.weight.device
 
     def read(self, *batches: dict[str, Tensor]) -> Memory:
         """Small batches pad little. Their sentences are numbered on, as if they were one."""
@@ -123,8 +134,8 @@ class Network(nn.Module):
         """Scores of the parsing or the morphology actions; minus infinity for an illegal one."""
         layer = self.syntax_head if syntax else self.morphology_head
         assert layer is not None
-        penalties = self._penalties[syntax].to(hidden.device)[situations]
-        return layer(hidden).float() * _SHARPNESS + penalties
+        penalties = self._syntax_penalty if syntax else self._morphology_penalty
+        return layer(hidden).float() * _SHARPNESS + penalties[situations]
 
     def forward(self, states: Tensor, targets: Tensor, heads: Tensor, **batch: Tensor) -> Tensor:
         """The summed loss of the oracle's actions. On dev it is the number of wrong ones.
@@ -136,7 +147,7 @@ class Network(nn.Module):
         sentences = torch.arange(count, device=states.device).repeat_interleave(steps)
         hidden = self.represent(memory, sentences, states.flatten(0, 1)).view(count, steps, -1)
         hidden = self.dropout(hidden.to(_computing_type(hidden)))
-        hidden = torch.cat([hidden, self.dropout(self.history(hidden)[0])], 2).flatten(0, 1)
+        hidden = torch.cat([hidden, self.dropout(self.history(hidden))], 2).flatten(0, 1)
         situations, targets = states[..., SITUATION].flatten(), targets.flatten()
         total = hidden.new_zeros((), dtype=torch.float32)
         for syntax in [False] * self.tags_words + [True] * self.parses:

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from sitrep.text.encoder import Encoder, pad
 from sitrep.text.encoder_settings import Pooling
 from sitrep.text.subwords import Tokens
-from sitrep.training.device import has_fast_bf16
+from sitrep.training.device import best_device, has_fast_bf16
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Tower(nn.Module):
     def load(cls, folder: Path) -> Self:
         tower = cls(Encoder.load(folder), **json.loads((folder / _CONFIG).read_bytes()))
         tower.head.data.copy_(load_file(folder / _HEAD)["head"])
-        return tower.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
+        return tower.to(best_device()).eval()
 
     def save(self, folder: Path) -> None:
         self.encoder.save(folder)

@@ -24,19 +24,21 @@ _MOST_KEPT = 100_000  # pairs, of 3 kB each
 class Entailment:
     """It reads a pair once in a process: the models that a night compares all share it."""
 
-    def __init__(self, folder: Path, max_tokens: int, bf16: bool = False) -> None:
+    def __init__(
+        self, folder: Path, max_tokens: int, bf16: bool = False, device: torch.device | str = "cpu"
+    ) -> None:
         from transformers import AutoConfig
 
         with reading(folder):
             self._config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         self.folder, self.subwords, self._bf16 = folder, subwords_of(folder), bf16
-        self.width = self._config.hidden_size
+        self.width, self._device = self._config.hidden_size, device
         self.max_tokens = min(max_tokens, longest_input(self._config))
         self._order = _output_order(folder, self._config.id2label)
         stamps = sorted(
             (one.name, one.stat().st_ino, one.stat().st_mtime_ns) for one in _files(folder)
         )
-        self._known = _readings(fingerprint(stamps, bf16))
+        self._known = _readings(fingerprint(stamps, bf16, str(device)))
 
     def tokens(self, pairs: Sequence[tuple[str, str]]) -> list[Tokens]:
         """Each pair is a premise and a statement."""
@@ -73,13 +75,12 @@ class Entailment:
     def _network(self) -> Any:
         from transformers import AutoModelForSequenceClassification
 
-        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         dtype = torch.bfloat16 if self._bf16 else torch.float32
         with reading(self.folder):
             network = AutoModelForSequenceClassification.from_pretrained(
                 self.folder, dtype=dtype, trust_remote_code=False
             )
-        return network.to(device).eval()
+        return network.to(self._device).eval()
 
 
 def _files(folder: Path) -> list[Path]:

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import torch
-
 from sitrep.text.entailment import Entailment
-from sitrep.training.device import uses_bf16
+from sitrep.training.device import best_device, uses_bf16
 from sitrep.verifier.card import ENTAILMENT, ClaimsCard
 from sitrep.verifier.evidence import Finder
 from sitrep.verifier.judge import Judge
@@ -23,9 +21,9 @@ _NOTHING = Verdict("not_enough_info", 1.0, note="Nothing relevant was found.")
 
 
 def open_entailment(folder: Path, settings: VerifierSettings) -> Entailment:
-    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    device = best_device()
     bf16 = uses_bf16(settings.graph.precision, device)
-    return Entailment(folder, settings.entailment.max_tokens, bf16)
+    return Entailment(folder, settings.entailment.max_tokens, bf16, device)
 
 
 class ClaimChecker:

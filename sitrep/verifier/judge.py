@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from sitrep.text.entailment import Entailment
-from sitrep.training.device import uses_bf16
+from sitrep.training.device import best_device, uses_bf16
 from sitrep.verifier.dqn import SCORES, Encodings, QNetwork, kept
 from sitrep.verifier.evidence import best
 from sitrep.verifier.nodes import Node, NodeReader
@@ -43,7 +43,7 @@ class Judge:
     def load(
         cls, folder: Path, settings: VerifierSettings, entailment: Entailment | None = None
     ) -> Judge:
-        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        device = best_device()
         network: TransformerXH | StackedXH
         if entailment and settings.is_stacked:
             network = StackedXH.load(folder / _NETWORK, entailment, settings.graph)

@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from sitrep.training.device import best_device
 from sitrep.writer.card import Card
 from sitrep.writer.linearize import Mark
 from sitrep.writer.vocabulary import EOS, PAD, Vocabulary
@@ -133,6 +134,7 @@ class Seq2SeqDecoder:
             card.encoder.vocabulary, weights["words.weight"].size(1)
         )
         self._model.load_state_dict(weights)
+        self._model.to(best_device())
 
     def __call__(
         self, sources: Sequence[list[int]], beam: int, banned: Sequence[int] = ()
@@ -145,11 +147,12 @@ class Seq2SeqDecoder:
         self, sources: Sequence[list[int]], beam: int, banned: list[int]
     ) -> list[list[list[int]]]:
         memory, state = self._model.encode(sources)
-        tables = len(sources)
-        origin = torch.arange(tables).repeat_interleave(beam)
+        tables, device = len(sources), memory.states.device
+        numbers = torch.arange(tables, device=device)
+        origin = numbers.repeat_interleave(beam)
         memory = memory.select(origin)
-        tokens = torch.full((tables * beam, 1), PAD)
-        scores = torch.tensor([0.0, *[-torch.inf] * (beam - 1)]).repeat(tables)
+        tokens = torch.full((tables * beam, 1), PAD, device=device)
+        scores = torch.tensor([0.0, *[-torch.inf] * (beam - 1)], device=device).repeat(tables)
         for _ in range(self._card.max_report_tokens):
             if (ended := (tokens == EOS).any(1)).all():
                 break
@@ -159,7 +162,7 @@ class Seq2SeqDecoder:
             steps[:, [PAD, *banned]] = steps[ended] = -torch.inf
             steps[ended, PAD] = 0  # a beam that has ended goes on at no cost
             best, choice = (scores[:, None] + steps).view(tables, -1).topk(beam)
-            origin = (choice // steps.size(1) + beam * torch.arange(tables)[:, None]).flatten()
+            origin = (choice // steps.size(1) + beam * numbers[:, None]).flatten()
             tokens = torch.cat([tokens[origin], choice.view(-1, 1) % steps.size(1)], 1)
             scores = best.flatten()
         lengths = (tokens != PAD).sum(1)
@@ -168,7 +171,7 @@ class Seq2SeqDecoder:
             .view(tables, beam)
             .argsort(descending=True)
         )
-        beams = tokens.view(tables, beam, -1)
+        beams, order = tokens.view(tables, beam, -1).cpu(), order.cpu()
         return [
             [ids[ids != PAD].tolist() for ids in own[ranks]]
             for own, ranks in zip(beams, order, strict=True)

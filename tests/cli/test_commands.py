@@ -2,6 +2,7 @@ import csv
 import io
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -166,6 +167,21 @@ def test_doctor_finds_a_damaged_champion(cli, trained):
     code, out, _ = cli("doctor", "--home", trained.path)
     assert code == 1
     assert "served/model.bin differs" in out
+
+
+def test_doctor_says_where_models_would_run_badly_and_that_a_share_is_unsafe(
+    cli, home, monkeypatch
+):
+    home.configure('[language_model]\nmodel = "some/model"')
+    mounts = [SimpleNamespace(mountpoint=str(home.path), fstype="nfs4")]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounts)
+    monkeypatch.setattr("sitrep.training.gpus.has_gpu", lambda: False)
+    said = cli("doctor", "--home", home.path, "--format", "csv")[1]
+    assert "network share (nfs4)" in said and "some/model runs on the CPU" in said
+    monkeypatch.setattr("sitrep.training.gpus.has_gpu", lambda: True)
+    monkeypatch.setattr("sitrep.training.gpus.cublas_fault", lambda: "No cuBLAS.")
+    said = cli("doctor", "--home", home.path, "--format", "csv")[1]
+    assert "writer will serve on the CPU. No cuBLAS." in said and "some/model runs" not in said
 
 
 def test_the_demo_keeps_out_of_a_workspace_with_real_logs(cli, home):

@@ -117,7 +117,9 @@ def test_a_night_outlives_a_restart_of_the_server_and_a_cancelled_one_leaves_no_
         renewal = f"/v2/concurrency_limits/leases/{lease}/renew"
         api.post(renewal, json={"lease_duration": 300}).raise_for_status()
     assert ending("nightly/nightly") == "COMPLETED"
-    assert last("train/manual")["work_pool_name"] == "gpu"
+    for stage in ("train", "evaluate", "brief"):
+        run = last(f"{stage}/manual")
+        assert (run["work_pool_name"], run["state_type"]) == ("gpu", "COMPLETED")
     assert (site.home / "out/briefing.html").exists()
 
     settings = site.home / "sitrep.toml"

@@ -51,33 +51,46 @@ def generated_claims(records: Records, catalogue: Catalogue) -> Iterator[tuple[C
             yield Claim(**claim | {"evidence": tuple(claim["evidence"])}), documents[doc_id][1]
 
 
+def due_documents(records: Records) -> list[tuple[Document, list[str]]]:
+    """Those that the present generator has not seen as they are, each with its files."""
+    workspace = records.workspace
+    if not (documents := list(live_documents(workspace, Catalogue(records)).values())):
+        return []
+    generator = _generator(workspace)
+    stored = _current(records, [one for one, _ in documents])
+    done = {doc_id for doc_id, row in stored.items() if row["generator_id"] == generator}
+    return [(one, files) for one, files in documents if one.doc_id not in done]
+
+
+def _generator(workspace: Workspace) -> str:
+    from sitrep.claims.generate import generator_id
+
+    with workspace.with_pulled_models():
+        return generator_id(claim_settings(workspace), workspace.settings.language_model)
+
+
 def generate_due(records: Records) -> Tally:
-    """Make claims for the documents that the present generator has not seen as they are."""
     workspace = records.workspace
     with workspace.lock("claims"), workspace.with_pulled_models():
-        if not (documents := live_documents(workspace, Catalogue(records))):
+        if not (due := due_documents(records)):
             return Tally()
-        from sitrep.claims.generate import generate_claims, generator_id
+        from sitrep.claims.generate import generate_claims
 
         chosen = claim_settings(workspace), workspace.settings.language_model
-        generator = generator_id(*chosen)
-        stored = _current(records, [one for one, _ in documents.values()])
-        done = {doc_id for doc_id, row in stored.items() if row["generator_id"] == generator}
-        if not (due := [one for one, _ in documents.values() if one.doc_id not in done]):
-            return Tally()
+        generator = _generator(workspace)
         parser = Releases(records, "parser").champion()
         analyser = load_analyser(parser.folder if parser else None)
-        made = generate_claims(due, *chosen, reply_cache(workspace), analyser)
+        made = generate_claims([one for one, _ in due], *chosen, reply_cache(workspace), analyser)
         rows: dict[str, dict[str, Any]] = {
             one.doc_id: {
                 "doc_id": one.doc_id,
                 "version": fingerprint(vars(one)),
                 "generator_id": generator,
-                "files": documents[one.doc_id][1],
+                "files": files,
                 "claims": [],
                 "rejections": [],
             }
-            for one in due
+            for one, files in due
         }
         for claim in made.claims:
             rows[claim.doc_id]["claims"].append(asdict(claim))

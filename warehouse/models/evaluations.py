@@ -21,6 +21,7 @@ from warehouse.models.indexes import index_artifact, index_of, retriever_for, wi
 from warehouse.store.artifacts import Artifact
 from warehouse.store.records import Records
 from warehouse.store.releases import whole_model
+from warehouse.store.workspace import Workspace
 
 SPLITS = {"dev": ("dev",), "test": ("gate", "audit"), "gate": ("gate",), "audit": ("audit",)}
 _HELD_OUT = ("dev", "gate", "audit")
@@ -34,6 +35,15 @@ def predicted(
         predict = entry(snapshot.system).system(settings).load(folder).predict
         chunks = in_chunks(inputs, f"Evaluating {model.id}")
         return [text for chunk in chunks for text in predict(chunk)]
+
+
+def answer_all(
+    workspace: Workspace, system: str, snapshot_id: str, model_ids: Sequence[str]
+) -> None:
+    """Store the answers of each model, so that nothing later has to load one."""
+    snapshot = Snapshot(workspace, system, snapshot_id)
+    for model_id in model_ids:
+        _ = Evaluation(snapshot, model_id).answers
 
 
 @dataclass(frozen=True)

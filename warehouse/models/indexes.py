@@ -63,6 +63,14 @@ def serving_retriever(records: Records) -> str | None:
     return Releases(records, "retriever").standing().champion_id
 
 
+def awaits_encoding(records: Records) -> bool:
+    """Whether the champion's encoder has documents to read."""
+    if not (retriever_id := serving_retriever(records)):
+        return False
+    corpus = current_corpus(records)
+    return bool(corpus.facts["size"]) and not index_artifact(corpus, retriever_id).folder.exists()
+
+
 def retriever_for(workspace: Workspace, system: str, model_id: str) -> str | None:
     """A retriever searches with itself, and every other model with the champion."""
     return model_id if system == "retriever" else serving_retriever(Records(workspace))

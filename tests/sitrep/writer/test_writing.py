@@ -115,6 +115,35 @@ def test_a_beam_with_no_flag_is_preferred(writer_folder):
     assert writer.write([table])[0].text == "1대대 탐지"
 
 
+def test_only_a_table_whose_greedy_text_is_not_sound_is_searched_again(writer_folder):
+    writer, searches = Writer.load(writer_folder), []
+    decode, tables = writer._decoders["served"], [one.input for one in of_type("recon_video", 200)]
+    spoilt = writer.card.encoder.encode(tables[0]).ids
+
+    def spoiling(sources, beam, banned):
+        searches.append((beam, sources))
+        found = zip(sources, decode(sources, beam, banned), strict=True)
+        return [[own[0][:2]] if (one, beam) == (spoilt, 1) else own for one, own in found]
+
+    writer._decoders["served"] = spoiling
+    assert not writer.write(tables * 2)[0].flags
+    (first, distinct), (second, again), *_ = searches
+    assert (first, len(distinct), second) == (1, len(tables), 3)
+    assert spoilt in again and len(again) < len(tables) / 2
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a real GPU")
+def test_a_gpu_that_ctranslate2_cannot_use_leaves_the_cpu_to_write(
+    writer, writer_folder, monkeypatch, caplog
+):
+    tables = [one.input for one in of_type("recon_video", 40)]
+    expected = writer.write(tables)
+    monkeypatch.setattr("sitrep.training.gpus.has_gpu", lambda: True)
+    monkeypatch.setattr("sitrep.training.gpus.cublas_fault", lambda: None)
+    assert Writer.load(writer_folder).write(tables) == expected
+    assert "serves on the CPU. CUDA" in caplog.text
+
+
 def test_in_plain_mode_every_misspelt_value_is_flagged(tmp_path):
     schedule = {"steps": 80, "batch_size": 16}
     fit_network(
