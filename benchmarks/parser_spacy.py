@@ -4,6 +4,7 @@
 gets only enough updates to be timed: its speed does not depend on how well it has learned.
 """
 
+import gc
 import gzip
 import sys
 import time
@@ -39,6 +40,7 @@ def train(treebank: str, folder: str) -> None:
 def serve(folder: str, text: str) -> None:
     """Each line of input names a number of processes, and is answered with the seconds taken."""
     lines = Path(text).read_text("utf-8").splitlines()
+    gc.set_threshold(100_000, 10, 10)
     print("ready", flush=True)
     for processes in sys.stdin:
         nlp = spacy.load(folder)

@@ -1,6 +1,7 @@
 """Sentences a second on Kaist's test set: our parser, and spaCy's tagger and parser, in turns.
 
-Both start from the same text with a freshly loaded model, whose loading is not timed.
+Both start from the same text with a freshly loaded model, whose loading is not timed. Both collect
+garbage as rarely as the `sitrep` command does.
 """
 
 import subprocess
@@ -13,6 +14,7 @@ import torch
 from command_line import options
 from parser_data import treebank
 
+from sitrep.interface.process import collect_rarely
 from sitrep.parser.parser import Parser
 
 
@@ -35,6 +37,7 @@ def main() -> None:
     parser.add_argument("--spacy-model", required=True, help="from `parser_spacy.py train`")
     parser.add_argument("--rounds", type=int, default=2)
     given = parser.parse_args()
+    collect_rarely()
     lines = [sentence.text for sentence in treebank(given.shared, "kaist", "test")]
     with TemporaryDirectory() as folder:
         (text := Path(folder, "test.txt")).write_text("\n".join(lines), encoding="utf-8")

@@ -11,6 +11,8 @@ from pathlib import Path
 from cyclopts import App, CycloptsError, Parameter, UnknownCommandError
 from rich.markup import escape
 
+from sitrep.interface.process import collect_rarely
+
 COMMANDS = {
     path.stem: path for path in sorted(Path(__file__).with_name("commands").glob("[a-z]*.py"))
 }
@@ -54,6 +56,8 @@ def _command_first(words: list[str]) -> list[str]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        collect_rarely()
     words = _command_first(list(sys.argv[1:] if argv is None else argv))
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

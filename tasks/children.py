@@ -14,6 +14,7 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
+from sitrep.interface.process import collect_rarely
 from warehouse.store.locks import try_lock
 from warehouse.store.workspace import Workspace
 
@@ -60,6 +61,7 @@ def end_with_parent() -> None:
         os.read(0, 1)
         os._exit(1)
 
+    collect_rarely()
     Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     logging.basicConfig(format="%(message)s")
@@ -92,6 +94,9 @@ def environments(
         env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(_ROOT), env.get("PYTHONPATH"))))
     # By default OpenMP spins for so long that one busy neighbour slows training several times.
     env.setdefault("GOMP_SPINCOUNT", "10000")
+    # glibc would hand each freed tensor back to the system, and fault it in again.
+    for limit in ("MMAP", "TRIM"):
+        env.setdefault(f"MALLOC_{limit}_THRESHOLD_", str(256 << 20))
     if workers * processes > 1:
         env["OMP_NUM_THREADS"] = str(max(1, (os.cpu_count() or 1) // (workers * processes)))
     if workers > 1:

@@ -3,6 +3,8 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
 from typing import cast
 
 from sitrep.interface.errors import DamagedError
@@ -64,7 +66,7 @@ def split_tables(run: Run) -> None:
 def linearize_examples(run: Run, system: str, quiet: bool = False) -> str:
     """The id of a snapshot of the system's examples. `quiet` records the step only if it ran."""
     with run.workspace.lock("lake"):
-        settle(run.records)  # another run may have ingested since our split step
+        _settle_again(run, tuple(run.records.files("files")))
         snapshot, is_new = take_snapshot(run.workspace, system)
     sizes = ", ".join(f"{size} {part}" for part, size in snapshot.facts["size"].items())
     notes = list(snapshot.facts["notes"])
@@ -74,6 +76,12 @@ def linearize_examples(run: Run, system: str, quiet: bool = False) -> str:
     if (is_new or not quiet) and (notes or any(snapshot.facts["size"].values())):
         run.step("linearize", "ran" if is_new else "skipped", f"{reason}.", system)
     return snapshot.id
+
+
+@lru_cache(maxsize=1)
+def _settle_again(run: Run, files: tuple[Path, ...]) -> None:
+    """Another run may have ingested since our split step. Then `files` has grown."""
+    settle(run.records)
 
 
 @step

@@ -1,13 +1,15 @@
 """Fingerprints of values and of code. They name artifacts, and decide what need not run again."""
 
-import ast
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
 _OURS = ("sitrep", "schemas", "warehouse", "tasks")
+# Parsing the modules would take a second of every command.
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*|.*)", re.MULTILINE)
 
 
 def fingerprint(*parts: object) -> str:
@@ -26,19 +28,29 @@ def code_fingerprint(module: str) -> str:
     pending = [module]
     while pending:
         name = pending.pop()
-        path = _ROOT.joinpath(*name.split(".")).with_suffix(".py")
-        if name in sources or name.split(".")[0] not in _OURS or not path.is_file():
+        if name in sources or (name.startswith(beyond) and name != module):
             continue
-        if name.startswith(beyond) and name != module:
-            continue
-        sources[name] = path.read_text(encoding="utf-8")
-        sources |= _data_beside(path.parent)
-        for node in ast.walk(ast.parse(sources[name])):
-            if isinstance(node, ast.Import):
-                pending += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                pending += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        if path := _path_of(name):
+            sources[name], imported = _read(path)
+            sources |= _data_beside(path.parent)
+            pending += imported
     return fingerprint(sources)
+
+
+@cache
+def _path_of(name: str) -> Path | None:
+    path = _ROOT.joinpath(*name.split(".")).with_suffix(".py")
+    return path if name.split(".")[0] in _OURS and path.is_file() else None
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[str]]:
+    """The source, and each name in its imports that may be a module's."""
+    source, imported = path.read_text(encoding="utf-8"), []
+    for package, listed in _IMPORT.findall(source):
+        names = re.findall(r"[\w.]+", listed)
+        imported += [package, *(f"{package}.{name}" for name in names)] if package else names
+    return source, imported
 
 
 @cache

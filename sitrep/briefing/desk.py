@@ -30,6 +30,12 @@ def checked(item: Item, checker_for: Callable[[str], Checker]) -> Item:
     )
 
 
+def may_need_documents(draft: Item) -> bool:
+    """It has an unchecked statement, or has yet to be checked."""
+    report = draft.report
+    return draft.author != "read_out" and bool(report.count("unchecked") or not report.statements)
+
+
 @dataclass
 class Desk:
     """`releases` finds the folder of each released system, and the verifier's `index`.

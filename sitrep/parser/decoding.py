@@ -38,7 +38,11 @@ class Choices:
 
 @torch.inference_mode()
 def decode(
-    network: Network, sentences: Sequence[Syllables], forced: Choices, head_weight: float
+    network: Network,
+    sentences: Sequence[Syllables],
+    forced: Choices,
+    head_weight: float,
+    bf16: bool = False,
 ) -> tuple[Choices, States]:
     """A network for syntax alone needs every choice forced; one for morphology builds a chain."""
     actions, batches = network.actions, []
@@ -49,7 +53,9 @@ def decode(
         batch["given"] = torch.from_numpy(given)
         batches.append({name: one.to(network.device) for name, one in batch.items()})
     runs = torch.cat([batch["runs"] for batch in batches]).cpu()
-    search = _Search(network, network.read(*batches), runs, forced, head_weight)
+    with torch.autocast(network.device.type, torch.bfloat16, enabled=bf16):
+        memory = network.read(*batches)
+    search = _Search(network, memory, runs, forced, head_weight)
     states = States([sentence.borders for sentence in sentences], actions)
     made = Choices(np.zeros_like(forced.actions), np.zeros_like(forced.word_ends))
     while len(rows := states.unfinished()):

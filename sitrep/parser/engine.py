@@ -19,7 +19,7 @@ from sitrep.parser.syllables import LONGEST, SPACE, Grams, Syllables
 from sitrep.parser.transitions import MERGE, Actions
 from sitrep.parser.trees import ROOT, Tree, restored
 from sitrep.parser.weights import load_network, served_tasks
-from sitrep.training.device import best_device
+from sitrep.training.device import best_device, has_fast_bf16
 
 T = TypeVar("T")
 
@@ -40,6 +40,7 @@ class Engine:
             load_network(task, card, folder).to(best_device())
             for task in served_tasks(card.settings)
         ]
+        self._bf16 = card.settings.schedule.precision != "fp32" and has_fast_bf16(best_device())
         self._reading = Readings(card.lexicon, self._actions, self._names).read
 
     def __call__(self, sentences: Sequence[str], pretokenized: bool) -> list[Parse]:
@@ -56,9 +57,9 @@ class Engine:
         return [_joined([parses[number] for number in range(*own)]) for own in cuts]
 
     def _parse(self, sentences: Sequence[Syllables], pretokenized: bool) -> Iterator[Parse]:
-        choices = self._constraints(sentences, pretokenized)
+        choices, settings = self._constraints(sentences, pretokenized), self.card.settings
         for network in self._networks:
-            choices, states = decode(network, sentences, choices, self.card.settings.head_weight)
+            choices, states = decode(network, sentences, choices, settings.head_weight, self._bf16)
         labels = [action.name for action in self._actions.all]
         arrays = choices.actions, choices.word_ends, states.heads, states.arcs
         for sentence, actions, ends, heads, arcs in zip(sentences, *arrays, strict=True):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 
 from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
 from sitrep.briefing.contents import SYSTEMS, Briefing, Contents, Notice
-from sitrep.briefing.desk import Desk, Locate, Read
+from sitrep.briefing.desk import Desk, Locate, Read, may_need_documents
 from sitrep.reading.assembly import TableKey
 from warehouse.datasets.admission import settle
 from warehouse.datasets.corpus import Corpus, take_corpus
@@ -63,7 +63,8 @@ def make_briefing(
             news = gather_news(records, since, file_ids)
             survey = take_survey(records, date, news, file_ids)
             news = survey.news
-            corpus = take_corpus(workspace) if "verifier" in models and news.drafts else None
+            needs_corpus = "verifier" in models and any(map(may_need_documents, news.drafts))
+            corpus = take_corpus(workspace) if needs_corpus else None
             is_corrected = bool(records.dataset("corrections").count_rows())
             corrector = Corrector(Ledger(records)) if is_corrected else None
         said = _said_before(days, {item.table.exercise_id for item in news.drafts})
@@ -118,6 +119,12 @@ def _said_before(days: list[dict[str, Any]], exercises: set[str]) -> Read:
     return said
 
 
+def _corpus_now(records: Records) -> Corpus:
+    with records.workspace.lock("lake"):
+        settle(records)
+        return take_corpus(records.workspace)
+
+
 def _contents(
     records: Records, news: News, said: Read, models: dict[str, str], corpus: Corpus | None
 ) -> tuple[Contents, list[str], bool]:
@@ -133,14 +140,15 @@ def _contents(
     releases: dict[str, Locate] = {
         system: partial(_folder, workspace, model_id) for system, model_id in models.items()
     }
-    if corpus:
-        releases[INDEX] = lambda: index_of(corpus, models.get("retriever"))[0].folder
+    # An edit can leave a statement unchecked where the draft had none.
+    documents = cache(lambda: corpus or _corpus_now(records))
+    releases[INDEX] = lambda: index_of(documents(), models.get("retriever"))[0].folder
     contents = replace(
         Desk(releases, lambda author: checkers[author].load()).compose(news.drafts, said, most),
         models=models,
     )
     quoted = {one.doc_id for i in contents.items for check in i.checks for one in check.evidence}
-    files = sorted({*news.files, *(corpus.files_of(quoted) if corpus else ())})
+    files = sorted({*news.files, *(documents().files_of(quoted) if quoted else ())})
     if not contents.failures:
         with stored.create() as (folder, facts):
             (folder / _FILE).write_bytes(adapter.dump_json(contents))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from warehouse.store.workspace import Workspace, place
 
 _ROW_GROUP = 1 << 18
 _FILES_IN_PACK, _LARGEST_PACK = 64, 16 << 20
+_LARGEST_REMEMBERED = 2 << 20
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,13 @@ class Records:
         for column, value in equal.items():
             condition &= pc.field(column) == value
         with naming_damage(sources := self.sources(name)):
-            return dataset(sources, RECORDS[name]).to_table(filter=condition).to_pylist()
+            stats = [path.stat() for path in sources]
+            if sum(one.st_size for one in stats) > _LARGEST_REMEMBERED:
+                whole = dataset(sources, RECORDS[name])
+            else:
+                stamps = tuple((one.st_ino, one.st_size, one.st_ctime_ns) for one in stats)
+                whole = ds.dataset(_whole(name, tuple(sources), stamps))
+            return whole.to_table(filter=condition).to_pylist()
 
     def append(self, name: str, rows: Sequence[Mapping[str, Any]], key: str | None = None) -> None:
         if rows:
@@ -122,6 +130,12 @@ class Records:
                 for batch in batches:
                     writer.write(batch, row_group_size=_ROW_GROUP)
             place(area / "file", target)
+
+
+@lru_cache(maxsize=16)
+def _whole(name: str, paths: tuple[Path, ...], stamps: object) -> pa.Table:
+    """A night asks for the same small records hundreds of times. `stamps` tell of a rewrite."""
+    return dataset(paths, RECORDS[name]).to_table().combine_chunks()
 
 
 def dataset(paths: Iterable[Path], schema: pa.Schema) -> ds.Dataset:
