@@ -21,6 +21,8 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration, TrainerCallb
 
 from sitrep import Writer, linearize
 from sitrep.artifacts.pretrained import locate
+from sitrep.interface.options import overlaid
+from sitrep.interface.process import collect_rarely
 from sitrep.training.device import has_fast_bf16
 from sitrep.training.job import Job
 from sitrep.writer.fit_network import prepare
@@ -46,7 +48,8 @@ class Clock:
 
 
 def ours(train: list, dev: list, clock: Clock) -> None:
-    prepared = prepare(train, [], WriterSettings(**PRETRAINED), Job())
+    recipe = overlaid(PRETRAINED, {"schedule": {"batch_size": 16}})
+    prepared = prepare(train, [], WriterSettings(**recipe), Job())
 
     def score() -> float:
         with tempfile.TemporaryDirectory() as folder:
@@ -88,10 +91,11 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=8, help="when each side gives up")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    collect_rarely()
     train = e2e_data.load(arguments.shared, "train")
     dev = Random(0).sample(e2e_data.load(arguments.shared, "dev"), 100)
     clocks = []
-    for train_one, every in ((ours, 25), (theirs, 100)):
+    for train_one, every in ((ours, 25), (theirs, 50)):
         clocks.append(Clock(train_one.__name__, arguments.target, every, 60 * arguments.minutes))
         train_one(train, dev, clocks[-1])
     for clock in clocks:

@@ -10,6 +10,7 @@ import time_machine
 
 from sitrep.metrics.gate import Ruling
 from tasks.data import watch_drift
+from tests.sharing import prefect_address
 from tests.workspaces import json_lines
 from warehouse.history.garbage import collect_nightly
 from warehouse.history.page import write_history
@@ -171,5 +172,16 @@ def test_status_and_sql_import_neither_prefect_nor_a_model(trained):
         "sys.exit(', '.join(heavy & set(sys.modules)) or 0)"
     )
     env = os.environ | {"SITREP_HOME": str(trained.path)}
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_night_with_nothing_new_imports_neither_great_expectations_nor_a_model(trained):
+    script = (
+        "import sys; from cli.main import main; assert not main(['run'])\n"
+        "heavy = {'torch', 'transformers', 'great_expectations', 'ctranslate2', 'kiwipiepy'}\n"
+        "sys.exit(', '.join(heavy & set(sys.modules)) or 0)"
+    )
+    env = os.environ | {"SITREP_HOME": str(trained.path), "PREFECT_API_URL": prefect_address()}
     done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
