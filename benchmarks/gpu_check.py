@@ -25,7 +25,7 @@ from sitrep.training.device import best_device
 from sitrep.training.job import Job, Progress
 
 _SECONDS = 580  # for all cases
-_SERVED, _COMPARED = 256, 8  # inputs
+_SERVED, _COMPARED = 64, 4  # inputs
 
 
 def run_case(name: str, small: bool) -> Iterator[str]:

@@ -49,10 +49,11 @@ def _now() -> float:
 
 def writer_training(case: Case, steps: int) -> Iterator[str]:
     settings: Any = case.system.settings
-    schedule = settings.schedule.model_copy(update={"steps": 10_000, "batch_size": 64})
+    schedule = settings.schedule.model_copy(update={"steps": 10_000})
     loop = prepare(
         case.examples, [], settings.model_copy(update={"schedule": schedule}), Job()
     ).loop
+    batch = schedule.batch_size
     ours = [_now() for _ in islice(loop, _WARM_UP + steps)]
     loop.accelerator.free_memory()
     del loop
@@ -67,8 +68,8 @@ def writer_training(case: Case, steps: int) -> Iterator[str]:
             theirs.append(_now())
             control.should_training_stop = len(theirs) == len(ours)
 
-    paper_trainer(model, tokenizer, rows, Timer(), torch.cuda.is_available()).train()
-    rate, peer = (64 * steps / (own[-1] - own[_WARM_UP - 1]) for own in (ours, theirs))
+    paper_trainer(model, tokenizer, rows, Timer(), torch.cuda.is_available(), batch).train()
+    rate, peer = (batch * steps / (own[-1] - own[_WARM_UP - 1]) for own in (ours, theirs))
     yield (
         f"against Seq2SeqTrainer: {rate / peer:.2f} times; {rate:.0f} and {peer:.0f} reports a "
         f"second, {our_memory:.1f} and {peak_gigabytes():.1f} GB"

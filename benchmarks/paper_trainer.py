@@ -23,13 +23,14 @@ def paper_trainer(
     rows: Sequence[dict[str, list[int]]],
     callback: TrainerCallback,
     bf16: bool,
+    batch: int = 64,
 ) -> Seq2SeqTrainer:
     arguments = Seq2SeqTrainingArguments(
         tempfile.gettempdir(),
         optim="adafactor",
         learning_rate=0.001,
         lr_scheduler_type="constant",
-        per_device_train_batch_size=64,
+        per_device_train_batch_size=batch,
         num_train_epochs=50,
         bf16=bf16,
         use_cpu=model.device.type == "cpu",

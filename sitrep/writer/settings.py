@@ -77,7 +77,7 @@ class WriterSettings(Options):
 
 SETTINGS = WriterSettings
 PRESETS: dict[str, dict[str, Any]] = {
-    "tiny": {"shape": {"width": 96, "layers": 2}, "schedule": {"epochs": 12, "min_steps": 300}},
+    "tiny": {"shape": {"width": 96, "layers": 2}, "schedule": {"epochs": 5, "min_steps": 300}},
     "cpu": {},
     "gpu": {
         "pretrained": "KETI-AIR/ke-t5-base",

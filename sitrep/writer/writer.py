@@ -220,25 +220,28 @@ class Writer:
 
     def _settled(self, draft: Report | Flag, sheet: Sheet) -> Report:
         """A learned template stands in for a text that is not sound, and a read-out for a false
-        one. A writer that has no templates gives its text as it is, with its flags."""
+        or incomplete one. A writer with no templates gives its text as it is, with its flags."""
         if isinstance(draft, Report) and is_sound(self._with_caveats(draft, sheet)):
             return draft
         if by_template := self._by_template(sheet):
             return by_template
         if isinstance(draft, Report):
-            is_garbled = any(
-                flag.kind in _GARBLED or flag.doubts_a_statement for flag in draft.flags
-            )
-            if not (is_garbled and self.card and self.card.pairs):
+            if not (self._is_spoilt(draft, sheet) and self.card and self.card.pairs):
                 return draft
-            draft = Flag(
-                "unusual_table", "Neither the model nor a template has a true text for this table"
-            )
+            why = "Neither the model nor a template has a true and whole text for this table"
+            draft = Flag("unusual_table", why)
         if not self._styles and draft.kind == "unknown_type":
             return replace(read_out(sheet.table), notes=(NO_MODEL,))
         return read_out(sheet.table).flagged(
             Flag(draft.kind, f"{draft.message}, so the table is read out.")
         )
+
+    def _is_spoilt(self, draft: Report, sheet: Sheet) -> bool:
+        """Free prose always leaves fields out, so that spoils only other reports."""
+        style = self._style(sheet)
+        is_free = style and style.habits[sheet.table.report_type].is_free
+        kinds = _GARBLED if is_free else (*_GARBLED, "omission")
+        return any(flag.kind in kinds or flag.doubts_a_statement for flag in draft.flags)
 
     def _with_caveats(self, report: Report, sheet: Sheet) -> Report:
         if report.written_by == "read_out" or not (style := self._style(sheet)):

@@ -115,6 +115,16 @@ def test_a_beam_with_no_flag_is_preferred(writer_folder):
     assert writer.write([table])[0].text == "1대대 탐지"
 
 
+def test_a_text_that_omits_fields_is_read_out_where_no_template_stands_in(writer_folder):
+    writer, table = Writer.load(writer_folder), of_type("recon_video")[0].input
+    card = writer.card
+    beam = [*card.encoder.vocabulary.encode([Slot(Formula("부대", ""), spaced=True)]), EOS]
+    writer._decoders["served"] = lambda *_: [[beam]]
+    assert {flag.kind for flag in writer.write([table])[0].flags} == {"omission"}
+    writer.card = replace(card, pairs={card.shape(table): tuple(card.pairs_in(beam))})
+    assert writer.write([table])[0].written_by == "read_out"
+
+
 def test_only_a_table_whose_greedy_text_is_not_sound_is_searched_again(writer_folder):
     writer, searches = Writer.load(writer_folder), []
     decode, tables = writer._decoders["served"], [one.input for one in of_type("recon_video", 200)]
