@@ -6,6 +6,7 @@ trimmed vocabulary and batches sorted by length, which both favour it.
 """
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import e2e_data
@@ -45,6 +46,11 @@ def main() -> None:
     ours = [report.text for report in writer.write(tables)]
     our_seconds = time.perf_counter() - started
 
+    writer.card = replace(card, greedy_first=False)
+    started = time.perf_counter()
+    searched = [report.text for report in writer.write(tables)]
+    beam_seconds = time.perf_counter() - started
+
     t5 = load_t5(arguments.model / CHECKPOINT, attention="sdpa")
     sources = [torch.tensor(source_ids(table)) for table in tables]
     started, outputs = time.perf_counter(), []
@@ -57,15 +63,10 @@ def main() -> None:
     their_seconds = time.perf_counter() - started
     theirs = [realized(ids, table) for ids, table in zip(outputs, tables, strict=True)]
 
-    started = time.perf_counter()
-    beams = writer._decoders["served"]([source.tolist() for source in sources], 3, ())
-    bare_seconds = time.perf_counter() - started
-    bare = [realized(own[0], table) for own, table in zip(beams, tables, strict=True)]
-
     for name, texts, seconds in (
         ("transformers.generate", theirs, their_seconds),
-        ("sitrep, first beam only", bare, bare_seconds),
-        ("sitrep, with the checker", ours, our_seconds),
+        ("sitrep, as shipped", ours, our_seconds),
+        ("sitrep, greedy_first = false", searched, beam_seconds),
     ):
         bleu = e2e_scores.bleu(texts, test)
         print(f"{name}: {seconds:.1f} s, {their_seconds / seconds:.1f} times, BLEU {bleu:.2f}")

@@ -37,7 +37,6 @@ def test_going_on_costs_less_the_fewer_reports_are_new(trained):
     few = plan(trained)
     simulate(trained.path / "inbox", reports=20, seed=2)
     assert 0.1 < few.effort < plan(trained).effort < plan(trained, force=True).effort == 1
-    assert f"{few.effort:.0%} of a training" in few.reason
 
 
 @pytest.mark.parametrize(

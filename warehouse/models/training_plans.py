@@ -132,7 +132,6 @@ class Planner:
             why = self._what_changed(own, recipe, bool(done), bool(enough))
             parent_id, start = self._parent(recipe)
         effort = self._effort(parent_id, minutes) if parent_id else 1.0
-        start += f" That takes {effort:.0%} of a training." * (effort < 1)
         nonce = uuid.uuid4().hex if force or enough else ""
         name = fingerprint(recipe, self._data, self._seed, parent_id, minutes, nonce)
         return Plan(
