@@ -46,7 +46,7 @@ def _path_of(name: str) -> Path | None:
 @cache
 def _read(path: Path) -> tuple[str, list[str]]:
     """The source, and each name in its imports that may be a module's."""
-    source, imported = path.read_text(encoding="utf-8"), []
+    source, imported = path.read_text(encoding="utf-8"), list[str]()
     for package, listed in _IMPORT.findall(source):
         names = re.findall(r"[\w.]+", listed)
         imported += [package, *(f"{package}.{name}" for name in names)] if package else names
