@@ -40,10 +40,15 @@ def test_a_stored_workspace_opens_whole_and_takes_new_logs(cli, tmp_path, number
     assert len(home.references()) == examples + 20
 
 
-def test_a_writer_of_format_1_writes_what_its_own_version_wrote(cli, tmp_path):
+def test_a_writer_of_format_1_writes_what_its_own_version_wrote(monkeypatch, tmp_path):
+    # The stored texts are from oneDNN's AVX2 kernels, whose int8 sums saturate. With VNNI, that
+    # version itself writes half of them otherwise.
+    monkeypatch.setenv("CT2_USE_MKL", "0")
+    monkeypatch.setenv("CT2_FORCE_CPU_ISA", "AVX2")
+    monkeypatch.setenv("ONEDNN_MAX_CPU_ISA", "AVX2")
     shutil.unpack_archive(STORED / "format-1.tar.xz", tmp_path / "home")
     logs = sorted(tmp_path.glob("home/inbox/logs/*.csv"))
-    now = json_lines(cli("write", *logs, "--home", "home", "--format", "jsonl")[1])
+    now = json_lines(Home(tmp_path / "home").command_apart("write", *logs, "--format", "jsonl")[0])
     then = (STORED / "format-1-reports.txt").read_text(encoding="utf-8").splitlines()
     same = [record["report"] == text for record, text in zip(now, then, strict=True)]
     assert sum(same) >= len(then) - 5  # int8 sums differ between CPUs, and may swap close beams
