@@ -44,6 +44,8 @@ def test_claims_evaluation_and_indexing_each_have_a_child_if_they_have_work(home
     ran = {step for step, (outcome, _) in home.last_steps().items() if outcome == "ran"}
     assert ran >= {"claims", "train", "evaluate"}
     assert len(children) == 2
+    if not home.sql("FROM champions WHERE system = 'retriever'"):  # it may have lost to BM25
+        home.command("promote", *home.sql("SELECT model_id FROM models")[0], "--reason", "test")
     simulate_documents(home.path / "inbox", 2, seed=1)
     home.ingest()
     for _ in range(2):
