@@ -7,7 +7,7 @@ from prefect.exceptions import ObjectNotFound
 from sitrep.interface.errors import SitrepError
 from warehouse.store.workspace import Workspace
 
-TRAINING = "train/manual"
+TRAINING = "train/manual"  # a released name
 DEVICE_STAGES = ("claims", "train", "evaluate", "index", "brief")
 
 

@@ -133,8 +133,7 @@ class Writer:
         return starter or replace(report, notes=tuple(dict.fromkeys((*report.notes, *notes))))
 
     def _as_learned(self, report: Report, sheet: Sheet, notes: list[str]) -> Report:
-        style, kind = self._style(sheet), sheet.table.report_type
-        if style and style.habits[kind].is_free and report.written_by != "read_out":
+        if self._is_free(sheet) and report.written_by != "read_out":
             report = report.flagged(FREE_PROSE)
         return replace(report, notes=(*report.notes, *notes))
 
@@ -145,6 +144,10 @@ class Writer:
         return next(
             (style for style in knowing if kind in style.templates), knowing[0] if knowing else None
         )
+
+    def _is_free(self, sheet: Sheet) -> bool:
+        style = self._style(sheet)
+        return bool(style and style.habits[sheet.table.report_type].is_free)
 
     def _learned(self, sheet: Sheet) -> list[Book]:
         style, kind = self._style(sheet), sheet.table.report_type
@@ -173,9 +176,9 @@ class Writer:
 
     def _by_template(self, sheet: Sheet) -> Report | None:
         """The first that is sound. One that says "0 of" or leaves a number unproved comes last."""
-        sound, style = [], self._style(sheet)
+        sound = []
         # Free prose is learned by the sentence, so that its templates say less than its reports.
-        is_free = style and style.habits[sheet.table.report_type].is_free
+        is_free = self._is_free(sheet)
         for report in self._filled(self._learned(sheet), sheet):
             unproved = {one.start for one in report.statements if one.verdict != "proved"}
             if all(is_free and flag.kind == "omission" for flag in report.flags):
@@ -238,9 +241,7 @@ class Writer:
 
     def _is_spoilt(self, draft: Report, sheet: Sheet) -> bool:
         """Free prose always leaves fields out, so that spoils only other reports."""
-        style = self._style(sheet)
-        is_free = style and style.habits[sheet.table.report_type].is_free
-        kinds = _GARBLED if is_free else (*_GARBLED, "omission")
+        kinds = _GARBLED if self._is_free(sheet) else (*_GARBLED, "omission")
         return any(flag.kind in kinds or flag.doubts_a_statement for flag in draft.flags)
 
     def _with_caveats(self, report: Report, sheet: Sheet) -> Report:

@@ -21,7 +21,7 @@ from sitrep.reading.assembly import TableKey
 from warehouse.datasets.admission import settle
 from warehouse.datasets.corpus import Corpus, take_corpus
 from warehouse.datasets.correction_ledger import Ledger
-from warehouse.models.indexes import INDEX, index_of
+from warehouse.models.indexes import INDEX, current_corpus, index_of
 from warehouse.models.serving import ServingChecker
 from warehouse.outputs.briefing_corrections import Corrector, table_name
 from warehouse.outputs.briefing_files import KEPT, dated, kept_briefing, write_briefing
@@ -119,12 +119,6 @@ def _said_before(days: list[dict[str, Any]], exercises: set[str]) -> Read:
     return said
 
 
-def _corpus_now(records: Records) -> Corpus:
-    with records.workspace.lock("lake"):
-        settle(records)
-        return take_corpus(records.workspace)
-
-
 def _contents(
     records: Records, news: News, said: Read, models: dict[str, str], corpus: Corpus | None
 ) -> tuple[Contents, list[str], bool]:
@@ -141,7 +135,7 @@ def _contents(
         system: partial(_folder, workspace, model_id) for system, model_id in models.items()
     }
     # An edit can leave a statement unchecked where the draft had none.
-    documents = cache(lambda: corpus or _corpus_now(records))
+    documents = cache(lambda: corpus or current_corpus(records))
     releases[INDEX] = lambda: index_of(documents(), models.get("retriever"))[0].folder
     contents = replace(
         Desk(releases, lambda author: checkers[author].load()).compose(news.drafts, said, most),
