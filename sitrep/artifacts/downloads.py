@@ -6,9 +6,15 @@ from sitrep.artifacts.pretrained import lacking, lacking_weights
 from sitrep.interface.errors import InputError
 
 ENTAILMENT = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+PROSE = "google/flan-t5-small"
 
 # The commit that the figures were measured with. Any other model comes as the hub has it today.
-REVISIONS = {ENTAILMENT: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c"}
+REVISIONS = {
+    ENTAILMENT: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    RERANKER: "1427fd652930e4ba29e8149678df786c240d8825",
+    PROSE: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+}
 
 _FILES = [
     "config.json", "generation_config.json", "tokenizer*.json", "special_tokens_map.json",

@@ -12,6 +12,6 @@ def include(source: Path, target: Path) -> None:
 
 def _link_or_copy(source: str, target: str) -> None:
     try:
-        os.link(source, target)
+        os.link(os.path.realpath(source), target)  # the hub's cache holds relative links
     except OSError:
         shutil.copy2(source, target)

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from sitrep.interface.errors import InputError
 from sitrep.text.bert import Hook
+from sitrep.text.deberta import narrow_positions
 from sitrep.text.subwords import Subwords
 
 # Where each family keeps its layers.
@@ -82,6 +84,7 @@ class Published(nn.Module):
             )
         if getattr(self.model, "pooler", None):
             self.model.pooler = None
+        narrow_positions(self.model)
         self.width, self.heads = config.hidden_size, config.num_attention_heads
         self.max_tokens = longest_input(config)
         self.words.register_forward_hook(_in_full_precision)
@@ -121,8 +124,10 @@ class Published(nn.Module):
         return output.last_hidden_state[:, :wanted]
 
     def save(self, folder: Path) -> None:
-        with reading(folder):
-            self.model.save_pretrained(folder)
+        """`save_pretrained` fails on a model that is wholly frozen, since it has no parameter."""
+        self.model.config.save_pretrained(folder)
+        weights = {name: own.cpu().contiguous() for name, own in self.model.state_dict().items()}
+        save_file(weights, folder / "model.safetensors", {"format": "pt"})
 
 
 def _adapt(config: Any, layers: int | None, dropout: float) -> None:
