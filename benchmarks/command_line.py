@@ -44,6 +44,11 @@ def new_workspace(home: Path, settings: str) -> None:
     (home / "sitrep.toml").write_text(settings, encoding="utf-8")
 
 
+def pulled_workspace(home: Path, settings: str = "") -> None:
+    new_workspace(home, f'preset = "cpu"\n{settings}')
+    sitrep(home, "pull")
+
+
 def records(home: Path | None, *arguments: object) -> list[dict]:
     command = [
         SITREP,

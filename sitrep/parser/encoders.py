@@ -1,4 +1,4 @@
-"""The paper's two encoders, and the optional transformer under them."""
+"""The paper's two encoders."""
 
 import torch
 from torch import Tensor, nn
@@ -88,8 +88,8 @@ class SyllableEncoder(nn.Module):
         own = own + self.letters(features[..., LETTERS]).sum(2)
         after = after + self.borders(features[..., BORDER])
         inputs = torch.cat([before, own, after, bigram, trigram], 2)
-        if self.context and self.from_context:
-            inputs = inputs + pick(self.from_context(_read(self.context, batch)), batch["piece_of"])
+        if self.from_context:
+            inputs = inputs + pick(self.from_context(batch["context"]), batch["piece_of"])
         return self.lstm(
             self.dropout(inputs if extra is None else inputs + extra), batch["lengths"]
         )
@@ -98,9 +98,14 @@ class SyllableEncoder(nn.Module):
 class SyntaxEncoder(nn.Module):
     """Equations 2 and 4. It gives a state for each unit: a run, or in the paper a syllable."""
 
-    def __init__(self, grams: int, shape: Shape, dropout: float) -> None:
+    def __init__(self, grams: int, shape: Shape, dropout: float, context: Encoder | None) -> None:
         super().__init__()
         size = shape.syntax_lstm
+        self.from_context = (
+            nn.Linear(2 * context.width, size)
+            if context and shape.syntax_reads_transformer
+            else None
+        )
         self.syllables = (
             ZeroEmbedding(grams + 1, shape.embedding) if shape.syntax_reads != "words" else None
         )
@@ -119,7 +124,13 @@ class SyntaxEncoder(nn.Module):
                 self.dropout(self.inputs(self.syllables(own))), batch["lengths"]
             ), units
         ends = torch.cat([pick(morphology, batch["starts"]), pick(morphology, batch["ends"])], 2)
-        return self.lstm(self.dropout(self.inputs(ends)), batch["runs"]), batch["run_of"]
+        inputs = self.inputs(ends)
+        if self.from_context:
+            pieces = (batch["piece_of"].gather(1, batch[end]) for end in ("starts", "ends"))
+            inputs = inputs + self.from_context(
+                torch.cat([pick(batch["context"], own) for own in pieces], 2)
+            )
+        return self.lstm(self.dropout(inputs), batch["runs"]), batch["run_of"]
 
 
 def pick(states: Tensor, positions: Tensor) -> Tensor:
@@ -127,13 +138,3 @@ def pick(states: Tensor, positions: Tensor) -> Tensor:
     first = torch.arange(len(states), device=states.device)[:, None] * states.size(1)
     picked = states.flatten(0, 1).index_select(0, (first + positions).flatten())
     return picked.view(*positions.shape, -1)
-
-
-def _read(context: Encoder, batch: dict[str, Tensor]) -> Tensor:
-    """A sentence with more pieces than the transformer has positions is read in parts."""
-    parts = []
-    for ids in batch["pieces"].split(context.max_tokens, 1):
-        mask = ids >= 0
-        mask[:, 0] = True
-        parts.append(context(ids.clamp(min=0), mask))
-    return torch.cat(parts, 1)

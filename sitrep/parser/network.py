@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding_bag, pad
 
+from sitrep.parser.context import Readings
 from sitrep.parser.encoders import (
     LSTM,
     SharedDropout,
@@ -60,6 +61,7 @@ class Network(nn.Module):
         self.task, self.actions, self._rate = task, actions, dropout
         self.tags_words, self.parses = task != "syntax", task != "morphology"
         self.encoder = SyllableEncoder(grams, shape, dropout, context)
+        self.read_context = Readings(context) if context else None
         self.from_syllables = nn.Linear(2 * shape.syllable_lstm, _SYLLABLE_SLOTS * shape.state)
         self.situations = ZeroEmbedding(len(Situation), shape.state)
         self.tags = ZeroEmbedding(len(actions.tags) * _TAG_SLOTS, shape.state)
@@ -74,7 +76,7 @@ class Network(nn.Module):
         )
         self.syntax_head, self.governors = None, None
         if self.parses:
-            self.syntax = SyntaxEncoder(grams, shape, dropout)
+            self.syntax = SyntaxEncoder(grams, shape, dropout, context)
             self.from_words = nn.Linear(2 * shape.syntax_lstm, _WORD_SLOTS * shape.state)
             self.labels = ZeroEmbedding(len(actions.labels) * _LABEL_SLOTS, shape.state)
             self.syntax_head = nn.Linear(outputs, len(actions.syntax))
@@ -96,6 +98,9 @@ class Network(nn.Module):
         tables = [table.weight * ZeroEmbedding.SCALE for table in fixed]
         syllable_rows, word_rows, units_of, scores = [], [], [], []
         for batch in batches:
+            if self.read_context:
+                states = self.read_context(batch["pieces"], keep=self.training)
+                batch = batch | {"context": self.dropout(states)}
             given = self.given(self._thinned(batch["given"])) if self.given else None
             syllables = self.encoder(batch, given)
             syllable_rows.append(self._append(tables, self.from_syllables(syllables)))

@@ -21,6 +21,9 @@ class Shape(Options):
         description="`words` reads the morphology encoder's states, a word at a time. "
         "`syllables` reads embeddings of its own, as the paper does.",
     )
+    syntax_reads_transformer: bool = Field(
+        False, description="The syntax encoder is given the transformer's states as well."
+    )
     state: int = Field(112, gt=0, description="Size of a parser state's vector.")
     state_lstm: int = Field(32, gt=0, description="Size of the LSTM over parser states.")
 

@@ -110,7 +110,8 @@ def test_sentences_without_heads_or_too_long_are_counted(few, tmp_path):
         fit(examples([without_tree(few[0])]), [], {}, tmp_path, chosen(), Job())
 
 
-def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path):
+@pytest.mark.parametrize("frozen", [0, 1])
+def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path, frozen):
     from transformers import BertConfig, BertModel, BertTokenizer
 
     source = tmp_path / "bert"
@@ -123,7 +124,10 @@ def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path
     BertModel(config).save_pretrained(source)
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(source)
-    settings = chosen({"encoder": {"pretrained": str(source)}})
+    settings = chosen(
+        {"encoder": {"pretrained": str(source), "frozen_layers": frozen}},
+        {"shape": {"syntax_reads_transformer": bool(frozen)}},
+    )
     fit(examples(few), [], {}, tmp_path / "parser", settings, Job())
     rmtree(source)
     parser, texts = Parser.load(tmp_path / "parser"), ["적", few[-1].text * 3, "\0 ㈜\ud800"]
