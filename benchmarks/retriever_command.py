@@ -1,4 +1,4 @@
-"""What `sitrep search` gives with the cpu preset, on documents alone, beside bm25s."""
+"""What `sitrep search` gives with the cpu preset, on documents alone, before and after `pull`."""
 
 import json
 from pathlib import Path
@@ -6,14 +6,21 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from command_line import options, records, sitrep
-from retriever_data import korquad, scifact
+from retriever_data import klue, korquad, scifact
 from retriever_quality import bigrams, peer, stems
 
 from sitrep.metrics.metric import ratio
 from sitrep.metrics.uncertainty import margin
 from sitrep.retriever.problem import ndcg
 
-SETS = {"korquad": (korquad, bigrams), "scifact": (scifact, stems)}
+SETS = {"klue": (klue, bigrams), "korquad": (korquad, bigrams), "scifact": (scifact, stems)}
+
+
+def searched(home, examples):
+    found = records(home, "search", home / "asked.txt", "--top", 10)
+    return np.array(
+        [ndcg(f["doc_ids"], e.references) for f, e in zip(found, examples, strict=True)]
+    )
 
 
 def main():
@@ -29,15 +36,16 @@ def main():
         (home / "asked.txt").write_text("\n".join(e.input for e in data.test), encoding="utf-8")
         sitrep(home, "init", "--preset", "cpu")
         sitrep(home, "ingest", "--kind", "documents", home / "documents.jsonl")
-        found = records(home, "search", home / "asked.txt", "--top", 10)
-    ours = np.array(
-        [ndcg(f["doc_ids"], e.references) for f, e in zip(found, data.test, strict=True)]
-    )
-    theirs = peer(data, tokenize)
-    gains = np.stack([ours - theirs, np.ones_like(ours)], 1)
-    spread = margin(ratio, gains, [example.group for example in data.test], 0.025)
-    print(f"nDCG@10 {100 * ours.mean():.2f}; bm25s {100 * theirs.mean():.2f}")
-    print(f"gain {100 * gains[:, 0].mean():.2f} ± {spread:.2f} on {len(ours)} questions")
+        before = searched(home, data.test)
+        sitrep(home, "pull")
+        ours = searched(home, data.test)
+    print(f"nDCG@10 {100 * ours.mean():.2f} on {len(ours)} questions")
+    for name, theirs in (("without pull", before), ("bm25s", peer(data, tokenize))):
+        gains = np.stack([ours - theirs, np.ones_like(ours)], 1)
+        spread = margin(ratio, gains, [example.group for example in data.test], 0.025)
+        print(
+            f"{name} {100 * theirs.mean():.2f}: gain {100 * gains[:, 0].mean():.2f} ± {spread:.2f}"
+        )
 
 
 if __name__ == "__main__":

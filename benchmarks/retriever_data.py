@@ -1,4 +1,4 @@
-"""KorQuAD and SciFact as documents, with questions for training, tuning and test."""
+"""KorQuAD, KLUE-NLI and SciFact as documents, with questions for training, tuning and test."""
 
 import gzip
 import json
@@ -34,6 +34,19 @@ def korquad(shared: Path) -> Data:
                 for asked in paragraph["qas"]
             ]
     return data
+
+
+def klue(shared: Path) -> Data:
+    """KLUE-NLI's premises. Half of dev's hypotheses, which are in other words, are the test."""
+    documents, asked = {}, []
+    for split in ("train", "dev"):
+        path = shared / f"data/klue-nli/{split}.json.gz"
+        for row in json.loads(gzip.decompress(path.read_bytes())):
+            doc_id = documents.setdefault(row["premise"], str(len(documents)))
+            if split == "dev":
+                asked.append(Example(row["hypothesis"], (doc_id,), row["guid"], doc_id, PEOPLE))
+    test = Random(0).sample(asked, len(asked) // 2)
+    return Data([Document(doc_id, text) for text, doc_id in documents.items()], [], [], test)
 
 
 def scifact(shared: Path) -> Data:

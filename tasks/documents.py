@@ -3,7 +3,7 @@
 from tasks.on_device import on_device
 from tasks.step import step
 from warehouse.datasets.claims import Tally, due_documents, generate_due
-from warehouse.models.indexes import current_corpus, index_artifact, index_of, serving_retriever
+from warehouse.models.indexes import current_corpus, index_of, needs_encoder, serving_retriever
 from warehouse.store.runs import Run
 
 
@@ -13,7 +13,7 @@ def index_documents(run: Run) -> None:
     corpus, retriever_id = current_corpus(run.records), serving_retriever(run.records)
     if not corpus.facts["size"]:
         return run.step("index", "skipped", "There is no document.")
-    if retriever_id and not index_artifact(corpus, retriever_id).folder.exists():
+    if needs_encoder(corpus, retriever_id):
         index, is_new = on_device(run.workspace, index_of, corpus, retriever_id)
     else:
         index, is_new = index_of(corpus, retriever_id)

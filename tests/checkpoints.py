@@ -35,3 +35,8 @@ def entailment_model(folder, odds=(0.9, 0.05, 0.05)):
     model.classifier.bias.data = torch.tensor(odds).log()
     model.save_pretrained(folder)
     return folder
+
+
+def reranker_model(folder):
+    published(folder, kind="AutoModelForSequenceClassification", num_labels=1)
+    return folder

@@ -4,9 +4,16 @@ from typing import Any
 
 from pydantic import Field
 
+from sitrep.artifacts.downloads import RERANKER
 from sitrep.interface.options import Options
 from sitrep.text.encoder_settings import EncoderSettings, Pooling
 from sitrep.training.settings import Schedule
+
+
+class RerankerSettings(Options):
+    pretrained: str | None = Field(
+        None, description="A cross-encoder with one output, by hub name or folder. Not trained."
+    )
 
 
 class RetrieverSettings(Options):
@@ -37,12 +44,14 @@ class RetrieverSettings(Options):
         None, ge=0, le=1, description="The encoder's share of the fused score. Unset, dev decides."
     )
     encoder: EncoderSettings = EncoderSettings()
+    reranker: RerankerSettings = RerankerSettings()
     schedule: Schedule = Schedule()
 
 
 _SHORT = {"min_steps": 100, "warmup_steps": 10, "checks": 4}
 
 SETTINGS = RetrieverSettings
+ONCE_PULLED = {preset: {"reranker": {"pretrained": RERANKER}} for preset in ("cpu", "gpu")}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {
         "encoder": {"layers": 1},

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
@@ -11,19 +11,22 @@ from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
+from sitrep.artifacts.folders import include
 from sitrep.artifacts.manifest import verify_if_sealed
 from sitrep.data.documents import Document
 from sitrep.interface.errors import DamagedError, InputError, SitrepError
 from sitrep.search.card import Card, encoder_id
 from sitrep.search.fusion import Match, best_documents, scale_bm25
-from sitrep.search.index_files import BM25, DENSE, Contents, read_passages, write_passages
+from sitrep.search.index_files import BM25, DENSE, RERANKER, Contents, read_passages, write_passages
 from sitrep.search.lexical import Lexical
 from sitrep.search.passages import Passages
+from sitrep.search.reranking import DEPTH, Ranking, reranked
 from sitrep.text.terms import terms
 from sitrep.text.tfidf import TfIdf
 
 if TYPE_CHECKING:
     from sitrep.search.dense import Dense
+    from sitrep.text.reranker import Reranker
 
 log = logging.getLogger(__name__)
 
@@ -80,31 +83,42 @@ class Index:
         return self._by_id[doc_id]
 
     def search(
-        self, queries: Sequence[str], top: int = 10, method: Method = "fused"
+        self, queries: Sequence[str], top: int = 10, method: Method = "fused", rerank: bool = True
     ) -> list[list[Hit]]:
-        """Up to `top` documents for each query, best first."""
+        """Up to `top` documents for each query, best first. Only `fused` is reranked."""
         if isinstance(queries, str) or top < 1 or method not in self._weights:
             raise InputError("Give a list of queries, a `top` above 0, and fused, dense or bm25.")
         if method == "dense" and not self.encoder_id:
             raise InputError("This index has no encoder, since no retriever has been trained.")
-        weight = self._weights[method]
-        matches = zip(queries, self._matches(queries, top, weight > 0), strict=True)
-        return [self._hits(query, match, weight, top) if match else [] for query, match in matches]
+        weight, depth = self._weights[method], max(top, DEPTH)
+        found = [self._ranking(m, weight, depth) for m in self._matches(queries, top, weight > 0)]
+        if rerank and method == "fused":
+            found = self._reranked(queries, found)
+        return [self._hits(query, own[:top]) for query, own in zip(queries, found, strict=True)]
 
     def rankings(self, queries: Sequence[str], top: int = 10) -> list[dict[str, list[str]]]:
         """For each query, the doc_ids that each method finds."""
-        return [
-            {
-                method: [
-                    self.documents[number].doc_id
-                    for number in best_documents(self._passages, match.fused(weight), top)
-                ]
-                for method, weight in self._weights.items()
-            }
-            if match
-            else {method: [] for method in self._weights}
+        found = [
+            {name: self._ranking(match, w, max(top, DEPTH)) for name, w in self._weights.items()}
             for match in self._matches(queries, top, self.encoder_id is not None)
         ]
+        fused, owners = self._reranked(queries, [o["fused"] for o in found]), self._passages.owners
+        return [
+            {
+                method: [self.documents[owners[passage]].doc_id for passage, _ in ranking[:top]]
+                for method, ranking in (own | {"fused": best}).items()
+            }
+            for own, best in zip(found, fused, strict=True)
+        ]
+
+    @cached_property
+    def reranker(self) -> "Reranker | None":
+        if not (folder := self._folder / RERANKER).is_dir():
+            return None
+        from sitrep.text.reranker import Reranker
+
+        verify_if_sealed(folder)
+        return Reranker(folder)
 
     def unknown_share(self, queries: Sequence[str]) -> float:
         """The share of the queries' terms that no document has."""
@@ -139,13 +153,23 @@ class Index:
         for query, use in zip(queries, usable, strict=True):
             yield Match(scale_bm25(self._lexical.scores(query)), next(nearest)) if use else None
 
-    def _hits(self, query: str, match: Match, weight: float, top: int) -> list[Hit]:
+    def _ranking(self, match: Match | None, weight: float, top: int) -> Ranking:
+        if not match:
+            return []
         passages, scores = self._passages, match.fused(weight)
-        best = [passages.best_in(n, scores) for n in best_documents(passages, scores, top)]
-        hits = []
-        for passage, relevance in zip(best, self._lexical.coverage(query, best), strict=True):
+        best = (passages.best_in(n, scores) for n in best_documents(passages, scores, top))
+        return [(passage, float(scores[passage])) for passage in best]
+
+    def _reranked(self, queries: Sequence[str], rankings: list[Ranking]) -> list[Ranking]:
+        model = self.reranker
+        return reranked(queries, rankings, self._passages, model) if model else rankings
+
+    def _hits(self, query: str, ranking: Ranking) -> list[Hit]:
+        passages, hits = self._passages, []
+        shares = self._lexical.coverage(query, [at for at, _ in ranking]) if ranking else []
+        for (passage, score), relevance in zip(ranking, shares, strict=True):
             owner, start, end = passages.table[passage].tolist()
-            doc_id, score = self.documents[owner].doc_id, float(scores[passage])
+            doc_id = self.documents[owner].doc_id
             hits.append(Hit(doc_id, score, passages.text(passage), relevance, start, end))
         return hits
 
@@ -155,10 +179,12 @@ def build_index(
     folder: Path,
     retriever: Path | None = None,
     earlier: Path | None = None,
+    reranker: Path | None = None,
 ) -> IndexReport:
     """Write an index into a new or empty `folder`. With no `retriever` it is BM25 alone.
 
     Where the index `earlier` has the same encoder, its vectors serve for unchanged passages.
+    `reranker` is a cross-encoder's folder, which the index then holds.
     """
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty. An index needs a folder of its own.")
@@ -171,15 +197,17 @@ def build_index(
     write_passages(folder, passages)
     if documents:
         Lexical.build(passages).save(folder / BM25)
-    if not (retriever and card):
-        Contents.write(folder, None, 0.0)
-        return IndexReport(len(documents), len(passages))
-    from sitrep.search.dense import build_dense
+    report = IndexReport(len(documents), len(passages))
+    if retriever and card:
+        from sitrep.search.dense import build_dense
 
-    reusable = earlier / DENSE if earlier and _has_encoder(earlier, card.encoder_id) else None
-    encoded, removed = build_dense(passages, folder / DENSE, retriever, reusable)
-    Contents.write(folder, card.encoder_id, card.dense_weight)
-    return IndexReport(len(documents), len(passages), encoded, len(passages) - encoded, removed)
+        reusable = earlier / DENSE if earlier and _has_encoder(earlier, card.encoder_id) else None
+        encoded, removed = build_dense(passages, folder / DENSE, retriever, reusable)
+        report = replace(report, encoded=encoded, reused=len(passages) - encoded, removed=removed)
+    Contents.write(folder, *((card.encoder_id, card.dense_weight) if card else (None, 0.0)))
+    if reranker:  # after the checksums: it is large, and is checked only where it is used
+        include(reranker, folder / RERANKER)
+    return report
 
 
 def _checked_card(retriever: Path) -> Card:

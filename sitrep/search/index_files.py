@@ -14,7 +14,7 @@ from sitrep.interface.errors import DamagedError, InputError
 from sitrep.search.card import QUESTION, checksums
 from sitrep.search.passages import Passages
 
-BM25, DENSE = "bm25", "dense"
+BM25, DENSE, RERANKER = "bm25", "dense", "reranker"
 _CONTENTS, _DOCUMENTS, _PASSAGES = "index.json", "documents.jsonl", "passages.npy"
 _FORMAT = 1  # raise it with any change to the files or to the terms
 

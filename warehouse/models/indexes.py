@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
 from sitrep.artifacts.folders import include
+from sitrep.artifacts.pretrained import locate
 from sitrep.interface.errors import DamagedError
 from warehouse.datasets.admission import settle
 from warehouse.datasets.corpus import Corpus, take_corpus
@@ -20,8 +21,20 @@ INDEX = "index"
 
 def index_artifact(corpus: Corpus, retriever_id: str | None) -> Artifact:
     code = code_fingerprint("sitrep.search.index")
-    name = fingerprint(corpus.facts["content"], retriever_id, code)
+    folder = _reranker(corpus.workspace)
+    files = sorted(filter(Path.is_file, folder.iterdir())) if folder else ()
+    stamps = [(one.name, one.stat().st_size, one.stat().st_mtime_ns) for one in files]
+    name = fingerprint(corpus.facts["content"], retriever_id, code, stamps)
     return Artifact(corpus.workspace, "indexes", name)
+
+
+def _reranker(workspace: Workspace) -> Path | None:
+    if not (name := workspace.settings.systems["retriever"].reranker.pretrained):
+        return None
+    with workspace.with_pulled_models():
+        return locate(
+            name, 'Set retriever.reranker.pretrained to a folder that holds it, or to "".'
+        )
 
 
 def index_of(corpus: Corpus, retriever_id: str | None) -> tuple[Artifact, bool]:
@@ -37,7 +50,7 @@ def index_of(corpus: Corpus, retriever_id: str | None) -> tuple[Artifact, bool]:
         retriever = whole_model(workspace, retriever_id).folder if retriever_id else None
         basis = earlier.folder if earlier and not earlier.damage() else None
         with index.create() as (folder, facts):
-            report = build_index(corpus.documents(), folder, retriever, basis)
+            report = build_index(corpus.documents(), folder, retriever, basis, _reranker(workspace))
             facts.update(retriever_id=retriever_id, counts=asdict(report))
             facts.update(made_from=corpus.facts["made_from"])
         # The last one stays, since a command may be reading it. A month of them would fill a disk.
@@ -65,10 +78,13 @@ def serving_retriever(records: Records) -> str | None:
 
 def awaits_encoding(records: Records) -> bool:
     """Whether the champion's encoder has documents to read."""
-    if not (retriever_id := serving_retriever(records)):
-        return False
-    corpus = current_corpus(records)
-    return bool(corpus.facts["size"]) and not index_artifact(corpus, retriever_id).folder.exists()
+    retriever_id = serving_retriever(records)
+    return bool(retriever_id) and needs_encoder(current_corpus(records), retriever_id)
+
+
+def needs_encoder(corpus: Corpus, retriever_id: str | None) -> bool:
+    is_due = retriever_id and corpus.facts["size"]
+    return bool(is_due) and not index_artifact(corpus, retriever_id).folder.exists()
 
 
 def retriever_for(workspace: Workspace, system: str, model_id: str) -> str | None:
