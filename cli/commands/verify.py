@@ -56,7 +56,7 @@ def verify(
         print_records("table", ("claim_id", "claim", "label", "confidence", "evidence"), records)
     else:
         columns = ("claim_id", "label", "confidence", "evidence", "note", "claim", "question")
-        print_records(format, columns, records)
+        print_records(format, (*columns, "leaning"), records)
 
 
 def _open(home: Home, model: Model) -> Verifier:

@@ -49,10 +49,8 @@ class ClaimChecker:
         return Judge.load(self._folder, self._settings, self._entailment)
 
     def __call__(self, statements: Sequence[Statement], retrieve: bool = True) -> list[Verdict]:
-        retrieved = self.finder.retrieve(statements) if retrieve else [[] for _ in statements]
-        return self.verdicts(
-            [*zip(statements, map(self.finder.pieces, statements, retrieved), strict=True)]
-        )
+        found = self.finder.find(statements, retrieve)
+        return self.verdicts([*zip(statements, found, strict=True)])
 
     def verdicts(self, cases: Sequence[Case]) -> list[Verdict]:
         unjudged = list(map(self._unjudged, cases))

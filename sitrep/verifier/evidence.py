@@ -1,12 +1,14 @@
-"""Finds evidence: the pieces of a claim's top documents that are nearest to it by TF-IDF."""
+"""Finds evidence: the pieces of a claim's top documents that are nearest to it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from math import exp
 from typing import TYPE_CHECKING
 
 from sitrep.data.documents import Document
+from sitrep.search.reranking import LEAST_SHARE
 from sitrep.text.sentences import split_sentences
 from sitrep.text.tfidf import TfIdf
 from sitrep.verifier.settings import EvidenceSettings
@@ -50,6 +52,11 @@ def units(sentences: Sequence[str], unit: str) -> list[tuple[str, str]]:
     ]
 
 
+def _reranked(piece: Piece, logit: float) -> Piece:
+    """Its similarity stays about as large as a cosine, and a share of the best means as much."""
+    return replace(piece, similarity=exp((piece.similarity + 0.1 * logit - 1.5) / 0.6))
+
+
 class _Ranker:
     """The pieces of one document. A title counts as part of each."""
 
@@ -87,26 +94,57 @@ class Finder:
     def _documents(self) -> dict[str, Document]:
         return {one.doc_id: one for one in self._index.documents} if self._index else {}
 
-    def retrieve(self, statements: Sequence[Statement]) -> list[list[str]]:
+    def retrieve(self, statements: Sequence[Statement], least: float = 0) -> list[list[str]]:
+        """Those that score at least this share of the best."""
         if not self._index:
             return [[] for _ in statements]
-        found = self._index.search([one.query for one in statements], self._settings.documents)
-        return [[hit.doc_id for hit in hits] for hits in found]
+        queries = [one.query for one in statements]
+        found = self._index.search(queries, self._settings.documents, rerank=False)
+        return [[h.doc_id for h in hits if h.score >= least * hits[0].score] for hits in found]
+
+    def find(self, statements: Sequence[Statement], retrieve: bool = True) -> list[list[Piece]]:
+        """Each one's `pieces`, chosen with the index's reranker where it has one."""
+        model = self._index.reranker if self._index and self._settings.reranked else None
+        least = LEAST_SHARE if model else 0
+        retrieved = self.retrieve(statements, least) if retrieve else [[] for _ in statements]
+        if not model:
+            return list(map(self.pieces, statements, retrieved))
+        near = [
+            self._nearest(one, own, self._settings.reranked)
+            for one, own in zip(statements, retrieved, strict=True)
+        ]
+        pairs = [
+            (one.query, f"{piece.title}\n{piece.text}".strip())
+            for one, own in zip(statements, near, strict=True)
+            for piece in own
+        ]
+        logits = iter(model.scores(pairs))
+        return [self._read([_reranked(piece, next(logits)) for piece in own]) for own in near]
 
     def pieces(self, statement: Statement, retrieved: Sequence[str]) -> list[Piece]:
-        """As many as any method reads, best first; none where nothing is relevant."""
-        settings, query = self._settings, self._tfidf.vector(statement.query)
-        count = max(settings.nodes, settings.candidates)
+        """As many as any method reads, best first by TF-IDF; none where nothing is relevant."""
+        return self._read(self._nearest(statement, retrieved, self._most_read))
+
+    @property
+    def _most_read(self) -> int:
+        return max(self._settings.nodes, self._settings.candidates)
+
+    def _nearest(self, statement: Statement, retrieved: Sequence[str], count: int) -> list[Piece]:
+        query = self._tfidf.vector(statement.query)
         given = list(self._given(statement, query))
         distinct = {(piece.title, piece.text): piece for piece in given}
         for doc_id in filter(self._documents.__contains__, (statement.doc_id, *retrieved)):
             for piece in self._ranker(doc_id)(query, count):
                 distinct.setdefault((piece.title, piece.text), piece)
         chosen = best(list(distinct.values()), count)
-        if not chosen or (not given and chosen[0].similarity <= settings.least_similarity):
-            return []
-        least = settings.least_share * chosen[0].similarity
-        return [piece for piece in chosen if piece.given or piece.similarity >= least]
+        is_near = chosen and chosen[0].similarity > self._settings.least_similarity
+        return chosen if given or is_near else []
+
+    def _read(self, pieces: Sequence[Piece]) -> list[Piece]:
+        chosen, share = best(pieces, self._most_read), self._settings.least_share
+        return [
+            one for one in chosen if one.given or one.similarity >= share * chosen[0].similarity
+        ]
 
     def _given(self, statement: Statement, query: dict[str, float]) -> Iterator[Piece]:
         """A given sentence takes the form that it would have if it had been found."""

@@ -109,13 +109,12 @@ def _starting_point(
 
 def _lessons(claims: Labelled, finder: Finder, judge: Judge, with_gold: bool) -> list[Lesson]:
     claims = [(claim, answer) for claim, answer in claims if judge.reader.fits(claim)]
-    lessons = []
-    retrieved = finder.retrieve([claim for claim, _ in claims])
-    for (claim, answer), doc_ids in zip(claims, retrieved, strict=True):
-        told = replace(claim, doc_id=answer.doc_id, evidence=answer.evidence)
-        if pieces := finder.pieces(told if with_gold else claim, doc_ids):
-            lessons.append(Lesson(claim, answer, pieces))
-    return lessons
+    asked = [
+        replace(claim, doc_id=answer.doc_id, evidence=answer.evidence) if with_gold else claim
+        for claim, answer in claims
+    ]
+    found = zip(claims, finder.find(asked), strict=True)
+    return [Lesson(claim, answer, pieces) for (claim, answer), pieces in found if pieces]
 
 
 def _unanswerable(lessons: Sequence[Lesson], share: float, random: Random) -> list[Lesson]:

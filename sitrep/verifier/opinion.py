@@ -7,6 +7,7 @@ from sitrep.data.documents import LABELS
 from sitrep.facts.comparison import mismatches
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.evidence import Piece
+from sitrep.verifier.roles import swapped
 from sitrep.verifier.settings import EntailmentSettings
 from sitrep.verifier.statement import Statement
 from sitrep.verifier.verdict import Evidence, Verdict
@@ -32,22 +33,27 @@ def verdict_of(
     odds = calibration(opinion.scores)
     evidence = tuple(Evidence(piece.doc_id, piece.text) for piece in opinion.evidence)
     confidence, note = round(float(odds.max()), 4), _CUT if opinion.cut else ""
-    verdict = Verdict(LABELS[odds.argmax()], confidence, evidence, note)
+    verdict = Verdict(LABELS[odds.argmax()], confidence, evidence, note, LABELS[odds[:2].argmax()])
     if not settings.pretrained or verdict.label == "not_enough_info":
         return verdict
     if confidence < settings.sure:
         note = f"It leans to {verdict.label}, by only {confidence:.0%}."
-        return Verdict("not_enough_info", round(1 - confidence, 4), evidence, note)
-    return _with_values(verdict, claim, opinion) if verdict.label == "supported" else verdict
+        return replace(
+            verdict, label="not_enough_info", confidence=round(1 - confidence, 4), note=note
+        )
+    return _checked(verdict, claim, opinion) if verdict.label == "supported" else verdict
 
 
-def _with_values(verdict: Verdict, claim: Statement, opinion: Opinion) -> Verdict:
+def _checked(verdict: Verdict, claim: Statement, opinion: Opinion) -> Verdict:
     read = "\n".join(text for piece in opinion.evidence for text in (piece.title, piece.text))
     wrong = mismatches(claim.text, read)
     if rival := next((one for one in wrong if one.instead), None):
         note = f"The claim has {rival.claimed}, and the evidence {rival.instead}."
-        return replace(verdict, label="refuted", note=note)
+        return replace(verdict, label="refuted", note=note, leaning="refuted")
     if wrong:
         note = f"The evidence does not give {', '.join(one.claimed for one in wrong)}."
+        return replace(verdict, label="not_enough_info", note=note)
+    if nouns := swapped(claim.text, read):
+        note = f"The evidence has {' and '.join(nouns)} in each other's roles."
         return replace(verdict, label="not_enough_info", note=note)
     return verdict

@@ -1,10 +1,9 @@
-"""Judges a claim with the entailment model alone: each document near it has a say."""
+"""Judges a claim with the entailment model alone: each sentence near it has a say."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import torch
 from torch import Tensor
@@ -20,10 +19,12 @@ from sitrep.verifier.opinion import Case, Opinion
 from sitrep.verifier.settings import EntailmentSettings
 from sitrep.verifier.statement import Statement
 
-# A document's weight is its best cosine to this power. An entailment model finds contradictions in
+# A premise's weight is its similarity to this power. An entailment model finds contradictions in
 # what is about something else, so one that is a little farther must count for much less.
 SHARPNESS = 4
-_LEAST_SHARE = 0.6  # of the best cosine: what is farther has a weight of an eighth, and is not read
+_LEAST_SHARE = 0.4  # of the best similarity: what is farther would weigh a fortieth
+_MOST_SENTENCES = 4
+_NEUTRAL_WEIGHT = 0.1  # a sentence that does not bear on a claim says little against one that does
 _YES_OR_NO = re.compile(r"^[^\W\d]{1,4}\. ")  # the first word of an answer
 
 
@@ -62,20 +63,19 @@ def premises(pieces: Sequence[Piece], settings: EntailmentSettings) -> list[Prem
     """The nearest first. Evidence that came with the claim stands alone.
 
     Given several sentences, the model supports what their words could be put together to say. So
-    a document's nearest sentence is also read alone, for half of its weight.
+    sentences are read alone, and only the nearest document's together as well.
     """
     if given := [piece for piece in pieces if piece.given]:
         return [Premise(given, 1.0)]
-    by_document = defaultdict(list)
-    for piece in best(pieces, len(pieces)):
-        by_document[piece.doc_id].append(piece)
-    groups = list(by_document.values())[: settings.documents]
-    nearest, found = groups[0][0].similarity, []
-    for own in groups:
-        if (share := own[0].similarity / nearest) >= _LEAST_SHARE:
-            counts = sorted({1, min(len(own), settings.sentences)})
-            found += [Premise(own[:count], share**SHARPNESS / len(counts)) for count in counts]
-    return found
+    first, *_ = ordered = best(pieces, len(pieces))
+    heard = list(dict.fromkeys(piece.doc_id for piece in ordered))[: settings.documents]
+    found = [
+        Premise([piece], share**SHARPNESS)
+        for piece in ordered[:_MOST_SENTENCES]
+        if piece.doc_id in heard and (share := piece.similarity / first.similarity) >= _LEAST_SHARE
+    ]
+    together = [piece for piece in ordered if piece.doc_id == first.doc_id][: settings.sentences]
+    return found + [Premise(together, 1.0)] * (len(together) > 1)
 
 
 def entailed(
@@ -91,13 +91,16 @@ def entailed(
         for claim, own in zip(claims, read, strict=True)
     ]
     odds = model.odds([one for own in tokens for one in own]).split(list(map(len, read)))
-    return list(map(_opinion, claims, read, tokens, odds))
+    return list(map(partial(_opinion, settings.caution), claims, read, tokens, odds))
 
 
-def _opinion(claim: str, read: Sequence[Premise], pairs: Sequence[Tokens], odds: Tensor) -> Opinion:
+def _opinion(
+    caution: float, claim: str, read: Sequence[Premise], pairs: Sequence[Tokens], odds: Tensor
+) -> Opinion:
     """Of the premises that agree with the verdict, it cites the first with the claim's values."""
-    weights = torch.tensor([one.weight for one in read])
-    mixed = weights @ odds / weights.sum()
+    weights = torch.tensor([one.weight for one in read]) * (1 - (1 - _NEUTRAL_WEIGHT) * odds[:, 2])
+    mixed = weights @ odds / torch.tensor([caution, 1, 1])
+    mixed /= mixed.sum()
     label = int(mixed.argmax())
     agreeing = [at for at, own in enumerate(odds) if own.argmax() == label] or [0]
     nearest = [at for at in agreeing if read[at].doc_id == read[agreeing[0]].doc_id]

@@ -20,6 +20,9 @@ class EvidenceSettings(Options):
     documents: int = Field(5, gt=0, description="Documents retrieved for a claim.")
     nodes: int = Field(5, gt=0, le=50, description="Pieces of evidence that Transformer-XH reads.")
     candidates: int = Field(10, gt=0, le=100, description="Pieces that the DQN chooses from.")
+    reranked: int = Field(
+        0, ge=0, description="Nearest pieces that the index's reranker, if it has one, reorders."
+    )
     least_similarity: float = Field(
         0.05, ge=0, le=1, description="With no TF-IDF cosine above this, nothing relevant is found."
     )
@@ -33,8 +36,11 @@ class EntailmentSettings(Options):
         None, description="An entailment model, by hub name or folder. It needs no training."
     )
     documents: int = Field(3, gt=0, description="Most documents that have a say on a claim.")
-    sentences: int = Field(3, gt=0, description="Most sentences that are read of each.")
+    sentences: int = Field(3, gt=0, description="Most sentences that are read together.")
     max_tokens: int = Field(384, ge=32, description="Longest pair of evidence and claim.")
+    caution: float = Field(
+        3, ge=1, description="The untrained model's odds of `supported` are divided by this."
+    )
     sure: float = Field(
         0.7, ge=0, le=1, description="A verdict less likely than this becomes `not_enough_info`."
     )
@@ -107,6 +113,8 @@ class VerifierSettings(Options):
             for name, field in cls.model_fields.items()
             if isinstance(field.default, Options)
         }
+        if _names_a_model(given, "entailment"):
+            defaults["evidence"]["reranked"] = 30
         if _names_a_model(given, "encoder"):
             defaults = overlaid(defaults, _FINE_TUNING)
         elif _names_a_model(given, "entailment"):

@@ -1,6 +1,6 @@
 """What the verifier says of a claim, and of a sentence of a report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sitrep.data.documents import Label
 
@@ -13,12 +13,16 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Verdict:
-    """A confidence of 0 means that the claim was not judged, and `note` then says why."""
+    """A confidence of 0 means that the claim was not judged, and `note` then says why.
+
+    `leaning` is the likelier of supported and refuted, however unsure. It vouches for nothing.
+    """
 
     label: Label
     confidence: float
     evidence: tuple[Evidence, ...] = ()
     note: str = ""
+    leaning: Label | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -67,9 +67,23 @@ def test_a_value_is_supported_only_where_the_evidence_gives_it(agreeable, index)
 
 
 def test_a_guess_is_not_enough_info(tmp_path, index):
-    verifier = untuned(entailment_model(tmp_path, (0.3, 0.1, 0.6)), index)
+    verifier = untuned(entailment_model(tmp_path, (0.75, 0.15, 0.1)), index)
     (verdict,) = verifier.verify(["The bridge alta is red."])
-    assert (verdict.label, verdict.note) == ("not_enough_info", "It leans to refuted, by only 60%.")
+    assert (verdict.label, verdict.leaning) == ("not_enough_info", "supported")
+    assert verdict.note == "It leans to supported, by only 50%."
+
+
+@pytest.mark.parametrize(
+    ("claim", "label"),
+    [
+        ("어선이 경비정을 항구로 예인했다.", "not_enough_info"),
+        ("어선을 경비정이 항구로 예인했다.", "supported"),
+        ("어선은 경비정에게 예인되었다.", "supported"),
+    ],
+)
+def test_swapped_roles_are_not_supported_whatever_the_model_says(agreeable, claim, label):
+    asked = Claim(claim, evidence=("경비정이 어선을 항구로 예인했다.",))
+    assert untuned(agreeable, None).verify([asked], given=True)[0].label == label
 
 
 def test_a_claim_that_would_be_cut_is_not_judged(agreeable, index):
@@ -92,7 +106,7 @@ def test_a_pair_reads_the_same_in_any_batch(tmp_path):
     torch.testing.assert_close(model.odds([long, short])[1], logits.softmax(-1)[0, [2, 0, 1]])
 
 
-def test_a_premise_is_one_documents_nearest_sentences_in_their_order():
+def test_near_sentences_are_read_alone_and_the_nearest_documents_in_their_order():
     pieces = [
         Piece("a", "Bridge", "Third.", 0.8, place=2),
         Piece("b", "", "Near.", 0.7),
@@ -101,8 +115,8 @@ def test_a_premise_is_one_documents_nearest_sentences_in_their_order():
         Piece("a", "Bridge", "Second.", 0.1, place=1),
     ]
     read = premises(pieces, EntailmentSettings(sentences=2))
-    assert [one.text for one in read] == ["Bridge: Third.", "Bridge: First. Third.", "Near."]
-    assert read[0].weight + read[1].weight == 1 > read[2].weight
+    assert [one.text for one in read] == ["Bridge: Third.", "Near.", "Bridge: First. Third."]
+    assert read[0].weight == read[2].weight > read[1].weight
 
 
 @pytest.mark.parametrize(
