@@ -1,25 +1,23 @@
-"""FeTaQA (Nan et al.): highlighted rows as multi-row tables, with references and without.
+"""FeTaQA (Nan et al.) through `init --preset cpu`, `pull`, `ingest`, `run` and `write`.
 
 A table holds the page title, the section title, and the highlighted columns of the highlighted
-rows. The question is not shown. The 1,001 tables are shuffled and split 7:1:2.
+rows. The question is not shown. The 1,001 tables are shuffled: 801 are ingested, and 200 are new.
 """
 
 import gzip
 import json
 import re
-import tempfile
+from collections import Counter
 from itertools import combinations
 from pathlib import Path
 from random import Random
 
 import sacrebleu
-from command_line import options
+from command_line import options, query, sitrep
+from writer_runs import reports, tally
 
-from sitrep import Table, Writer
+from sitrep import Table
 from sitrep.data.example import Example
-from sitrep.training.job import Job
-from sitrep.writer.fit_network import fit_network
-from sitrep.writer.settings import WriterSettings
 
 
 def load(shared: Path) -> list[Example[Table]]:
@@ -33,7 +31,7 @@ def load(shared: Path) -> list[Example[Table]]:
             names = [f"{n} {i}" if n in names[:i] or not n else n for i, n in enumerate(names)]
             cells = [dict(zip(names, (grid[row][c] for c in columns), strict=True)) for row in rows]
             titles = {"page": item["table_page_title"], "section": item["table_section_title"]}
-            table = Table.from_rows([titles | cells[0], *cells[1:]], "answer")
+            table = Table.from_rows([titles | row for row in cells], "answer")
             examples.append(Example(table, (item["answer"],)))
     Random(0).shuffle(examples)
     return examples
@@ -56,43 +54,39 @@ def digit_runs(text: str) -> set[int]:
     return {int(run.replace(",", "")) for run in re.findall(r"\d+(?:,\d{3}\b)*", text)}
 
 
+def write_log(examples: list[Example[Table]], path: Path, with_reports: bool) -> Path:
+    lines = (
+        {"report_id": f"{path.stem}-{at}", "report_type": "answer"}
+        | {f"{name} ": cell for name, cell in zip(one.input.fields, row, strict=True)}
+        | ({"report": one.references[0]} if with_reports else {})
+        for at, one in enumerate(examples)
+        for row in one.input.rows
+    )
+    path.write_text("\n".join(map(json.dumps, lines)), encoding="utf-8")
+    return path
+
+
 def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--modes", nargs="+", default=["references", "plain"])
-    parser.add_argument("--epochs", type=int, default=5)
-    parser.add_argument("--on-dev", action="store_true", help="score dev, to choose settings")
-    arguments = parser.parse_args()
-    examples = load(arguments.shared)
-    train, dev, test = examples[:701], examples[701:801], examples[801:]
-    test = dev if arguments.on_dev else test
-    tables, references = [one.input for one in test], [one.references[0] for one in test]
-    print(f"References with a loose number: {sum(map(has_loose_number, references, tables))}")
-    schedule = {"optimizer": "adamw", "learning_rate": 0.001, "batch_size": 16, "min_steps": 0}
-    schedule |= {"epochs": arguments.epochs, "checks": arguments.epochs, "warmup_steps": 10}
-    for mode in arguments.modes:
-        settings = WriterSettings(
-            pretrained="google-t5/t5-small", mode=mode, templates=False, added_words=0, scramble=0,
-            max_source_tokens=256, max_report_tokens=96, schedule=schedule,
-        )  # fmt: skip
-        with tempfile.TemporaryDirectory() as folder:
-            outcome = fit_network(train, dev, Path(folder), settings, Job())
-            reports = Writer.load(folder).write(tables)
-        texts = [report.text for report in reports]
-        loose = list(map(has_loose_number, texts, tables))
-        flagged = [any(flag.doubts_a_statement for flag in report.flags) for report in reports]
-        print(
-            f"{mode}: {outcome.steps} steps; "
-            f"BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}; "
-            f"loose number in {sum(loose)} of {len(test)}, of which unflagged "
-            f"{sum(a and not b for a, b in zip(loose, flagged, strict=True))}; "
-            f"flagged for a statement {sum(flagged)}; "
-            f"flagged at all {sum(bool(r.flags) for r in reports)}",
-            *(
-                f"\n  {text}\n    reference: {wanted}"
-                for text, wanted in zip(texts[:4], references, strict=False)
-            ),
-            flush=True,
-        )
+    parser.add_argument("--work", type=Path, required=True, help="keeps the workspace")
+    given = parser.parse_args()
+    examples, home = load(given.shared), given.work
+    known, new = examples[:801], examples[801:]
+    if not home.exists():
+        sitrep(home, "init", "--preset", "cpu")
+        sitrep(home, "pull")
+        sitrep(home, "ingest", write_log(known, home / "known.jsonl", True))
+        sitrep(home, "run", "--only", "writer")
+    print(*query(home, "SELECT steps, seconds, ended_by FROM models"))
+    print(*query(home, "SELECT decision, reason FROM releases"))
+    written = reports(home, "write", write_log(new, home / "new.jsonl", False))
+    tables, references = [one.input for one in new], [one.references[0] for one in new]
+    texts = [one.text for one in written]
+    print(tally(written), f"BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}")
+    print("Statements:", Counter(verdict for one in written for verdict in one.verdicts))
+    print("With a loose number:", sum(map(has_loose_number, texts, tables)))
+    for one, table, wanted in zip(written[:40], tables, references, strict=False):
+        print(f"\n{table.fields}\n{table.rows}\n  {one.written_by}: {one.text}\n  wanted: {wanted}")
 
 
 if __name__ == "__main__":

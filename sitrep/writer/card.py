@@ -40,6 +40,10 @@ class Card(SystemCard):
     guard: StoredGuard | None = None
     greedy_first: bool = False
 
+    @property
+    def writes_prose(self) -> bool:
+        return self.encoder.reads_any_field
+
     @staticmethod
     def shape(table: Table) -> str:
         """What `slots` and `pairs` go by. A wording for several rows is not for a single one."""

@@ -25,13 +25,13 @@ def fit(
     began = time.monotonic()
     baseline = Card.load(upstream["baseline"]).style if "baseline" in upstream else None
     most = max(Counter(example.input.report_type for example in train).values(), default=0)
+    studied = study(train, settings, baseline)
     if settings.architecture != "templates" and (
         most >= settings.fewest_reports or not settings.templates
     ):
         from sitrep.writer.fit_network import fit_network
 
-        return fit_network(train, dev, folder, settings, job, study(train, settings, baseline))
-    studied = study(train, settings, baseline)
+        return fit_network(train, dev, folder, settings, job, studied)
     folder.mkdir(parents=True, exist_ok=True)
     Card(learned=studied.style, templated=tuple(studied.style.templates)).save(folder)
     count = sum(len(book.templates) for book in studied.style.books.values())

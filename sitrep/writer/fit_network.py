@@ -25,6 +25,7 @@ from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.items import Collator, ReportItem, make_items, mixed
 from sitrep.writer.objective import Objective
 from sitrep.writer.pieces import add_domain_words, learn_pieces, trim
+from sitrep.writer.prose import can_spell, for_prose, of_loose_types
 from sitrep.writer.seq2seq import StructureAwareSeq2Seq
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.slots import Slot
@@ -80,7 +81,8 @@ def fit_network(
     notes = prepared.notes
     if prepared.loop.accelerator.is_main_process:
         _save(prepared, folder)
-        notes += assign_types(folder, train, dev, settings) if settings.templates else ()
+        if settings.templates and not prepared.card.writes_prose:
+            notes += assign_types(folder, train, dev, settings)
     return replace(prepared.loop.outcome, notes=notes)
 
 
@@ -92,7 +94,8 @@ def prepare(
     studied: Study | None = None,
 ) -> Prepared:
     torch.manual_seed(job.seed)
-    studied = studied or study(train, settings)
+    studied, is_prose = _subject(studied or study(train, settings), settings)
+    settings = for_prose(settings) if is_prose else settings
     corpus = preparation.with_slots(studied.reports, lambda _: settings.mode != "plain")
     words, slots = preparation.count_words(corpus), preparation.slots_in(corpus)
     if not corpus:
@@ -100,17 +103,18 @@ def prepare(
             f"No example is left to train on: {'; '.join(studied.notes) or 'none was given'}."
         )
     has_t5 = settings.architecture == "t5" and job.parent and (job.parent / CHECKPOINT).is_dir()
-    job = job.going_on_from(job.parent if has_t5 else None)
-    network, vocabulary = _starting_point(words, slots, settings, job.parent)
+    is_alike = has_t5 and job.parent and Card.load(job.parent).writes_prose == is_prose
+    job = job.going_on_from(job.parent if is_alike else None)
+    network, vocabulary = _starting_point(words, slots, settings, job.parent, is_prose)
     fields = preparation.fields_by_type([entry.table for entry in corpus])
     encoder = TableEncoder(
-        vocabulary, fields, settings.max_source_tokens, settings.structure_tokens
+        vocabulary, fields, settings.max_source_tokens, settings.structure_tokens, is_prose
     )
     decoding = settings.beam, settings.length_penalty, settings.max_report_tokens
     served = dict.fromkeys(fields, "served")
     card = Card(encoder, served, *decoding, settings.architecture, studied.style)
     card = replace(card, greedy_first=settings.greedy_first)
-    card = _with_repertoire(card, corpus) if settings.templates else card
+    card = _with_repertoire(card, corpus) if settings.templates and not is_prose else card
 
     items, misfits = make_items(corpus, encoder, settings)
     notes = (*studied.notes, *(f"{count} {what}" for what, count in misfits.items()))
@@ -128,6 +132,19 @@ def prepare(
     return Prepared(network, card, loop, notes, sample)
 
 
+def _subject(studied: Study, settings: WriterSettings) -> tuple[Study, bool]:
+    """What the network learns, and whether that is free prose for a pretrained model."""
+    if not (name := settings.prose.pretrained) or not (free := of_loose_types(studied, settings)):
+        return studied, False
+    if can_spell(name, free):
+        note = f"the reports are free prose, so the network starts from {name}"
+        return replace(free, notes=(*free.notes, note)), True
+    note = (
+        f"the reports are free prose in a language that {name} lacks: set writer.prose.pretrained"
+    )
+    return replace(studied, notes=(*studied.notes, note)), False
+
+
 def _with_repertoire(card: Card, corpus: Sequence[preparation.Templated]) -> Card:
     vocabulary = card.encoder.vocabulary
     by_shape = defaultdict(list)
@@ -142,7 +159,11 @@ def _with_repertoire(card: Card, corpus: Sequence[preparation.Templated]) -> Car
 
 
 def _starting_point(
-    words: Counter[str], slots: tuple[Slot, ...], settings: WriterSettings, parent: Path | None
+    words: Counter[str],
+    slots: tuple[Slot, ...],
+    settings: WriterSettings,
+    parent: Path | None,
+    is_prose: bool,
 ) -> tuple[Network, Vocabulary]:
     if parent:
         old = Card.load(parent).encoder.vocabulary
@@ -153,7 +174,8 @@ def _starting_point(
     elif settings.pretrained:
         folder = locate(settings.pretrained)
         t5, (scores, rows) = load_t5(folder, settings.dropout), pretrained_pieces(folder)
-        pieces = trim(add_domain_words(scores, words, settings.added_words), words)
+        pieces = add_domain_words(scores, words, settings.added_words)
+        pieces = pieces if is_prose else trim(pieces, words)  # prose has to spell new names
     else:
         vocabulary = Vocabulary(learn_pieces(words, settings.shape.pieces), slots)
         if settings.architecture == "seq2seq":

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sitrep.facts.data import Quantity
 from sitrep.facts.expressions import names_in
@@ -15,6 +16,7 @@ from sitrep.facts.syntax import parse
 from sitrep.facts.wording import is_bare_noun
 from sitrep.text.sentences import sentence_spans
 from sitrep.writer.alignment import MOST_SENTENCES, Aligned
+from sitrep.writer.slots import make_parts
 
 FREE_PROSE = Flag(
     "unusual_wording",
@@ -23,6 +25,7 @@ FREE_PROSE = Flag(
 )
 
 _FEWEST_TABLES, _MOST_UNCHECKED = 20, 0.25
+_MOST_NEW_PAIRS = 0.4  # twenty staff reports of a type have up to 0.3
 _MOST_NEW = 0.1  # of a closed set of cells, the share of tables with one that only they have
 
 
@@ -31,7 +34,8 @@ class Habits:
     """`always` are the fields that no table lacked, and `steady` those that no table's rows
     differed in. `unsigned` ones were never negative, and `positive` ones never 0 either.
     `labels[field][word]` are the kinds of cell of which reports say that word. `is_free`: the
-    reports are long, and much in them is beyond their tables."""
+    reports are long, and much in them is beyond their tables; or it `is_loose`: they are short,
+    and each is worded for its own table."""
 
     fields: tuple[str, ...] = ()
     always: tuple[str, ...] = ()
@@ -40,6 +44,7 @@ class Habits:
     positive: tuple[str, ...] = ()
     labels: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
     is_free: bool = False
+    is_loose: bool = False
 
     @classmethod
     def learn(cls, reports: Sequence[Aligned], closed: Mapping[str, tuple[str, ...]]) -> Habits:
@@ -50,6 +55,7 @@ class Habits:
         signed = {column.name for column in columns if _least(column) < 0}
         zeroed = {column.name for column in columns if _least(column) <= 0}
         usual = [name for name, count in present.items() if count >= _FEWEST_TABLES]
+        is_loose = _is_loose(reports)
         return cls(
             tuple(present),
             tuple(name for name in usual if present[name] == len(sheets)),
@@ -57,7 +63,8 @@ class Habits:
             tuple(name for name in present if name not in signed),
             tuple(name for name in usual if name not in zeroed),
             _labels(reports, closed),
-            _is_free(reports),
+            is_loose or _is_free(reports),
+            is_loose,
         )
 
     def flags(self, sheet: Sheet, report: Report) -> Iterator[Flag]:
@@ -97,6 +104,19 @@ def _is_free(reports: Sequence[Aligned]) -> bool:
     return (
         2 * len(long) > len(reports) and verdicts["unchecked"] > _MOST_UNCHECKED * verdicts.total()
     )
+
+
+def _is_loose(reports: Sequence[Aligned]) -> bool:
+    """By the share of neighbouring words that no other report has, with every value as one word."""
+    long = sum(len(sentence_spans(one.text)) > MOST_SENTENCES for one in reports)
+    if len(reports) < _FEWEST_TABLES or 2 * long > len(reports):
+        return False
+    counts: Counter[tuple[str, str]] = Counter()
+    for report in reports:
+        parts = make_parts(report.text, report.spans)
+        words = "".join(part if isinstance(part, str) else " \0" for part in parts).split()
+        counts.update(set(pairwise(words)))
+    return sum(count == 1 for count in counts.values()) > _MOST_NEW_PAIRS * counts.total()
 
 
 def _rests_on(report: Report, column: Column) -> bool:

@@ -51,8 +51,12 @@ class TableToText:
     def count(
         self, examples: Sequence[Example[Table]], predictions: Sequence[str]
     ) -> dict[str, Counts]:
-        checker = self._baseline.checker
-        rows = [_counts(checker, *pair) for pair in zip(examples, predictions, strict=True)]
+        checker, loose = self._baseline.checker, self._baseline.loose_types
+        rows = [
+            _counts(checker, one, text)
+            | ({"omissions": (0, 0)} if one.input.report_type in loose else {})
+            for one, text in zip(examples, predictions, strict=True)
+        ]
         own = (
             {name: np.array([row[name] for row in rows], float) for name in rows[0]} if rows else {}
         )

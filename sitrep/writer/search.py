@@ -86,6 +86,8 @@ class Search:
         ]
 
     def _is_settled(self, report: Report, sheet: Sheet) -> bool:
+        if self._card.writes_prose:  # which always leaves fields out
+            return all(flag.kind == "omission" for flag in report.flags)
         return is_sound(report)
 
     def _counters(self, sheet: Sheet) -> Counters:
@@ -105,7 +107,7 @@ class Search:
 
     def _best(self, beams: Sequence[list[int]], sheet: Sheet, best: Report | None) -> Report | None:
         for ids in beams:
-            if best and is_sound(best):
+            if best and (is_sound(best) or self._is_settled(best, sheet)):
                 break
             if not any(self._is_banned(token, sheet) for token in set(ids)):
                 report = self._checked(ids, sheet)

@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sitrep.artifacts.downloads import PROSE
 from sitrep.checker.settings import CheckerSettings
 from sitrep.interface.options import Options
 from sitrep.training.settings import Schedule
@@ -15,6 +16,31 @@ class Shape(Options):
     width: int = Field(192, gt=0, multiple_of=32, description="Hidden size; a head has 32.")
     layers: int = Field(3, gt=0, description="Layers in the encoder, and in the decoder.")
     pieces: int = Field(4000, gt=0, description="Most word pieces.")
+
+
+class ProseSchedule(Schedule):
+    epochs: int = Field(3, gt=0, description="Most passes over the training data.")
+    min_steps: int = Field(50, ge=0, description="Small data sets get more epochs to reach this.")
+    batch_size: int = Field(16, gt=0, description="Examples in one update.")
+    accumulation: int = Field(
+        4, gt=0, description="Parts that a batch is run in. Doubles after running out of memory."
+    )
+    optimizer: Literal["muon", "adamw", "adafactor"] = Field("adamw", description="The optimizer.")
+    learning_rate: float = Field(0.0007, gt=0, description="Peak learning rate.")
+    warmup_steps: int = Field(10, ge=0, description="Updates until the peak.")
+    checks: int = Field(3, gt=0, description="How many times the dev loss is taken.")
+
+
+class ProseSettings(Options):
+    """For report types that are too free in their wording to be learned from scratch."""
+
+    pretrained: str | None = Field(
+        None, description="A T5 checkpoint that knows the reports' language. Empty is none."
+    )
+    most_reports: int = Field(
+        5000, gt=0, description="With more such reports, the writer learns them as any others."
+    )
+    schedule: ProseSchedule = ProseSchedule()
 
 
 class WriterSettings(Options):
@@ -64,6 +90,7 @@ class WriterSettings(Options):
     )
     shape: Shape = Shape()
     schedule: Schedule = Schedule()
+    prose: ProseSettings = ProseSettings()
     checker: CheckerSettings = Field(CheckerSettings(), description="Taken from `[checker]`.")
 
     @model_validator(mode="after")
@@ -76,6 +103,7 @@ class WriterSettings(Options):
 
 
 SETTINGS = WriterSettings
+ONCE_PULLED = {"cpu": {"prose": {"pretrained": PROSE}}}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {"shape": {"width": 96, "layers": 2}, "schedule": {"epochs": 5, "min_steps": 300}},
     "cpu": {},

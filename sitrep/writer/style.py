@@ -93,8 +93,10 @@ def study(
         if known and not counters:
             counters = {by: known | own for by, own in borrow_counters(found, known).items()}
         reports += _by_table(by_type[name], found)
-        books[name] = Book(learn_templates(found) if settings.templates else [], counters)
         habits[name] = Habits.learn(found, closed)
+        # The words of a loose report hold facts of its own table, and are false of the next.
+        has_templates = settings.templates and not habits[name].is_loose
+        books[name] = Book(learn_templates(found) if has_templates else [], counters)
     for book, other in permutations(books.values(), 2):
         for name in book.counters.keys() & other.counters.keys():
             book.counters[name] = other.counters[name] | book.counters[name]

@@ -96,6 +96,11 @@ class Writer:
             name: text for style in self._styles[::-1] for name, text in style.templates.items()
         }
 
+    @property
+    def loose_types(self) -> set[str]:
+        """Those whose reports are each worded for their own table, and give only some of it."""
+        return {name for s in self._styles for name, own in s.habits.items() if own.is_loose}
+
     def check(self, text: str, table: Table) -> Report:
         """Judge any text, such as an analyst's own, with the words that the writer has learned."""
         return self.checker.check(text, table)
@@ -229,7 +234,8 @@ class Writer:
         if by_template := self._by_template(sheet):
             return by_template
         if isinstance(draft, Report):
-            if not (self._is_spoilt(draft, sheet) and self.card and self.card.pairs):
+            is_guarded = self.card and (self.card.pairs or self.card.writes_prose)
+            if not (is_guarded and self._is_spoilt(draft, sheet)):
                 return draft
             why = "Neither the model nor a template has a true and whole text for this table"
             draft = Flag("unusual_table", why)

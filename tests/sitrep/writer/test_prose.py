@@ -1,0 +1,74 @@
+"""Report types whose wording is free start from a pretrained model."""
+
+from random import Random
+
+import pytest
+
+from benchmarks.stand_ins import simulated_examples
+from sitrep import Table, Writer
+from sitrep.artifacts.downloads import PROSE
+from sitrep.data.example import Example
+from sitrep.metrics.settings import MetricSettings
+from sitrep.training.job import Job
+from sitrep.writer.fit import fit
+from sitrep.writer.problem import TableToText
+from sitrep.writer.prose import can_spell, of_loose_types
+from sitrep.writer.settings import WriterSettings
+from sitrep.writer.style import study
+
+
+def free(count):
+    random, examples = Random(0), []
+    for at in range(count):
+        town = "".join(random.choices("bdklmnr", k=2)).title().replace("", "a")[1:]
+        words = " ".join("".join(random.choices("aeilmnost", k=5)) for _ in range(4))
+        table = Table.from_rows([{"town": town, "year": str(1900 + at)}], "note", str(at))
+        examples.append(Example(table, (f"{town} was a {words} town in {1900 + at}.",)))
+    return examples
+
+
+def chosen(**prose):
+    schedule = {"steps": 2, "checks": 1, "batch_size": 4, "accumulation": 1}
+    return WriterSettings(
+        prose={"pretrained": PROSE, "schedule": schedule} | prose,
+        schedule=schedule,
+        max_report_tokens=40,
+        beam=1,
+    )
+
+
+def test_only_a_few_reports_in_free_wording_count_as_prose():
+    studied = study(free(50), chosen())
+    assert len(of_loose_types(studied, chosen()).reports) == 50
+    assert of_loose_types(studied, chosen(most_reports=49)) is None
+    assert of_loose_types(studied, chosen(pretrained="")) is None
+    assert of_loose_types(study(simulated_examples(300), chosen()), chosen()) is None
+
+
+def test_no_template_carries_one_tables_words_to_another(tmp_path):
+    *known, new = free(51)
+    fit(known, [], {}, tmp_path, WriterSettings(architecture="templates"), Job())
+    (report,) = Writer.load(tmp_path).write([new.input])
+    assert report.written_by == "read_out"
+    problem = TableToText(MetricSettings())
+    problem.adopt(tmp_path)
+    assert not problem.count([new], ["It was a town in 1950."])["omissions"].any()
+
+
+@pytest.mark.real_data
+def test_an_english_model_is_not_given_korean_reports():
+    assert can_spell(PROSE, study(free(5), chosen()))
+    assert not can_spell(PROSE, study(simulated_examples(5), chosen()))
+
+
+@pytest.mark.real_data
+def test_prose_reads_new_fields_and_never_goes_out_without_a_flag(tmp_path):
+    outcome = fit(free(50), free(54)[50:], {}, tmp_path, chosen(), Job())
+    assert f"starts from {PROSE}" in outcome.notes[0]
+    writer = Writer.load(tmp_path)
+    table = Table.from_rows([{"village": "Norwick", "founded": "1887"}], "note")
+    (report,) = writer.write([table])
+    assert writer.card.encoder.encode(table).ids != writer.card.encoder.encode(free(1)[0].input).ids
+    assert report.flags and not report.notes
+    assert report.written_by != "template"
+    assert all(one.verdict != "contradicted" for one in report.statements)
