@@ -15,7 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from sitrep.claims.generate import generate_claims
+from sitrep.claims.generate import Generated, generate_claims
+from sitrep.claims.prompting import KINDS
 from sitrep.claims.settings import ClaimSettings
 from sitrep.data.documents import Claim, Document
 from sitrep.language_model import LanguageModelSettings
@@ -43,6 +44,14 @@ def claim_only_accuracy(claims: tuple[Claim, ...]) -> float:
     return cross_val_score(model, texts, labels, groups=groups, cv=GroupKFold(4)).mean()
 
 
+def variations(made: Generated) -> Generated:
+    rejections = {
+        doc_id: {reason: count for reason, count in own.items() if reason.startswith(KINDS)}
+        for doc_id, own in made.rejections.items()
+    }
+    return Generated(tuple(claim for claim in made.claims if not claim.question), rejections)
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("data", choices=("korquad", "scifact", "fm2"))
@@ -51,6 +60,7 @@ def main() -> None:
     parser.add_argument("--url", default="")
     parser.add_argument("--key-variable", default="")
     parser.add_argument("--cache", type=Path, help="keep the replies here")
+    parser.add_argument("--entailment", help="show the variations, which this model vets")
     given = parser.parse_args()
     read = {"korquad": korquad, "scifact": scifact}.get(given.data)
     documents = read(given.shared).documents if read else fm2(given.shared)
@@ -59,9 +69,11 @@ def main() -> None:
     settings, started = ClaimSettings(max_reply_tokens=64), time.process_time()
     with TemporaryDirectory() as scratch:
         cache = given.cache or Path(scratch)
-        made = generate_claims(documents, settings, model, cache, KiwiAnalyser())
+        made = generate_claims(documents, settings, model, cache, KiwiAnalyser(), given.entailment)
+    if given.entailment:
+        made = variations(made)
     rejections = sum(map(Counter, made.rejections.values()), Counter())
-    for claim in made.claims[:12]:
+    for claim in made.claims[:30]:
         print(f"{claim.evidence[0]}\n  {claim.question}\n  {claim.label}: {claim.text}")
     tried = len(made.claims) + rejections.total()
     print(f"{len(documents)} documents, {time.process_time() - started:.0f} CPU s")

@@ -163,6 +163,11 @@ class Settings(Options):
         }
         return _checked(cls, overlaid(defaults, rest) | {"systems": systems})
 
+    @property
+    def entailment(self) -> str | None:
+        """The verifier's entailment model, which also vets generated claims."""
+        return self.systems["verifier"].entailment.pretrained or None
+
     def pretrained(self) -> list[str]:
         """Every model that these settings name, by hub name or folder."""
         return list(self.pretrained_users())

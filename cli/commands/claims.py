@@ -69,6 +69,7 @@ def _of_files(paths: tuple[Path, ...], home: Home) -> list[Claim]:
             settings.language_model,
             reply_cache(workspace) if workspace else Path(cache),
             analyser,
+            settings.entailment,
         )
     for reason, count in sum(map(Counter, made.rejections.values()), Counter()).most_common():
         log.info("Rejected, %s: %d.", reason, count)

@@ -30,7 +30,7 @@ class Checks:
         return _form(draft, reply) or ("" if grounded else "off_topic")
 
     def answer(self, draft: Draft, reply: str) -> str:
-        if fault := _statement(draft, reply):
+        if fault := statement_fault(draft, reply):
             return fault
         said, asked, source = self._facts(reply), self._facts(draft.question), self._source(draft)
         news = said.words - asked.words
@@ -45,7 +45,7 @@ class Checks:
         return "" if supported else "not_in_evidence"
 
     def false_answer(self, draft: Draft, reply: str) -> str:
-        if fault := _statement(draft, reply):
+        if fault := statement_fault(draft, reply):
             return fault
         true, false = self._facts(draft.answer), self._facts(reply)
         if _share(false.words, true.words | self._facts(draft.question).words) < 0.4:
@@ -82,7 +82,7 @@ def _form(draft: Draft, reply: str) -> str:
     return "not_a_sentence" if len(reply.split()) < _FEWEST_WORDS[draft.language] else ""
 
 
-def _statement(draft: Draft, reply: str) -> str:
+def statement_fault(draft: Draft, reply: str) -> str:
     """A Korean sentence ends in a verb, and an English one in a full stop."""
     korean = draft.language == "ko"
     ends = (

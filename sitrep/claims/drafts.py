@@ -7,7 +7,7 @@ from random import Random
 
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.claims.settings import ClaimSettings, Language
-from sitrep.data.documents import Document
+from sitrep.data.documents import Document, Label
 from sitrep.text.sentences import split_sentences
 
 _FEWEST_WORDS, _MOST_CHARACTERS = 3, 400
@@ -25,6 +25,10 @@ class Draft:
     question: str = ""
     answer: str = ""
     rejection: str = ""
+
+    @property
+    def label(self) -> Label:
+        return "refuted" if self.false else "supported"
 
 
 def language_of(text: str) -> Language:

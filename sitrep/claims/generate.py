@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sitrep.artifacts.fingerprint import code_fingerprint, fingerprint
+from sitrep.artifacts.pretrained import locate
 from sitrep.claims.drafts import Draft
 from sitrep.claims.prompting import load_prompts
 from sitrep.claims.rules import Rules
 from sitrep.claims.settings import ClaimSettings
-from sitrep.claims.steps import Steps
-from sitrep.data.documents import Claim, Document
+from sitrep.claims.steps import UNANSWERED, Steps
+from sitrep.claims.variations import Varier
+from sitrep.data.documents import VARIED, Claim, Document
 from sitrep.interface.progress import bar
 from sitrep.language_model.opening import model_id, open_language_model
 from sitrep.language_model.settings import LanguageModelSettings
@@ -38,15 +40,18 @@ class Generated:
     stopped: str = ""
 
 
-def generator_id(settings: ClaimSettings, language_model: LanguageModelSettings) -> str:
-    """Changes with the settings, the prompts, the model and the code."""
+def generator_id(
+    settings: ClaimSettings, language_model: LanguageModelSettings, entailment: str | None = None
+) -> str:
+    """Changes with the settings, the prompts, the models and the code."""
     asked: list[object] = []
     if language_model.model:
         asked = [
             model_id(language_model),
             *(p.model_dump() for p in load_prompts(settings).values()),
         ]
-    return fingerprint(settings.model_dump(exclude={"prompts"}), asked, code_fingerprint(__name__))
+    own = settings.model_dump(exclude={"prompts"})
+    return fingerprint(own, asked, entailment, code_fingerprint(__name__))
 
 
 def generate_claims(
@@ -55,13 +60,22 @@ def generate_claims(
     language_model: LanguageModelSettings,
     cache: Path,
     analyser: Analyser,
+    entailment: str | None = None,
 ) -> Generated:
-    """A document's claims depend on no other document."""
+    """A document's claims depend on no other document.
+
+    `entailment` names the model that variations must get past. Without it, none is made.
+    """
     if not settings.per_document:
         return Generated((), {})
     rules, steps = Rules(settings, analyser), None
     if language_model.model:
         steps = Steps(settings, open_language_model(language_model), cache, analyser)
+    varier, varied = None, set()
+    if entailment and settings.variations:
+        varier = Varier(settings, analyser, steps, locate(entailment))
+        drawn = sorted((one.doc_id for one in documents), key=fingerprint)
+        varied = set(drawn[: settings.varied_documents])
     claims: list[Claim] = []
     rejections: dict[str, Counter[str]] = {}
     # A few documents go through all steps together, so a small budget still finishes some.
@@ -70,6 +84,11 @@ def generate_claims(
         for start in range(0, len(documents), size):
             chunk = documents[start : start + size]
             made = steps.drafts(chunk) if steps else {d.doc_id: [*rules.drafts(d)] for d in chunk}
+            due = [one for one in chunk if one.doc_id in varied and one.doc_id in made]
+            for draft in varier.drafts(due) if varier and due else ():
+                made.get(draft.document.doc_id, []).append(draft)
+                if draft.rejection.endswith(UNANSWERED):
+                    made.pop(draft.document.doc_id, None)
             for doc_id, drafts in made.items():
                 own, rejections[doc_id] = _accepted(drafts, language_model.model or RULES)
                 claims += own
@@ -83,11 +102,11 @@ def generate_claims(
 
 
 def _accepted(drafts: Iterable[Draft], generator: str) -> tuple[list[Claim], Counter[str]]:
-    """One document's claims, each with a question of its own."""
+    """One document's claims, each with a question of its own. A variation has none."""
     claims: dict[str, Claim] = {}
     rejections: Counter[str] = Counter()
     for draft in drafts:
-        question = re.sub(r"\W", "", draft.question.casefold())
+        question = re.sub(r"\W", "", (draft.question or draft.answer).casefold())
         if draft.rejection or question in claims:
             rejections[draft.rejection or "duplicate"] += 1
             continue
@@ -96,9 +115,9 @@ def _accepted(drafts: Iterable[Draft], generator: str) -> tuple[list[Claim], Cou
             text=draft.answer,
             question=draft.question,
             claim_id=f"generated-{fingerprint(doc_id, draft.question, draft.answer)}",
-            label="refuted" if draft.false else "supported",
+            label=draft.label,
             doc_id=doc_id,
             evidence=(draft.evidence,),
-            generator=generator,
+            generator=generator if draft.question else generator + VARIED,
         )
     return list(claims.values()), rejections if claims or rejections else Counter(no_sentence=1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from sitrep.claims.drafts import Draft
 from sitrep.claims.settings import ClaimSettings, Language
@@ -17,6 +17,8 @@ from sitrep.reading.lines import read_lines
 
 Step = Literal["topic", "question", "answer", "false_answer"]
 STEPS: tuple[Step, ...] = get_args(Step)
+Kind = Literal["paraphrase", "swapped_roles", "changed_noun", "changed_verb"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _BUILT_IN = Path(__file__).with_name("prompts")
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -36,6 +38,13 @@ class Shot(Options):
     false_answer: str
 
 
+class VariationPrompt(Options):
+    """Each example is a sentence, and what it becomes."""
+
+    instruction: str
+    examples: tuple[tuple[str, str], ...] = ()
+
+
 class Prompts(Options):
     """One language's file. Each example serves all four steps."""
 
@@ -44,6 +53,7 @@ class Prompts(Options):
     answer: StepPrompt
     false_answer: StepPrompt
     examples: tuple[Shot, ...] = ()
+    variations: dict[Kind, VariationPrompt] = Field({})
 
     @model_validator(mode="after")
     def _uses_known_fields(self) -> Self:
@@ -64,14 +74,21 @@ class Prompts(Options):
         fields = vars(draft) | {"title": draft.document.title}
         return Prompt(filled(fields), wording.instruction, shots)
 
+    def variation(self, kind: Kind, draft: Draft) -> Prompt:
+        wording = self.variations[kind]
+        return Prompt(" ".join(draft.evidence.split()), wording.instruction, wording.examples)
+
     def cleaned(self, step: Step, reply: str) -> str:
-        """The first line, without what models put around it: a label, quotation marks."""
-        label = getattr(self, step).template.strip().rpartition("\n")[2]
-        text = reply.replace("**", "").strip()
-        if text.casefold().startswith(label.casefold()):
-            text = text[len(label) :].strip()
-        line = " ".join(text.partition("\n")[0].split())
-        return re.sub(r"^[\"“'‘]([^\"“”]*)[\"”'’]$", r"\1", line)
+        return first_line(reply, getattr(self, step).template.strip().rpartition("\n")[2])
+
+
+def first_line(reply: str, label: str = "") -> str:
+    """Without what models put around it: a label, quotation marks."""
+    text = reply.replace("**", "").strip()
+    if text.casefold().startswith(label.casefold()):
+        text = text[len(label) :].strip()
+    line = " ".join(text.partition("\n")[0].split())
+    return re.sub(r"^[\"“'‘]([^\"“”]*)[\"”'’]$", r"\1", line)
 
 
 def load_prompts(settings: ClaimSettings) -> dict[Language, Prompts]:
@@ -79,10 +96,14 @@ def load_prompts(settings: ClaimSettings) -> dict[Language, Prompts]:
     paths = {language: own / f"{language}.toml" for language in get_args(Language)}
     if not any(map(Path.is_file, paths.values())):
         raise InputError(f"claims.prompts: {own} holds neither ko.toml nor en.toml.")
-    return {
-        language: _read(path if path.is_file() else _BUILT_IN / path.name)
-        for language, path in paths.items()
-    }
+    return {language: _completed(path) for language, path in paths.items()}
+
+
+def _completed(path: Path) -> Prompts:
+    """A user's file may leave the variations out."""
+    built_in = _read(_BUILT_IN / path.name)
+    own = _read(path) if path.is_file() else built_in
+    return own.model_copy(update={"variations": built_in.variations | own.variations})
 
 
 def _read(path: Path) -> Prompts:

@@ -55,11 +55,9 @@ class Rules:
                 yield replace(draft, rejection="no_topic")
 
     def _places(self, draft: Draft) -> list[Place]:
-        """A negated clause stays true of most other values. A title's words would be a hint."""
+        """A title's words would be a hint."""
         grammar = self._grammars[draft.language]
-        clauses = grammar.clauses(_ASIDE.sub("", " ".join(draft.evidence.split())))
-        clauses = [c for c in clauses if len(c.split()) > 2 and len(c.encode()) <= _CLAUSE_BYTES]
-        clauses = [clause for clause in clauses if not is_negated(clause)]
+        clauses = plain_clauses(draft.evidence, grammar)
         title = set(re.findall(r"\d+|[^\W\d]+", draft.document.title)) | {draft.document.title}
         return [
             (clause, topic)
@@ -99,6 +97,13 @@ class Rules:
         if len(title) <= _LONGEST_TITLE and title.partition(" ")[0] not in clause:
             question = f"{title}: {question}"  # it is also a query, and has to say what it is about
         return replace(draft, topic=topic.text, question=question, answer=answer)
+
+
+def plain_clauses(sentence: str, grammar: Korean | English) -> list[str]:
+    """None is negated, since such a clause stays true of most other values."""
+    clauses = grammar.clauses(_ASIDE.sub("", " ".join(sentence.split())))
+    clauses = [c for c in clauses if len(c.split()) > 2 and len(c.encode()) <= _CLAUSE_BYTES]
+    return [clause for clause in clauses if not is_negated(clause)]
 
 
 def _count(text: str, clause: str) -> int:

@@ -11,6 +11,12 @@ Language = Literal["ko", "en"]
 
 class ClaimSettings(Options):
     per_document: int = Field(6, ge=0, description="Most claims made from a document. 0 is none.")
+    variations: int = Field(
+        1, ge=0, description="Most sentences of a document that are varied. It needs `pull`."
+    )
+    varied_documents: int = Field(
+        200, ge=0, description="Most documents that get variations in one run, which takes time."
+    )
     false_share: float = Field(0.5, ge=0, le=1, description="Share of answers turned false.")
     language: Literal["auto", "ko", "en"] = Field(
         "auto", description="The documents' language. `auto` decides for each sentence."

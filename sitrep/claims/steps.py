@@ -9,12 +9,14 @@ from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.claims.cache import ReplyCache
 from sitrep.claims.checks import Checks
 from sitrep.claims.drafts import Draft, candidates, is_false
-from sitrep.claims.prompting import STEPS, Step, load_prompts
+from sitrep.claims.prompting import STEPS, Kind, Step, first_line, load_prompts
 from sitrep.claims.settings import ClaimSettings
 from sitrep.data.documents import Document
 from sitrep.language_model.model import LanguageModel, Prompt, Reply, UnavailableError
 from sitrep.language_model.opening import model_id
 from sitrep.text.analyser import Analyser
+
+UNANSWERED = "unanswered"
 
 
 class Steps:
@@ -46,7 +48,8 @@ class Steps:
                 and not draft.rejection
                 and (draft.false or step != "false_answer")
             }
-            for at, reply in zip(due, self._ask(step, list(due.values())), strict=True):
+            asked = [(d, self._prompts[d.language].prompt(step, d)) for d in due.values()]
+            for at, reply in zip(due, self._ask(asked), strict=True):
                 if reply:
                     drafts[at] = self._advanced(drafts[at], step, reply)
                 else:
@@ -55,8 +58,18 @@ class Steps:
             finished.get(draft.document.doc_id, []).append(draft)
         return {doc_id: own for doc_id, own in finished.items() if not _lost_to_failures(own)}
 
-    def _ask(self, step: Step, drafts: Sequence[Draft]) -> list[Reply | None]:
-        keys = [(d.document.doc_id, self._prompts[d.language].prompt(step, d)) for d in drafts]
+    def varied(self, wanted: Sequence[tuple[Kind, Draft]]) -> list[Draft]:
+        """Each with its `answer`, or with the reason that it has none."""
+        asked = [(d, self._prompts[d.language].variation(kind, d)) for kind, d in wanted]
+        return [
+            replace(draft, answer=first_line(reply.text), rejection=_fault(reply))
+            if reply
+            else replace(draft, rejection=UNANSWERED)
+            for (draft, _), reply in zip(asked, self._ask(asked), strict=True)
+        ]
+
+    def _ask(self, asked: Sequence[tuple[Draft, Prompt]]) -> list[Reply | None]:
+        keys = [(draft.document.doc_id, prompt) for draft, prompt in asked]
         replies = {key: self._cache.get(*key) for key in keys}
         askers: dict[Prompt, list[str]] = defaultdict(list)
         for (doc_id, prompt), reply in replies.items():
@@ -76,16 +89,17 @@ class Steps:
 
     def _advanced(self, draft: Draft, step: Step, reply: Reply) -> Draft:
         text = self._prompts[draft.language].cleaned(step, reply.text)
-        # A model that runs on past its line has still finished that line.
-        ran_on = reply.fault == "cut_short" and "\n" in reply.text.strip()
-        if reply.fault and not ran_on:
-            reason: str = reply.fault
-        else:
-            reason = getattr(self._checks, step)(draft, text) if text else "empty"
+        reason = _fault(reply) or (getattr(self._checks, step)(draft, text) if text else "empty")
         if reason:
             return replace(draft, rejection=f"{step}_{reason}")
         field = "answer" if step == "false_answer" else step
         return replace(draft, **{field: text})  # type: ignore[arg-type]
+
+
+def _fault(reply: Reply) -> str:
+    """A model that runs on past its line has still finished that line."""
+    ran_on = reply.fault == "cut_short" and "\n" in reply.text.strip()
+    return "" if ran_on else reply.fault or ""
 
 
 def _lost_to_failures(drafts: Sequence[Draft]) -> bool:

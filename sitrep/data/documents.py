@@ -7,6 +7,7 @@ Label = Literal["supported", "refuted", "not_enough_info"]
 LABELS: tuple[Label, ...] = ("supported", "refuted", "not_enough_info")
 
 PEOPLE = "people"
+VARIED = ", varied"  # ends the generator of a claim that an entailment model has let through
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitrep.data.documents import VARIED, Claim
 from tests.workspaces import Home
 from warehouse.datasets.claims import generate_due
 from warehouse.datasets.examples import LOADERS, Lake
@@ -124,6 +125,16 @@ def test_claims_are_generated_once_for_each_version_of_a_document(home):
     assert generate_due(home.records).documents == 1
     evidence = home.sql("SELECT DISTINCT evidence FROM generated_claims WHERE doc_id = 'd0'")
     assert evidence == [([lines[0][1]],)]
+
+
+def test_claims_that_the_entailment_model_chose_are_for_training_alone(home, monkeypatch):
+    put_documents(home, range(30))
+    home.ingest()
+    made = [
+        (Claim("참", "", str(n), "supported", f"d{n}", (), "rules" + VARIED), []) for n in range(30)
+    ]
+    monkeypatch.setattr("warehouse.datasets.examples.generated_claims", lambda *_: made)
+    assert Counter(one.part for one in held(home, "claims")[0]) == {"train": 21}
 
 
 def test_reports_by_people_can_be_found_and_tables_without_one_cannot(home):

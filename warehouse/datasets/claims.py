@@ -66,7 +66,8 @@ def _generator(workspace: Workspace) -> str:
     from sitrep.claims.generate import generator_id
 
     with workspace.with_pulled_models():
-        return generator_id(claim_settings(workspace), workspace.settings.language_model)
+        settings = workspace.settings
+        return generator_id(claim_settings(workspace), settings.language_model, settings.entailment)
 
 
 def generate_due(records: Records) -> Tally:
@@ -80,7 +81,8 @@ def generate_due(records: Records) -> Tally:
         generator = _generator(workspace)
         parser = Releases(records, "parser").champion()
         analyser = load_analyser(parser.folder if parser else None)
-        made = generate_claims([one for one, _ in due], *chosen, reply_cache(workspace), analyser)
+        helpers = reply_cache(workspace), analyser, workspace.settings.entailment
+        made = generate_claims([one for one, _ in due], *chosen, *helpers)
         rows: dict[str, dict[str, Any]] = {
             one.doc_id: {
                 "doc_id": one.doc_id,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from sitrep.checker.problem import examples_of
-from sitrep.data.documents import PEOPLE, Claim
+from sitrep.data.documents import PEOPLE, VARIED, Claim
 from sitrep.data.edit_requests import EditRequest
 from sitrep.data.example import Example
 from sitrep.reading.claims import claim_of
@@ -65,10 +65,11 @@ class Lake:
             yield one, Place(one.table.report_id, one.group, one.part, one.files)
 
     def generated(self) -> Iterator[tuple[Claim, Place]]:
-        """Claims inherit their document's split."""
+        """Claims inherit their document's split. Those that a model chose may not judge one."""
         parts = dict(parts_of(self.records, "documents").values())
         for claim, files in generated_claims(self.records, self.catalogue):
-            yield claim, Place(claim.claim_id, claim.doc_id, parts[claim.doc_id], files)
+            if parts[claim.doc_id] == "train" or not claim.generator.endswith(VARIED):
+                yield claim, Place(claim.claim_id, claim.doc_id, parts[claim.doc_id], files)
 
     def about_documents(self, kind: str) -> Iterator[tuple[Text, Place]]:
         texts = list(self.texts(kind))
