@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from random import Random
 
 from sitrep.facts.data import Quantity
 from sitrep.facts.expressions import names_in
@@ -25,7 +26,9 @@ FREE_PROSE = Flag(
 )
 
 _FEWEST_TABLES, _MOST_UNCHECKED = 20, 0.25
-_MOST_NEW_PAIRS = 0.4  # twenty staff reports of a type have up to 0.3
+# The share of new pairs falls as reports are added, so a set number is compared. Twenty reports
+# in a staff's style have up to 0.3.
+_COMPARED, _MOST_NEW_PAIRS = 60, 0.4
 _MOST_NEW = 0.1  # of a closed set of cells, the share of tables with one that only they have
 
 
@@ -112,7 +115,7 @@ def _is_loose(reports: Sequence[Aligned]) -> bool:
     if len(reports) < _FEWEST_TABLES or 2 * long > len(reports):
         return False
     counts: Counter[tuple[str, str]] = Counter()
-    for report in reports:
+    for report in Random(0).sample(reports, min(len(reports), _COMPARED)):
         parts = make_parts(report.text, report.spans)
         words = "".join(part if isinstance(part, str) else " \0" for part in parts).split()
         counts.update(set(pairwise(words)))

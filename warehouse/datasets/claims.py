@@ -77,12 +77,17 @@ def generate_due(records: Records) -> Tally:
             return Tally()
         from sitrep.claims.generate import generate_claims
 
-        chosen = claim_settings(workspace), workspace.settings.language_model
         generator = _generator(workspace)
         parser = Releases(records, "parser").champion()
         analyser = load_analyser(parser.folder if parser else None)
-        helpers = reply_cache(workspace), analyser, workspace.settings.entailment
-        made = generate_claims([one for one, _ in due], *chosen, *helpers)
+        made = generate_claims(
+            [one for one, _ in due],
+            claim_settings(workspace),
+            workspace.settings.language_model,
+            reply_cache(workspace),
+            analyser,
+            workspace.settings.entailment,
+        )
         rows: dict[str, dict[str, Any]] = {
             one.doc_id: {
                 "doc_id": one.doc_id,
