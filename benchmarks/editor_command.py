@@ -1,4 +1,4 @@
-"""What `sitrep edit` gives on WikiSplit with the cpu preset, after `ingest` and `run`.
+"""What `sitrep edit` gives on WikiSplit with the cpu preset, after `pull`, `ingest` and `run`.
 
 python -m benchmarks.editor_command --work DIR
 """
@@ -19,6 +19,7 @@ def main():
     home, scored = given.work, wikisplit(given.shared, "validation")[: given.scored]
     if not home.exists():
         sitrep(home, "init", "--preset", "cpu")
+        sitrep(home, "pull")
         pairs = wikisplit(given.shared, "tune")
         rows = ((one.input.text, one.references[0], one.slice) for one in pairs)
         with (home / "pairs.csv").open("w", encoding="utf-8", newline="") as file:

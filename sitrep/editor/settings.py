@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from sitrep.artifacts.downloads import RERANKER
 from sitrep.interface.options import Options
 from sitrep.text.encoder_settings import EncoderSettings
 from sitrep.training.settings import Schedule
@@ -62,6 +63,13 @@ def _fine_tuning(pretrained: str, rate: float, epochs: int) -> dict[str, Any]:
 
 
 SETTINGS = EditorSettings
+# The reranker's body is a small multilingual encoder, so the editor needs no download of its own.
+ONCE_PULLED = {
+    "cpu": {
+        "encoder": {"pretrained": RERANKER, "layers": 12},
+        "schedule": {"optimizer": "adamw", "learning_rate": 2e-4, "batch_size": 16, "epochs": 5},
+    }
+}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {
         "analyser": "kiwi",

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from sitrep.artifacts.downloads import ENTAILMENT, REVISIONS
+from sitrep.artifacts.downloads import ENTAILMENT, RERANKER, REVISIONS
 from sitrep.artifacts.manifest import checksum
 from sitrep.artifacts.pretrained import find_local, lacking, locate
 from sitrep.interface.errors import InputError
-from tests.checkpoints import entailment_model, published
+from tests.checkpoints import entailment_model, published, reranker_model
 from tests.workspaces import Home, json_lines
 from warehouse.models.pulling import wanted
 from warehouse.store.workspace import Workspace
@@ -29,6 +29,7 @@ def workspace(cli, tmp_path):
 def bundle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle")
     entailment_model(folder / "models" / ENTAILMENT)
+    reranker_model(folder / "models" / RERANKER)
     return folder
 
 
@@ -98,6 +99,20 @@ def test_documents_alone_are_enough_to_verify(cli, workspace, bundle):
     true, false = json_lines(cli("verify", "claims.csv", "--format", "jsonl")[1])
     assert (true["label"], false["label"]) == ("supported", "refuted")
     assert false["note"] == "The claim has 48 tons, and the evidence 46 tons."
+
+
+def test_the_index_gains_the_reranker_and_the_editor_its_encoder(cli, workspace, bundle):
+    settings = VERIFIER_ALONE.replace('"verifier"', '"retriever", "editor"')
+    (workspace / "sitrep.toml").write_text(settings)
+    (workspace / "inbox/documents/bridge.txt").write_text("The bridge carries 46 tons.")
+    (workspace / "asked.txt").write_text("bridge")
+    Home(workspace).ingest()
+    assert "46 tons" in cli("search", "asked.txt", "--format", "jsonl")[1]
+    assert not list(workspace.glob("artifacts/indexes/*/reranker"))
+    cli("pull", "--from", bundle)
+    assert "46 tons" in cli("search", "asked.txt", "--format", "jsonl")[1]
+    assert len(list(workspace.glob("artifacts/indexes/*/reranker"))) == 1
+    assert Workspace(workspace).settings.systems["editor"].encoder.pretrained == RERANKER
 
 
 def test_a_download_that_is_cut_off_and_started_again_ends_whole(workspace, hub):
