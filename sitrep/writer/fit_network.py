@@ -10,6 +10,7 @@ from random import Random
 import torch
 from torch import Tensor
 
+from sitrep.artifacts.folders import include
 from sitrep.artifacts.pretrained import locate
 from sitrep.data.example import Example
 from sitrep.data.table import Table
@@ -39,6 +40,7 @@ from sitrep.writer.t5 import (
     new_t5,
     pretrained_pieces,
 )
+from sitrep.writer.vetting import ENTAILMENT
 from sitrep.writer.vocabulary import EOS, Vocabulary
 
 Network = T5Network | StructureAwareSeq2Seq
@@ -81,7 +83,10 @@ def fit_network(
     notes = prepared.notes
     if prepared.loop.accelerator.is_main_process:
         _save(prepared, folder)
-        if settings.templates and not prepared.card.writes_prose:
+        if prepared.card.writes_prose:
+            if name := settings.prose.entailment.pretrained:
+                include(locate(name), folder / ENTAILMENT)
+        elif settings.templates:
             notes += assign_types(folder, train, dev, settings)
     return replace(prepared.loop.outcome, notes=notes)
 

@@ -24,6 +24,11 @@ FREE_PROSE = Flag(
     "This type's reports say much that their tables do not. Only the values here are proved: "
     "read the words between them.",
 )
+LOOSE_PROSE = Flag(
+    "unusual_wording",
+    "A model has worded this freely, and such texts are often false even where their values are "
+    "in the table. Read it against the table.",
+)
 
 _FEWEST_TABLES, _MOST_UNCHECKED = 20, 0.25
 # The share of new pairs falls as reports are added, so a set number is compared. Twenty reports

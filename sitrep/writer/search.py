@@ -66,7 +66,7 @@ class Search:
     def __call__(self, sheets: Sequence[Sheet], sources: Sequence[list[int]]) -> list[Report]:
         reports: list[Report | None] = [None] * len(sheets)
         beam, widest = self._card.beam, _WIDER * self._card.beam
-        for width in sorted({1 if self._card.greedy_first else beam, beam, widest}):
+        for width in self._widths():
             waiting: dict[tuple[int, ...], list[int]] = defaultdict(list)
             for at, (report, sheet) in enumerate(zip(reports, sheets, strict=True)):
                 if report is None or not self._is_settled(report, sheet):
@@ -85,9 +85,11 @@ class Search:
             for report, sheet in zip(reports, sheets, strict=True)
         ]
 
+    def _widths(self) -> list[int]:
+        beam = self._card.beam
+        return sorted({1 if self._card.greedy_first else beam, beam, _WIDER * beam})
+
     def _is_settled(self, report: Report, sheet: Sheet) -> bool:
-        if self._card.writes_prose:  # which always leaves fields out
-            return all(flag.kind == "omission" for flag in report.flags)
         return is_sound(report)
 
     def _counters(self, sheet: Sheet) -> Counters:
@@ -107,7 +109,7 @@ class Search:
 
     def _best(self, beams: Sequence[list[int]], sheet: Sheet, best: Report | None) -> Report | None:
         for ids in beams:
-            if best and (is_sound(best) or self._is_settled(best, sheet)):
+            if best and is_sound(best):
                 break
             if not any(self._is_banned(token, sheet) for token in set(ids)):
                 report = self._checked(ids, sheet)

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sitrep.artifacts.downloads import PROSE
+from sitrep.artifacts.downloads import ENTAILMENT, PROSE
 from sitrep.checker.settings import CheckerSettings
 from sitrep.interface.options import Options
 from sitrep.training.settings import Schedule
@@ -31,6 +31,12 @@ class ProseSchedule(Schedule):
     checks: int = Field(3, gt=0, description="How many times the dev loss is taken.")
 
 
+class VettingSettings(Options):
+    pretrained: str | None = Field(
+        None, description="An entailment model, which drops prose that its table does not bear out."
+    )
+
+
 class ProseSettings(Options):
     """For report types that are too free in their wording to be learned from scratch."""
 
@@ -40,6 +46,7 @@ class ProseSettings(Options):
     most_reports: int = Field(
         5000, gt=0, description="With more such reports, the writer learns them as any others."
     )
+    entailment: VettingSettings = VettingSettings()
     schedule: ProseSchedule = ProseSchedule()
 
 
@@ -103,7 +110,7 @@ class WriterSettings(Options):
 
 
 SETTINGS = WriterSettings
-ONCE_PULLED = {"cpu": {"prose": {"pretrained": PROSE}}}
+ONCE_PULLED = {"cpu": {"prose": {"pretrained": PROSE, "entailment": {"pretrained": ENTAILMENT}}}}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {"shape": {"width": 96, "layers": 2}, "schedule": {"epochs": 5, "min_steps": 300}},
     "cpu": {},

@@ -20,11 +20,13 @@ from sitrep.facts.report import DOUBTED, Flag, Report
 from sitrep.facts.sheet import Sheet
 from sitrep.interface.errors import InputError
 from sitrep.writer.filling import filled
-from sitrep.writer.habits import FREE_PROSE
+from sitrep.writer.habits import FREE_PROSE, LOOSE_PROSE
+from sitrep.writer.prose_search import ProseSearch
 from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
 from sitrep.writer.stored_search import StoredSearch
 from sitrep.writer.templates import Book, fitting, read_templates
+from sitrep.writer.vetting import ENTAILMENT, Vetting
 from sitrep.writer.zeros import without_zeros
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class Writer:
         self.card: Card | None = None
         self.checker = Checker()
         self._decoders: dict[str, Decode] = {}
+        self._vetting: Vetting | None = None
         self._styles: list[Style] = []
         self._own: dict[str, list[Book]] = {}
 
@@ -61,6 +64,8 @@ class Writer:
         writer._decoders = {
             n: open_decoder(Path(folder, n), card) for n in set(card.served.values())
         }
+        if Path(folder, ENTAILMENT).is_dir():
+            writer._vetting = Vetting(Path(folder, ENTAILMENT))
         return writer
 
     def with_templates(self, text: str, name: str = "templates") -> Writer:
@@ -139,7 +144,8 @@ class Writer:
 
     def _as_learned(self, report: Report, sheet: Sheet, notes: list[str]) -> Report:
         if self._is_free(sheet) and report.written_by != "read_out":
-            report = report.flagged(FREE_PROSE)
+            is_loose = sheet.table.report_type in self.loose_types
+            report = report.flagged(LOOSE_PROSE if is_loose else FREE_PROSE)
         return replace(report, notes=(*report.notes, *notes))
 
     def _style(self, sheet: Sheet) -> Style | None:
@@ -219,12 +225,15 @@ class Writer:
                 pending[card.served[kind]][at] = source
         for name, sources in pending.items():
             assert card is not None
-            search = (StoredSearch if card.guard else Search)(
-                card, self._decoders[name], self.checker
-            )
+            search = self._search(card, self._decoders[name])
             written = search([sheets[at] for at in sources], [one.ids for one in sources.values()])
             found |= zip(sources, map(_as_read, written, sources.values()), strict=True)
         return [found[at] for at in range(len(sheets))]
+
+    def _search(self, card: Card, decode: Decode) -> Search:
+        if card.writes_prose:
+            return ProseSearch(card, decode, self.checker, self._vetting)
+        return (StoredSearch if card.guard else Search)(card, decode, self.checker)
 
     def _settled(self, draft: Report | Flag, sheet: Sheet) -> Report:
         """A learned template stands in for a text that is not sound, and a read-out for a false

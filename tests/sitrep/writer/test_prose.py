@@ -1,20 +1,27 @@
 """Report types whose wording is free start from a pretrained model."""
 
 from random import Random
+from shutil import rmtree
 
 import pytest
 
 from benchmarks.stand_ins import simulated_examples
-from sitrep import Table, Writer
+from sitrep import Checker, Table, Writer
 from sitrep.artifacts.downloads import PROSE
 from sitrep.data.example import Example
 from sitrep.metrics.settings import MetricSettings
 from sitrep.training.job import Job
+from sitrep.writer.card import Card
+from sitrep.writer.encoding import TableEncoder
 from sitrep.writer.fit import fit
 from sitrep.writer.problem import TableToText
 from sitrep.writer.prose import can_spell, of_loose_types
+from sitrep.writer.prose_search import ProseSearch
 from sitrep.writer.settings import WriterSettings
 from sitrep.writer.style import study
+from sitrep.writer.vetting import ENTAILMENT, Vetting, as_premise
+from sitrep.writer.vocabulary import EOS, Vocabulary
+from tests.checkpoints import entailment_model
 
 
 def free(count):
@@ -62,13 +69,42 @@ def test_an_english_model_is_not_given_korean_reports():
 
 
 @pytest.mark.real_data
-def test_prose_reads_new_fields_and_never_goes_out_without_a_flag(tmp_path):
-    outcome = fit(free(50), free(54)[50:], {}, tmp_path, chosen(), Job())
+def test_prose_reads_new_fields_and_holds_the_model_that_vets_it(tmp_path):
+    doubter = entailment_model(tmp_path / "doubter", (0.1, 0.8, 0.1))
+    settings, tmp_path = chosen(entailment={"pretrained": str(doubter)}), tmp_path / "writer"
+    outcome = fit(free(50), free(54)[50:], {}, tmp_path, settings, Job())
+    rmtree(doubter)
     assert f"starts from {PROSE}" in outcome.notes[0]
     writer = Writer.load(tmp_path)
     table = Table.from_rows([{"village": "Norwick", "founded": "1887"}], "note")
     (report,) = writer.write([table])
     assert writer.card.encoder.encode(table).ids != writer.card.encoder.encode(free(1)[0].input).ids
     assert report.flags and not report.notes
-    assert report.written_by != "template"
-    assert all(one.verdict != "contradicted" for one in report.statements)
+    assert report.written_by == "read_out"
+    assert (tmp_path / ENTAILMENT).is_dir()
+
+
+@pytest.mark.parametrize(("odds", "flags"), [((0.8, 0.1, 0.1), 0), ((0.4, 0.5, 0.1), 1)])
+def test_prose_passes_only_if_nothing_contradicts_it_and_the_table_bears_it_out(
+    tmp_path, odds, flags
+):
+    texts = ["Norwick was built in 1900.", "Norwick was built in 1887."]
+    vocabulary = Vocabulary({f" {word}": -1.0 for text in texts for word in text.split()})
+    beams = [[*vocabulary.encode([f" {text}"]), EOS] for text in texts]
+    card = Card(TableEncoder(vocabulary, {}, 64, reads_any_field=True), {}, 2, 1.0, 20)
+    vet, checker = Vetting(entailment_model(tmp_path, odds)), Checker()
+    search = ProseSearch(card, lambda *_: [beams], checker, vet)
+    table = Table.from_rows([{"town": "Norwick", "built": "1887"}], "note")
+    (report,) = search([checker.sheet(table)], [[EOS]])
+    assert (report.text, len(report.flags)) == (texts[1 - flags], flags)
+
+
+def test_a_premise_says_once_what_all_rows_share():
+    rows = [
+        {"town": "Norwick", "year": "1887", "note": ""},
+        {"town": "Norwick", "year": "1900", "note": "fire"},
+    ]
+    assert (
+        as_premise(Table.from_rows(rows, "note"))
+        == "town: Norwick. year: 1887. year: 1900; note: fire."
+    )
