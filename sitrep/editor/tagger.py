@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
+from sitrep.artifacts.downloads import RERANKER
 from sitrep.data.edit_requests import SPLITTING, TASKS
 from sitrep.editor.card import ENCODER, WEIGHTS, Card
 from sitrep.editor.decoding import decode
@@ -15,6 +16,7 @@ from sitrep.editor.network import NEVER, Network
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import Tag
 from sitrep.text.encoder import Encoder
+from sitrep.text.int8 import suits_int8, to_int8
 from sitrep.training.device import best_device, uses_bf16
 
 _BATCH = 64
@@ -36,6 +38,9 @@ class Tagger:
         self._network.decoder.load_state_dict(load_file(folder / WEIGHTS))
         self._network.to(self._device).eval()
         self._bf16 = uses_bf16(card.settings.schedule.precision, self._device)
+        is_measured = card.settings.encoder.pretrained == RERANKER
+        if is_measured and card.settings.schedule.precision == "auto" and suits_int8(self._device):
+            to_int8(self._network.encoder)
 
     def fits(self, texts: Sequence[str]) -> list[bool]:
         encoder = self._network.encoder

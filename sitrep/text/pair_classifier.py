@@ -71,8 +71,11 @@ class PairClassifier:
             network = AutoModelForSequenceClassification.from_pretrained(
                 self.folder, dtype=dtype, trust_remote_code=False
             )
-        narrow_positions(network)
+        self._speed_up(network)
         return network.to(self._device).eval()
+
+    def _speed_up(self, network: Any) -> None:
+        narrow_positions(network)
 
 
 @lru_cache(maxsize=2)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from sitrep.interface.errors import InputError
+from sitrep.text.int8 import suits_int8, to_int8
 from sitrep.text.pair_classifier import PairClassifier
 from sitrep.training.device import best_device, has_fast_bf16
 
@@ -23,3 +25,9 @@ class Reranker(PairClassifier):
     def scores(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Each pair is a query and a passage. Its score is a logit."""
         return [row.item() for row in self._rows(self.tokens(pairs))]
+
+    def _speed_up(self, network: Any) -> None:
+        """Only this family has been measured in int8. DeBERTa loses by it."""
+        super()._speed_up(network)
+        if self._config.model_type == "xlm-roberta" and suits_int8(best_device()):
+            to_int8(network.base_model)

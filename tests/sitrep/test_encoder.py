@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sitrep.interface.errors import InputError
 from sitrep.text.encoder import Encoder, pad
 from sitrep.text.encoder_settings import EncoderSettings
+from sitrep.text.int8 import to_int8
 from tests.checkpoints import published
 
 TEXTS = ["적 전차 12대를 관측함.", "적 전차 12대가 북쪽으로 이동함.", "Two ships were seen."] * 2
@@ -127,3 +128,16 @@ def test_padding_changes_nothing_and_a_saved_encoder_is_the_same(small, tmp_path
     alone = small(**pad(small.subwords.encode(["적 뷁"])))[0]
     padded = loaded(**pad(loaded.subwords.encode(["적 뷁", TEXTS[1]])))[0]
     assert torch.allclose(alone, padded[: len(alone)], atol=1e-5)
+
+
+@pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="int8 is for x86")
+def test_int8_is_close_and_the_same_in_any_batch():
+    torch.manual_seed(0)
+    model, states = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(3, 5, 64)
+    states[1] *= 1000
+    states[2] = 0
+    exact = model(states)
+    to_int8(model)
+    assert 0 < (model(states) - exact)[0].abs().max() < 0.05
+    assert torch.equal(model(states)[0], model(states[0]))
+    assert torch.allclose(model(states)[2], exact[2])
