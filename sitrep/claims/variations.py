@@ -21,7 +21,6 @@ from sitrep.facts.negation import is_negated
 from sitrep.text.analyser import Analyser
 
 _SENTENCES_FOR_A_CLAIM = 10
-_MAX_TOKENS = 384
 _SURE = 0.7
 
 
@@ -35,10 +34,8 @@ class Varier:
         self, settings: ClaimSettings, analyser: Analyser, steps: Steps | None, entailment: Path
     ) -> None:
         from sitrep.text.entailment import Entailment
-        from sitrep.training.device import best_device, has_fast_bf16
 
-        device = best_device()
-        self._judge = Entailment(entailment, _MAX_TOKENS, has_fast_bf16(device), device)
+        self._judge = Entailment.on_best_device(entailment)
         self._settings, self._steps = settings, steps
         self._grammars: dict[str, Korean | English] = {"ko": Korean(analyser), "en": English()}
         self._rewordings: dict[str, Rewording] = {

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 ENTAILMENT = "entailment"  # its folder in a writer's
 
-_MAX_TOKENS = 384
+_MOST_ROWS = 100  # more than the model has room for
 _NOT_BORNE_OUT = Flag("unusual_wording", "An entailment model does not find this in the table.")
 
 
@@ -29,16 +29,14 @@ class Vetting:
     @cached_property
     def _model(self) -> "Entailment":
         from sitrep.text.entailment import Entailment
-        from sitrep.training.device import best_device, has_fast_bf16
 
-        device = best_device()
-        return Entailment(self._folder, _MAX_TOKENS, has_fast_bf16(device), device)
+        return Entailment.on_best_device(self._folder)
 
 
 def as_premise(table: Table) -> str:
     """What all rows share, then the rest of each row."""
     shared = {name for name in table.fields if len(set(table.column(name))) == 1}
-    rows = [dict(zip(table.fields, row, strict=True)) for row in table.rows[:_MAX_TOKENS]]
+    rows = [dict(zip(table.fields, row, strict=True)) for row in table.rows[:_MOST_ROWS]]
     parts = [
         {name: cell for name, cell in rows[0].items() if name in shared},
         *({name: cell for name, cell in row.items() if name not in shared} for row in rows),
