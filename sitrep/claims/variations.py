@@ -33,9 +33,9 @@ class Varier:
     def __init__(
         self, settings: ClaimSettings, analyser: Analyser, steps: Steps | None, entailment: Path
     ) -> None:
-        from sitrep.text.entailment import Entailment
+        from sitrep.training.vetting_model import vetting_model
 
-        self._judge = Entailment.on_best_device(entailment)
+        self._judge = vetting_model(entailment)
         self._settings, self._steps = settings, steps
         self._grammars: dict[str, Korean | English] = {"ko": Korean(analyser), "en": English()}
         self._rewordings: dict[str, Rewording] = {

@@ -39,7 +39,12 @@ class Tagger:
         self._network.to(self._device).eval()
         self._bf16 = uses_bf16(card.settings.schedule.precision, self._device)
         is_measured = card.settings.encoder.pretrained == RERANKER
-        if is_measured and card.settings.schedule.precision == "auto" and suits_int8(self._device):
+        if (
+            is_measured
+            and card.settings.schedule.precision == "auto"
+            and not self._bf16
+            and suits_int8(self._device)
+        ):
             to_int8(self._network.encoder)
 
     def fits(self, texts: Sequence[str]) -> list[bool]:

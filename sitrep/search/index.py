@@ -116,9 +116,11 @@ class Index:
         if not (folder := self._folder / RERANKER).is_dir():
             return None
         from sitrep.text.reranker import Reranker
+        from sitrep.training.device import best_device, has_fast_bf16
 
         verify_if_sealed(folder)
-        return Reranker(folder)
+        device = best_device()
+        return Reranker(folder, has_fast_bf16(device), device)
 
     def unknown_share(self, queries: Sequence[str]) -> float:
         """The share of the queries' terms that no document has."""

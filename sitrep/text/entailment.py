@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -11,7 +11,6 @@ from sitrep.data.documents import LABELS
 from sitrep.interface.errors import InputError
 from sitrep.text.pair_classifier import PairClassifier
 from sitrep.text.subwords import Tokens
-from sitrep.training.device import best_device, has_fast_bf16
 
 _OUTPUTS = ("entail", "contradict", "neutral")  # in the order of LABELS
 
@@ -25,11 +24,6 @@ class Entailment(PairClassifier):
         super().__init__(folder, max_tokens, bf16, device)
         self.width = self._config.hidden_size
         self._order = _output_order(folder, self._config.id2label)
-
-    @classmethod
-    def on_best_device(cls, folder: Path, max_tokens: int = 384) -> Self:
-        device = best_device()
-        return cls(folder, max_tokens, has_fast_bf16(device), device)
 
     def odds(self, pairs: Sequence[Tokens]) -> Tensor:
         """(pairs, labels): probabilities."""

@@ -5,8 +5,6 @@ import warnings
 import torch
 from torch import Tensor, nn
 
-from sitrep.training.device import has_fast_bf16
-
 
 class Int8Linear(nn.Module):
     """Each token has a scale of its own, so a text's result does not depend on its batch."""
@@ -31,10 +29,8 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self._bias, product, scales).view(*states.shape[:-1], -1)
 
 
-def suits_int8(device: torch.device) -> bool:
-    """bf16 is as fast where the hardware has it."""
-    is_x86 = device.type == "cpu" and torch.backends.quantized.engine == "x86"
-    return is_x86 and not has_fast_bf16(device)
+def suits_int8(device: torch.device | str) -> bool:
+    return str(device) == "cpu" and torch.backends.quantized.engine == "x86"
 
 
 def to_int8(model: nn.Module) -> None:

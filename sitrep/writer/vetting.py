@@ -28,9 +28,9 @@ class Vetting:
 
     @cached_property
     def _model(self) -> "Entailment":
-        from sitrep.text.entailment import Entailment
+        from sitrep.training.vetting_model import vetting_model
 
-        return Entailment.on_best_device(self._folder)
+        return vetting_model(self._folder)
 
 
 def as_premise(table: Table) -> str:
