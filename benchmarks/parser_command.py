@@ -14,10 +14,9 @@ from sitrep.text.conllu import read_sentences
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--work", type=Path, required=True, help="keeps the workspace")
-    parser.add_argument("--settings", type=Path, help="TOML to lay over the preset")
     given = parser.parse_args()
     if not (home := given.work).exists():
-        pulled_workspace(home, given.settings.read_text("utf-8") if given.settings else "")
+        pulled_workspace(home)
         files = {split: home / f"kaist-{split}.conllu" for split in ("train", "dev", "test")}
         for split, path in files.items():
             path.write_text(treebank_text(given.shared, "kaist", split), encoding="utf-8")

@@ -7,6 +7,7 @@ from torch.nn.utils.rnn import pad_sequence
 from sitrep.text.encoder import Encoder
 
 _MOST_KEPT_BYTES = 1_500_000_000
+_BATCH_TOKENS = {"cpu": 1536}
 
 
 class Readings:
@@ -19,16 +20,22 @@ class Readings:
 
     def __call__(self, pieces: Tensor, keep: bool) -> Tensor:
         """`pieces` is padded with -1. The states are (sentences, pieces, width)."""
-        if not (self._is_frozen and (keep or self._kept)):
+        if not self._is_frozen:
             return self._read(pieces)
+        keep = keep or bool(self._kept)  # the checks of a training read dev again and again
         keys = [tuple(piece for piece in row if piece >= 0) for row in pieces.tolist()]
         rows = {key: self._kept[key] for key in keys if key in self._kept}
-        if new := [at for at, key in enumerate(keys) if key not in rows]:
-            for at, states in zip(new, self._read(pieces[new]), strict=True):
-                rows[keys[at]] = own = states[: len(keys[at])].to(torch.bfloat16, copy=True)
-                if own.nbytes <= self._room:
-                    self._kept[keys[at]], self._room = own, self._room - own.nbytes
-        return pad_sequence([rows[key] for key in keys], batch_first=True).float()
+        waiting = sorted(set(keys) - rows.keys(), key=lambda key: (-len(key), key))
+        while waiting:
+            size = max(1, _BATCH_TOKENS.get(pieces.device.type, 16384) // len(waiting[0]))
+            batch, waiting = waiting[:size], waiting[size:]
+            ids = pad_sequence(list(map(pieces.new_tensor, batch)), True, -1)
+            for key, states in zip(batch, self._read(ids), strict=True):
+                own = states[: len(key)]
+                rows[key] = own = own.to(torch.bfloat16, copy=True) if keep else own
+                if keep and own.nbytes <= self._room:
+                    self._kept[key], self._room = own, self._room - own.nbytes
+        return pad_sequence([rows[key].float() for key in keys], batch_first=True)
 
     def _read(self, pieces: Tensor) -> Tensor:
         """A sentence with more pieces than the transformer has positions is read in parts."""

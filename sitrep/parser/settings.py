@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from sitrep.artifacts.downloads import ENTAILMENT
 from sitrep.interface.options import Options
 from sitrep.text.encoder_settings import EncoderSettings
 from sitrep.training.settings import Schedule
@@ -72,6 +73,16 @@ class ParserSettings(Options):
 
 
 SETTINGS = ParserSettings
+# The entailment model's lower layers, frozen: a CPU then reads each sentence with them only once.
+ONCE_PULLED = {
+    "cpu": {
+        "pretraining": False,
+        "dropout": 0.3,
+        "encoder": {"pretrained": ENTAILMENT, "layers": 8, "frozen_layers": 8},
+        "shape": {"syntax_reads_transformer": True},
+        "schedule": {"epochs": 14, "checks": 7},
+    }
+}
 PRESETS: dict[str, dict[str, Any]] = {
     "tiny": {
         "dropout": 0.1,
