@@ -85,7 +85,7 @@ def main() -> None:
     print(tally(written), f"BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}")
     print("Statements:", Counter(verdict for one in written for verdict in one.verdicts))
     print("With a loose number:", sum(map(has_loose_number, texts, tables)))
-    for one, table, wanted in zip(written[:40], tables, references, strict=False):
+    for one, table, wanted in list(zip(written, tables, references, strict=True))[-60:]:
         print(f"\n{table.fields}\n{table.rows}\n  {one.written_by}: {one.text}\n  wanted: {wanted}")
 
 
