@@ -56,6 +56,7 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("data", choices=("korquad", "scifact", "fm2"))
     parser.add_argument("--documents", type=int, default=1000)
+    parser.add_argument("--per-document", type=int, default=6)
     parser.add_argument("--model", default="", help="default: the rules")
     parser.add_argument("--url", default="")
     parser.add_argument("--key-variable", default="")
@@ -66,7 +67,8 @@ def main() -> None:
     documents = read(given.shared).documents if read else fm2(given.shared)
     documents = Random(0).sample(documents, len(documents))[: given.documents]
     model = LanguageModelSettings(model=given.model, url=given.url, key_variable=given.key_variable)
-    settings, started = ClaimSettings(max_reply_tokens=64), time.process_time()
+    settings = ClaimSettings(max_reply_tokens=64, per_document=given.per_document)
+    started = time.process_time()
     with TemporaryDirectory() as scratch:
         cache = given.cache or Path(scratch)
         made = generate_claims(documents, settings, model, cache, KiwiAnalyser(), given.entailment)
