@@ -14,7 +14,7 @@ from sitrep.interface.options import overlaid
 from sitrep.search.index import build_index
 from sitrep.simulator.documents import simulate_documents
 from sitrep.simulator.treebank import simulate_treebank
-from sitrep.text import entailment
+from sitrep.text import pair_classifier
 from sitrep.text.conllu import read_sentences
 from sitrep.training.job import Job, Outcome
 from sitrep.training.systems import Model, System, entry
@@ -50,7 +50,7 @@ class Case:
         return outcome
 
     def load(self, folder: Path) -> Model:
-        entailment._readings.cache_clear()  # or it would answer from what training read
+        pair_classifier._readings.cache_clear()  # or it would answer from what training read
         return self.system.load(folder / "model")
 
 
