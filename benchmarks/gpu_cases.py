@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +82,11 @@ class Cases:
         changes = {"encoder": encoder, "schedule": self._schedule}
         changes |= {"shape": entry("parser").presets["tiny"]["shape"]} if self._small else {}
         return Case("parser", changes, examples)
+
+    def parser_frozen(self) -> Case:
+        case = self.parser()
+        frozen = {"encoder": {"frozen_layers": 99}, "shape": {"syntax_reads_transformer": True}}
+        return replace(case, changes=overlaid(case.changes, frozen))
 
     def editor(self) -> Case:
         examples = editor_data.simulated(self._count)
