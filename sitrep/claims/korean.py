@@ -18,7 +18,7 @@ from sitrep.facts.figures import exact_numbers
 from sitrep.facts.language import language
 from sitrep.text.analyser import Analyser, Word
 from sitrep.text.hangul import OPEN, final_of, respelled
-from sitrep.text.particles import agree, leading_particle
+from sitrep.text.particles import agreeing, leading_particle
 
 _OPENER = re.compile(r"^(?:그러나|하지만|그리고|또한|한편|그런데|따라서|그래서|또),? ")
 _JOINT = re.compile(r"(?<=[가-힣])(?:고|으?며|지만|으나),? (?!하|한다|했|있|싶)")
@@ -69,9 +69,7 @@ class Korean:
         ]
 
     def replaced(self, clause: str, topic: Topic, text: str) -> str:
-        rest = clause[topic.end :]
-        if particle := leading_particle(rest):
-            rest = agree(text, particle[0]) + rest[particle[1] :]
+        rest = agreeing(text, clause[topic.end :])
         return (
             (clause[: topic.start] + text + rest)
             .replace("누구가 ", "누가 ")

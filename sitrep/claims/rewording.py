@@ -10,7 +10,7 @@ from itertools import combinations, pairwise, takewhile
 from typing import Protocol
 
 from sitrep.text.analyser import Analyser, Morpheme, Word
-from sitrep.text.particles import agree, leading_particle, with_article
+from sitrep.text.particles import agreeing, with_article
 
 Span = tuple[int, int]
 
@@ -82,10 +82,7 @@ class KoreanRewording:
         return self._stems(clause, lambda after: after.form == "하")
 
     def replaced(self, clause: str, span: Span, text: str) -> str:
-        rest = clause[span[1] :]
-        if particle := leading_particle(rest):
-            rest = agree(text, particle[0]) + rest[particle[1] :]
-        return clause[: span[0]] + text + rest
+        return clause[: span[0]] + text + agreeing(text, clause[span[1] :])
 
     def _stems(self, clause: str, fits: Callable[[Morpheme], bool]) -> list[Span]:
         return [

@@ -43,6 +43,12 @@ def agree(word: str, particle: str) -> str:
     return forms.pop() if len(forms) == 1 else _either(closed, open_)
 
 
+def agreeing(word: str, rest: str) -> str:
+    """`rest` with its leading particle, if it has one, as it follows `word`."""
+    particle = leading_particle(rest)
+    return agree(word, particle[0]) + rest[particle[1] :] if particle else rest
+
+
 def with_article(text: str, word: str) -> str:
     """`text` with its closing "a" or "an", if it has one, as `word` wants it."""
     if not (article := re.search(r"(?<![^\s(])[Aa]n? $", text[-4:])) or not word.isascii():
