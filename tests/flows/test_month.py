@@ -80,7 +80,7 @@ def test_the_page_status_and_sql_say_what_is_wrong_and_what_to_do(trained, go_to
     night(home, seed=3)
     agreed(home, problem=False)
 
-    go_to(12.5)  # the worker has stopped; on a whole day, the count would turn between two commands
+    go_to(12.75)  # the worker has stopped; on a whole day, the count could turn between commands
     stop = agreed(home, "stopped")["stopped"]
     assert "for 10 days" in stop["message"] and stop["command"] == "sitrep up"
     assert calendar(home).count("missed") >= 8

@@ -188,9 +188,9 @@ WHERE NOT EXISTS (FROM record.nights)
 UNION ALL
 -- Counted up to the last night: while none runs, nobody has looked into the inbox.
 SELECT
-    'problem', 'silent_feed', '', since, round((epoch(started_at) - epoch(since)) / 86400), '',
+    'problem', 'silent_feed', '', since, floor((epoch(started_at) - epoch(since)) / 86400), '',
     'The last night found no log newer than '
-        || round((epoch(started_at) - epoch(since)) / 86400)::BIGINT || ' days.',
+        || floor((epoch(started_at) - epoch(since)) / 86400)::BIGINT || ' days.',
     'Check what copies logs into inbox/logs. For a planned pause, raise health.feed_days.',
     'sitrep run'
 FROM last_log, last_night
