@@ -16,8 +16,8 @@ from sitrep.editor.network import NEVER, Network
 from sitrep.editor.segmentation import Segmented
 from sitrep.editor.tags import Tag
 from sitrep.text.encoder import Encoder
-from sitrep.text.int8 import suits_int8, to_int8
-from sitrep.training.device import best_device, uses_bf16
+from sitrep.text.int8 import to_int8
+from sitrep.training.device import best_device, uses_bf16, uses_int8
 
 _BATCH = 64
 
@@ -37,14 +37,9 @@ class Tagger:
         self._network = Network(Encoder.load(folder / ENCODER), card)
         self._network.decoder.load_state_dict(load_file(folder / WEIGHTS))
         self._network.to(self._device).eval()
-        self._bf16 = uses_bf16(card.settings.schedule.precision, self._device)
-        is_measured = card.settings.encoder.pretrained == RERANKER
-        if (
-            is_measured
-            and card.settings.schedule.precision == "auto"
-            and not self._bf16
-            and suits_int8(self._device)
-        ):
+        precision = card.settings.schedule.precision
+        self._bf16 = uses_bf16(precision, self._device)
+        if card.settings.encoder.pretrained == RERANKER and uses_int8(precision, self._device):
             to_int8(self._network.encoder)
 
     def fits(self, texts: Sequence[str]) -> list[bool]:

@@ -4,10 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from sitrep.text.encoder import Encoder
+from sitrep.text.encoder import Encoder, by_length
 
 _MOST_KEPT_BYTES = 1_500_000_000
-_BATCH_TOKENS = {"cpu": 1536}
 
 
 class Readings:
@@ -25,10 +24,7 @@ class Readings:
         keep = keep or bool(self._kept)  # the checks of a training read dev again and again
         keys = [tuple(piece for piece in row if piece >= 0) for row in pieces.tolist()]
         rows = {key: self._kept[key] for key in keys if key in self._kept}
-        waiting = sorted(set(keys) - rows.keys(), key=lambda key: (-len(key), key))
-        while waiting:
-            size = max(1, _BATCH_TOKENS.get(pieces.device.type, 16384) // len(waiting[0]))
-            batch, waiting = waiting[:size], waiting[size:]
+        for batch in by_length(set(keys) - rows.keys(), pieces.device):
             ids = pad_sequence(list(map(pieces.new_tensor, batch)), True, -1)
             for key, states in zip(batch, self._read(ids), strict=True):
                 own = states[: len(key)]

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import torch
 
+from sitrep.artifacts.downloads import ENTAILMENT
 from sitrep.parser.card import Card
 from sitrep.parser.decoding import STARTS_MORPHEME, Choices, decode
 from sitrep.parser.names import Names
@@ -19,7 +20,8 @@ from sitrep.parser.syllables import LONGEST, SPACE, Grams, Syllables
 from sitrep.parser.transitions import MERGE, Actions
 from sitrep.parser.trees import ROOT, Tree, restored
 from sitrep.parser.weights import load_network, served_tasks
-from sitrep.training.device import best_device, has_fast_bf16
+from sitrep.text.int8 import to_int8
+from sitrep.training.device import best_device, has_fast_bf16, uses_int8
 
 T = TypeVar("T")
 
@@ -41,6 +43,10 @@ class Engine:
             for task in served_tasks(card.settings)
         ]
         self._bf16 = card.settings.schedule.precision != "fp32" and has_fast_bf16(best_device())
+        is_measured = card.settings.encoder.pretrained == ENTAILMENT
+        if is_measured and uses_int8(card.settings.schedule.precision, best_device()):
+            for context in filter(None, (one.encoder.context for one in self._networks)):
+                to_int8(context)
         self._reading = Readings(card.lexicon, self._actions, self._names).read
 
     def __call__(self, sentences: Sequence[str], pretokenized: bool) -> list[Parse]:

@@ -1,7 +1,7 @@
 """A text encoder with its tokenizer: pretrained, or small and new."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
@@ -18,6 +18,9 @@ from sitrep.text.published import Published, subwords_of
 from sitrep.text.subwords import Subwords, Tokens
 
 _CONFIG, _WEIGHTS = "encoder.json", "encoder.safetensors"
+_CPU_BATCH_TOKENS, _BATCH_TOKENS = 1536, 16384
+
+Ids = tuple[int, ...]
 
 
 class Encoder(nn.Module):
@@ -102,6 +105,16 @@ def pad(batch: Sequence[Tokens], device: torch.device | None = None) -> dict[str
     types = torch.tensor([t.types + [0] * (longest - len(t)) for t in batch])
     mask = torch.arange(longest) < torch.tensor([len(t) for t in batch])[:, None]
     return {"ids": ids.to(device), "mask": mask.to(device), "types": types.to(device)}
+
+
+def by_length(texts: Iterable[Ids], device: torch.device) -> Iterator[list[Ids]]:
+    """Batches with little padding, of a size that suits the device."""
+    waiting = sorted(texts, key=lambda ids: (-len(ids), ids))
+    room, at = _CPU_BATCH_TOKENS if device.type == "cpu" else _BATCH_TOKENS, 0
+    while at < len(waiting):
+        size = max(1, room // len(waiting[at]))
+        yield waiting[at : at + size]
+        at += size
 
 
 def _freeze(module: nn.Module) -> None:

@@ -10,12 +10,10 @@ from torch import Tensor
 
 from sitrep.artifacts.fingerprint import fingerprint
 from sitrep.text.deberta import narrow_positions
-from sitrep.text.encoder import pad
+from sitrep.text.encoder import by_length, pad
 from sitrep.text.published import inputs_for, longest_input, reading, subwords_of
 from sitrep.text.subwords import Tokens
 
-_BATCH_TOKENS = {"cpu": 1536}
-_ACCELERATOR_BATCH_TOKENS = 16384
 _MOST_KEPT = 100_000  # pairs, of 3 kB each at most
 
 
@@ -43,11 +41,7 @@ class PairClassifier:
         if len(self._known) > _MOST_KEPT:
             self._known.clear()
         new = {key: one for one in pairs if (key := tuple(one.ids)) not in self._known}
-        waiting = sorted(new, key=len, reverse=True)
-        while waiting:
-            room = _BATCH_TOKENS.get(self._network.device.type, _ACCELERATOR_BATCH_TOKENS)
-            size = max(1, room // len(waiting[0]))
-            batch, waiting = waiting[:size], waiting[size:]
+        for batch in by_length(new, self._network.device) if new else ():
             self._known.update(zip(batch, self._run([new[key] for key in batch]), strict=True))
         return [self._known[tuple(one.ids)] for one in pairs]
 

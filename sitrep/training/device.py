@@ -5,6 +5,8 @@ from pathlib import Path
 import torch
 from torch.accelerator import current_accelerator
 
+from sitrep.text.int8 import suits_int8
+
 
 def best_device() -> torch.device:
     # cuDNN's attention makes a plan for each new shape, and our batches have ever new shapes.
@@ -22,3 +24,8 @@ def has_fast_bf16(device: torch.device) -> bool:
 
 def uses_bf16(precision: str, device: torch.device) -> bool:
     return precision == "bf16" or (precision == "auto" and has_fast_bf16(device))
+
+
+def uses_int8(precision: str, device: torch.device) -> bool:
+    """For serving an encoder that has been measured in it."""
+    return precision == "auto" and not has_fast_bf16(device) and suits_int8(device)

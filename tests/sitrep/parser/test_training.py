@@ -8,6 +8,7 @@ from safetensors.torch import load_file
 from benchmarks.parser_data import examples, scores
 from sitrep.interface.errors import InputError
 from sitrep.interface.options import overlaid
+from sitrep.parser import engine
 from sitrep.parser.card import Card
 from sitrep.parser.experiment import METHODS
 from sitrep.parser.fit import fit
@@ -15,6 +16,8 @@ from sitrep.parser.parser import Parser
 from sitrep.parser.settings import PRESETS, ParserSettings
 from sitrep.simulator.treebank import simulate_treebank
 from sitrep.text.conllu import Sentence, Token, read_sentence
+from sitrep.text.int8 import Int8Linear
+from sitrep.training.device import best_device, uses_int8
 from sitrep.training.job import Job
 
 BRIEF = {"schedule": {"steps": 4, "batch_size": 4, "checks": 2, "checkpoint_seconds": 0}}
@@ -110,8 +113,8 @@ def test_sentences_without_heads_or_too_long_are_counted(few, tmp_path):
         fit(examples([without_tree(few[0])]), [], {}, tmp_path, chosen(), Job())
 
 
-@pytest.mark.parametrize("frozen", [0, 1])
-def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path, frozen):
+@pytest.fixture
+def source(few, tmp_path):
     from transformers import BertConfig, BertModel, BertTokenizer
 
     source = tmp_path / "bert"
@@ -124,6 +127,26 @@ def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, tmp_path
     BertModel(config).save_pretrained(source)
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     BertTokenizer(vocabulary, do_lower_case=False).save_pretrained(source)
+    return source
+
+
+@pytest.mark.skipif(not uses_int8("auto", best_device()), reason="int8 is for x86 without bf16")
+@pytest.mark.parametrize(("precision", "is_rounded"), [("auto", True), ("fp32", False)])
+def test_the_pulled_encoder_is_served_in_int8_unless_the_settings_forbid_it(
+    few, source, tmp_path, monkeypatch, precision, is_rounded
+):
+    monkeypatch.setattr(engine, "ENTAILMENT", str(source))
+    own = {"encoder": {"pretrained": str(source), "frozen_layers": 1}}
+    settings = chosen(own, {"schedule": {"precision": precision}})
+    fit(examples(few), [], {}, tmp_path / "parser", settings, Job())
+    parser, texts = Parser.load(tmp_path / "parser"), [one.text for one in few[:4]]
+    (network,) = parser._engine._networks
+    assert any(isinstance(part, Int8Linear) for part in network.modules()) == is_rounded
+    assert parser.parse(texts) == [parser.parse([text])[0] for text in texts]
+
+
+@pytest.mark.parametrize("frozen", [0, 1])
+def test_a_pretrained_encoder_is_trained_and_saved_with_the_parser(few, source, tmp_path, frozen):
     settings = chosen(
         {"encoder": {"pretrained": str(source), "frozen_layers": frozen}},
         {"shape": {"syntax_reads_transformer": bool(frozen)}},
