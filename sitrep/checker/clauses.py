@@ -1,5 +1,6 @@
 """Cuts a report into clauses, and sorts what stands in each: names, terms, cues and values."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,7 @@ from sitrep.checker.lexicon import Usage
 from sitrep.checker.names import Name, find_names, look_alikes, numbered, stand_ins
 from sitrep.checker.parties import cast
 from sitrep.checker.terms import Term, find_phrases, find_terms
+from sitrep.checker.years import as_year
 from sitrep.facts.expressions import Call, Expression, Field, Literal, is_condition, names_in
 from sitrep.facts.language import label, labelled, languages_in, pattern
 from sitrep.facts.scanner import Mention, as_clock, scan
@@ -196,6 +198,7 @@ class Passage:
                 value = (
                     clock if self.text[value.start] == "0" or is_time or not is_labelled else value
                 )
+            value = as_year(value, self.text, sheet, terms) or value
             for at in range(value.lead, value.reach):
                 self.taken[at] = self.taken[at] or 1
             yield value
@@ -243,15 +246,27 @@ class Passage:
         held = bytearray(mark == 1 for mark in self.taken)
         for start, end in self._joints(values):
             held[start:end] = b"\1" * (end - start)
+        moments = bytearray(len(held))
+        for value in (one for one in values if one.kind in MOMENTS):
+            moments[value.lead : value.reach] = b"\1" * (value.reach - value.lead)
         sentences = [span for span in sentence_spans(text) if not held[span[0] - 1]] or [(0, 0)]
         bounds = [0, *(start for start, _ in sentences[1:]), len(text)]
         for sentence, (first, last) in enumerate(pairwise(bounds)):
             pauses = pattern("pause").finditer(text, first, last)
             cuts = [first, *(one.end() for one in pauses if not held[one.start()]), last]
+            settings = {b for a, b in pairwise(cuts[:-1]) if self._is_setting(a, b, moments)}
+            cuts = [cut for cut in cuts if cut not in settings]
             for start, end in pairwise(_shortened(cuts, text)):
                 if end > start or not index:
                     yield Clause(start, end, sentence, index)
                     index += 1
+
+    def _is_setting(self, start: int, end: int, moments: bytearray) -> bool:
+        """Whether these words only say when, as in "08:00,". They belong to the next clause."""
+        if 1 not in moments[start:end]:
+            return False
+        rest = "".join(" " if moments[at] else self.text[at] for at in range(start, end))
+        return all(map(pattern("setting").fullmatch, re.findall(r"\w+", rest)))
 
     def _joints(self, values: list[Mention]) -> Iterator[tuple[int, int]]:
         """Commas that list names, positions or numbers do not end a clause."""

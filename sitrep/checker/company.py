@@ -137,6 +137,15 @@ def _is_compound(selector: Selector, others: list[Selector]) -> bool:
     return all(one.end + 1 == selector.start for one in others)
 
 
+def _stray(passage: Passage, selector: Selector, picks: tuple[Pick, ...]) -> Name | None:
+    """One of a list of names that these rows do not have. With "or", any one will do."""
+    if pattern("or").search(passage.text, selector.start, selector.end):
+        return None
+    column = passage.sheet.columns[selector.field]
+    cells = {column.cells[row] for row in select(picks, passage.sheet)}
+    return next((one for one in selector.names if cells.isdisjoint(one.cells[column.name])), None)
+
+
 def _together(
     passage: Passage, scopes: Scopes, clause: Clause, selector: Selector
 ) -> Iterator[Finding]:
@@ -194,6 +203,10 @@ def _together(
             finding.verdict = "contradicted"
             finding.expected = finding.expected if not is_denied else None
             yield finding
+            return
+        if not is_denied and (stray := _stray(passage, selector, picks)):
+            given = Field(selector.field, picks)
+            yield _against(passage, stray.start, stray.end, given, "together")
             return
     given = Field(selector.field, subjects[0])
     is_plain = is_denied or evaluate(given, sheet) is not None

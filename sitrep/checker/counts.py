@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from sitrep.checker.amounts import amount, is_amount
 from sitrep.checker.clauses import Clause, Passage
@@ -31,7 +32,7 @@ def as_count(
     """None unless the number counts rows, or the names in them."""
     sheet, text = passage.sheet, passage.text
     is_of_kinds = pattern("kinds").fullmatch(number.counter)
-    if number.unit or (has_column and number.counter and not is_of_kinds):
+    if number.unit or number.step < 1 or (has_column and number.counter and not is_of_kinds):
         return None
     is_subject = pattern("subject").match(text, number.lead - 2)  # 중대는 3개
     pair = pair_of(passage, clause, number)
@@ -144,7 +145,7 @@ def _counted(
             if any(one.endswith(word) or one.startswith(word) for one in header) or (
                 endings
                 and all(one.endswith(word) for one in endings)
-                and word not in column.rows_of
+                and word not in map(stem, islice(column.rows_of, 20))
             ):
                 return column
     return None

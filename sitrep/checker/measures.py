@@ -135,7 +135,7 @@ def column_of(measure: Expression, sheet: Sheet) -> Column | None:
 
 def is_numeric(measure: Expression, sheet: Sheet) -> bool:
     column = column_of(measure, sheet)
-    return not isinstance(measure, Field) or (column is not None and column.role.kind == "number")
+    return not isinstance(measure, Field) or column in sheet.numbers
 
 
 def fits(number: Mention, measure: Expression, sheet: Sheet) -> bool:
@@ -143,7 +143,7 @@ def fits(number: Mention, measure: Expression, sheet: Sheet) -> bool:
     column = column_of(measure, sheet)
     if not isinstance(measure, Field) or column is None:
         return not isinstance(measure, Field)
-    if column.is_text or column.role.kind in ("time", "date"):
+    if column.is_text or column.role.kind in ("time", "date") or column in sheet.years:
         return False
     counters, own = read_header(column.name).counters, column.role.dimension
     if number.unit:

@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sitrep.checker.lexicon import Usage
+from sitrep.facts.cells import read_moment
+from sitrep.facts.data import YEAR
 from sitrep.facts.language import expanded, is_hangul, pattern
+from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Sheet
 from sitrep.facts.wording import WORD, is_stop_word, stem
 
 _OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가-힣]")
+# A span of years, a record or a lap time: figures that are one cell, and no one number.
+_FIGURES = re.compile(r"(?=.{5,40}$)\d+(?:(?:[-–—/=]\d+)+|(?::\d\d)+\.\d+)")
 _SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
 _LONGEST = 200
 _SHORTEST_SERIAL = 5  # digits, from which a number is a cell's by no coincidence
@@ -39,8 +44,12 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _spellings(cell: str) -> tuple[str, ...]:
     """The cell, then the parts of it by which a report may call it."""
-    if not any(map(str.isalpha, cell)) or pattern("flag").fullmatch(cell):
+    if not any(map(str.isalpha, cell)):
+        return (cell,) * bool(_FIGURES.fullmatch(cell) and not read_moment(cell))
+    if pattern("flag").fullmatch(cell):
         return ()
+    if len(cell) > 4 and cell[0] + cell[-1] in ('""', "“”"):
+        return cell, *_spellings(cell[1:-1])
     parts = re.split(r"[\s()]+", cell) if len(cell) <= _LONGEST else []
     if not 1 < len(parts) <= 4:
         return (cell,)
@@ -141,7 +150,7 @@ def _ends(text: str, start: int, end: int, strictly: bool = False) -> int:
 
 
 def numbered(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Name]:
-    """Names that are numbers: a long one anywhere, and a short one right after its header."""
+    """Names that are numbers: a long one or a year anywhere, a short one after its header."""
     for value in values:
         said = text[value.start : value.end]
         if value.kind != "number" or value.reach > value.end or value.hedge:
@@ -152,6 +161,7 @@ def numbered(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[Nam
             if said in column.rows_of
             and (
                 (said.isdigit() and len(said) >= _SHORTEST_SERIAL)
+                or (YEAR.fullmatch(said) and "year" in read_header(column.name).says)
                 or _follows_header(text, value.start, column.name)
             )
         }

@@ -25,11 +25,11 @@ from sitrep.checker.measures import (
     strange_verb,
 )
 from sitrep.checker.operations import Operation
+from sitrep.checker.quotes import as_quoted
 from sitrep.checker.scopes import Scope, Scopes
 from sitrep.checker.shares import as_share
 from sitrep.checker.terms import Term
 from sitrep.checker.units import check_unit
-from sitrep.facts.agreement import agrees
 from sitrep.facts.data import Quantity, dimension
 from sitrep.facts.evaluation import holds, series
 from sitrep.facts.expressions import (
@@ -45,10 +45,9 @@ from sitrep.facts.expressions import (
 )
 from sitrep.facts.language import label, labelled, merged, pattern
 from sitrep.facts.roles import read_header
-from sitrep.facts.scanner import Mention, scan
+from sitrep.facts.scanner import Mention
 from sitrep.facts.syntax import parse
 
-_MOST_QUOTED_ROWS = 50
 _OF_ONE_MEASURE = ("earliest", "latest", "highest", "lowest", "mean")
 
 
@@ -92,7 +91,9 @@ class Numbers:
     def judge(self, clause: Clause, number: Mention) -> Finding:
         finding = rule_on(number, self._readings(clause, number), self._sheet)
         if finding.verdict != "proved":
-            finding = self._as_sum(clause, number, finding) or self._as_quoted(number, finding)
+            finding = self._as_sum(clause, number, finding) or as_quoted(
+                self._passage, number, self._scopes.at(clause, number.start).picks or (), finding
+            )
         is_during = number.hedge == "over" and dimension(number.unit) == "time"
         if is_during and finding.expected == self._passage.text[number.start : number.end]:
             finding.verdict, finding.expected = "unchecked", None  # "over 20 minutes"
@@ -356,30 +357,6 @@ class Numbers:
         if len({re.sub(r"\d+", "0", str(one)) for one in named}) == 1 < len(named):
             measures = named  # numbered columns, such as 1일차 손실 and 2일차 손실
         return [amount(measure, picks, self._sheet) for measure in measures]
-
-    def _as_quoted(self, number: Mention, finding: Finding) -> Finding:
-        """A number inside a text cell, such as the 500 of 고도 500m."""
-        for column in self._sheet.texts if not finding.expression else ():
-            for cell, rows in list(column.rows_of.items())[:_MOST_QUOTED_ROWS]:
-                for own in scan(cell) if any(map(str.isdigit, cell)) else ():
-                    is_alike = (own.kind, own.unit, own.counter) == (
-                        number.kind,
-                        number.unit,
-                        number.counter,
-                    )
-                    if (
-                        is_alike
-                        and own.number is not None
-                        and agrees(number, Quantity(own.number, own.unit))
-                    ):
-                        is_sure = len(column.rows_of) == 1 and bool(own.unit or own.counter)
-                        finding.verdict = "proved" if is_sure else "unchecked"
-                        finding.expression, finding.rule = (
-                            Field(column.name, (rows[0] + 1,) * (not is_sure)),
-                            "quoted",
-                        )
-                        return finding
-        return finding
 
     def _has_negative(self, number: Mention, expression: Expression) -> bool:
         if not number.counter or number.counter == "원":

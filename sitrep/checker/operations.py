@@ -81,6 +81,8 @@ class Operation:
     def on(self, measure: Expression, scope: Scope, rule: str) -> Readings:
         if scope.picks is None:
             return Readings(rule, is_given=False)
+        if margin := self._margin(measure):
+            return margin
         picks = scope.picks
         rows = select(picks, self._sheet)
         if (
@@ -134,6 +136,21 @@ class Operation:
         return Readings(
             "difference", [difference(*sides, self._sheet)] if sides else [], is_given=False
         )
+
+    def _margin(self, measure: Expression) -> Readings | None:
+        """The 5 of "A beat B by 5" is neither's own."""
+        text, sheet, number = self._passage.text, self._sheet, self._number
+        if not stands_before("leads_by", text, number.lead) or self._clause.cue(
+            "rise", "fall", "than"
+        ):
+            return None
+        own = self._scopes.selectors[self._clause.index]
+        named = [one for one in own if one.names and not one.part and one.start < number.start]
+        both = [one for one in named if one.field == named[-1].field]
+        if len(both) != 2 or not is_rowwise(measure):
+            return None
+        left, right = (amount(measure, (one.pick,), sheet) for one in both)
+        return Readings("margin", [difference(left, right, sheet)], is_given=False)
 
     def _within(self, measure: Expression, picks: Picks, scope: Scope) -> Readings:
         sheet, cues, number = self._sheet, self.cues, self._number
@@ -199,10 +216,15 @@ class Operation:
         return names >= {"rise", "fall"}
 
     def _is_subjects_own(self, cues: dict[str, Cue]) -> bool:
-        """In "25명으로 1대대보다 많음", the number is the subject's, not the difference."""
+        """In "25명으로 1대대보다 많음", the number is the subject's, not the difference. In
+        "more than B's 7" it is the rival's."""
         number, text = self._number, self._passage.text
-        than = self._clause.cue("than")
+        than, scope = self._clause.cue("than"), self._scopes.at(self._clause, number.start)
+        if any(one.part == "rival" for one in scope.selectors):
+            return True
         if than and is_hangul(text[than.start]) and number.start < than.start:
+            return True
+        if than and pattern("is_more").search(text, number.reach, than.end):
             return True
         marked = pattern("to").match(text, number.reach) and any(
             cue.start > number.start

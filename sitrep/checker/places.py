@@ -8,13 +8,16 @@ from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.measures import attached, best_of
 from sitrep.checker.operations import end_of_run
+from sitrep.checker.quotes import as_quoted
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import bound
-from sitrep.facts.agreement import HALF_POINT, agrees, turn
+from sitrep.checker.years import year_columns
+from sitrep.facts.agreement import HALF_POINT, agrees, is_year, turn
 from sitrep.facts.data import LATITUDE, LONGITUDE, Datum, Moment, Quantity
 from sitrep.facts.evaluation import evaluate, rows_of, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
 from sitrep.facts.forms import spell
+from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
 
@@ -22,8 +25,17 @@ _MOST_SEARCHED_ROWS = 2000
 
 
 def judge_moment(passage: Passage, scopes: Scopes, clause: Clause, value: Mention) -> Finding:
+    finding = _by_columns(passage, scopes, clause, value)
+    if finding.verdict not in DOUBTED:
+        return finding
+    named = (one for one in scopes.at(clause, value.start).selectors if one.names)
+    return as_quoted(passage, value, scopes.picks_of(named) or (), finding)
+
+
+def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention) -> Finding:
     sheet = passage.sheet
     columns = [one for one in sheet.having("time", "date") if _could_give(one, value)]
+    columns += year_columns(sheet) if is_year(value) else ()
     if not columns:
         return rule_on(
             value, Readings(value.kind, is_given=value.kind != "weekday" and not value.weak), sheet
@@ -57,6 +69,8 @@ def judge_moment(passage: Passage, scopes: Scopes, clause: Clause, value: Mentio
     readings = _of_rows(
         value, named or fields, picks, end, sheet, tuple(filter(None, scope.others))
     )
+    if not (picks or end or limit) and _is_of_others(passage, scopes, clause, value, fields):
+        readings.selected, readings.possible = [], readings.selected
     is_round = value.kind == "time" and (value.number or 0) % 1800 == 0 and len(fields) == 1
     if limit in ("after", "before") or (limit and is_round and len(columns[0].rows_of) > 1):
         finding = rule_on(value, readings, sheet)
@@ -66,6 +80,22 @@ def judge_moment(passage: Passage, scopes: Scopes, clause: Clause, value: Mentio
             else rule_on(value, Readings("limit", is_given=False), sheet)
         )
     return rule_on(value, readings, sheet)
+
+
+def _is_of_others(
+    passage: Passage, scopes: Scopes, clause: Clause, value: Mention, fields: list[Expression]
+) -> bool:
+    """Whether a row has the moment, but none of those that the sentence names further on."""
+    later = (one for one in passage.clauses[clause.index : clause.index + 4])
+    own = (
+        s for one in later if one.sentence == clause.sentence for s in scopes.selectors[one.index]
+    )
+    named = next((one for one in own if one.names and not one.part), None)
+
+    def has(picks: Picks) -> bool:
+        return any(some_row(field, picks, value, passage.sheet) for field in fields)
+
+    return named is not None and has(()) and not has((named.pick,))
 
 
 def _could_give(column: Column, value: Mention) -> bool:

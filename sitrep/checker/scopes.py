@@ -1,19 +1,23 @@
 """Which rows a place in a report speaks of. A name's rows carry over a clause and a pronoun."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.parallels import in_reach
 from sitrep.checker.selectors import Selector, selectors_in, unknown
+from sitrep.facts.agreement import is_year
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import Pick, one_of
-from sitrep.facts.language import is_hangul, stands_before
+from sitrep.facts.language import is_hangul, pattern, stands_before
 from sitrep.facts.scanner import Mention
 
 Picks = tuple[Pick, ...]
 
 _REMEMBERED = 6
+_DATED = re.compile(r" (?:[A-Za-z]{4,} )?[\"“]?")
 
 
 class Scope(NamedTuple):
@@ -51,14 +55,17 @@ class Scopes:
         carried = [one for one in carried if one.field != without]
         if not own:
             return self._scope(carried, others, False)
+        if own[0].part == "rival":
+            return self._scope(own, (), True)
         if self._is_described(clause, carried, own):
             return self._scope(carried + own, (), True)
         fields = {one.field for one in own}
         kept = [one for one in carried if one.is_topic and one.field not in fields]
         rivals = [
             [one]
-            for one in self._spoken_of(clause)
-            if one not in own and self._is_idle(clause, one)
+            for one in (self._in_reach(clause, start) if without else self._spoken_of(clause))
+            if one not in own and (not without or one.field != without)
+            if self._is_idle(clause, one)
         ]
         alternatives = [*rivals, own + carried, own] if carried else rivals
         others = tuple(p for one in alternatives if (p := self.picks_of(one)) is not None)
@@ -157,8 +164,23 @@ class Scopes:
         end = next(later, None)
         return end is None or not any(selector.end <= v.start < end for v in clause.numbers)
 
+    def _in_reach(self, clause: Clause, start: int) -> list[Selector]:
+        return in_reach(self._passage.text, self._spoken_of(clause), start)
+
+    def _bound_to(self, clause: Clause, start: int) -> list[Selector]:
+        """The name that grammar ties a value to: the B of "than B's 5", or of "the 2021 B"."""
+        text = self._passage.text
+        if not (value := next((one for one in clause.values if one.start == start), None)):
+            return []
+        for one in (own for own in self.selectors[clause.index] if own.names):
+            if one.part == "rival" and pattern("owns").fullmatch(text, one.end, value.lead):
+                return [one]
+            if not one.part and is_year(value) and _DATED.fullmatch(text, value.reach, one.start):
+                return [one]
+        return []
+
     def _near(self, clause: Clause, start: int, without: str, forward: bool) -> list[Selector]:
-        own = [one for one in self._spoken_of(clause) if one.field != without or not without]
+        own = [one for one in self._in_reach(clause, start) if one.field != without or not without]
         numbers = [value.start for value in clause.values if value.start != start]
         before = [one for one in reversed(own) if one.start < start]
         after = [
@@ -192,7 +214,7 @@ class Scopes:
         if len(before) > 1 and self._is_subject_meant(clause, before, start):
             before.reverse()
         found: dict[str, Selector] = {}
-        for one in before + (adjacent if before else after):
+        for one in self._bound_to(clause, start) + before + (adjacent if before else after):
             found.setdefault(one.field, one)
         return list(found.values())
 

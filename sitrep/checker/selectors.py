@@ -6,7 +6,7 @@ from datetime import date
 
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.names import Name
-from sitrep.facts.agreement import agrees
+from sitrep.facts.agreement import agrees, is_year
 from sitrep.facts.data import Moment
 from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import Call, Field, call, one_of, then
@@ -70,6 +70,8 @@ def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:
             last.end, last.cells = one.end, last.cells + one.cells
             last.pick = one_of(last.field, last.cells)
         else:
+            if not one.part:
+                _cast(one, passage, clause)
             found.append(one)
     return sorted(found, key=lambda selector: selector.start)
 
@@ -148,13 +150,14 @@ def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
     for value in clause.values:
         if value.kind not in MOMENTS:
             continue
-        for column in sheet.having("time") + sheet.having("date") * (value.kind != "time"):
+        years = sheet.years * is_year(value)
+        for column in years + sheet.having("time") + sheet.having("date") * (value.kind != "time"):
             if len(column.rows_of) < 2:
                 continue
             limit = bound(passage.text, value, clause.values)
             cells = tuple(_agreeing(column, value))
-            if limit and len(sheet.having(column.role.kind)) == 1:
-                if value.kind == "time" or isinstance(_dated(column), date):
+            if limit and len(years or sheet.having(column.role.kind)) == 1:
+                if years or value.kind == "time" or isinstance(_dated(column), date):
                     yield from _span(value, limit, column, sheet)
                     break
             elif cells and not limit and len(cells) < len(column.rows_of):
@@ -176,7 +179,10 @@ def _span(value: Mention, limit: str, column: Column, sheet: Sheet) -> Iterator[
         value, evaluate(then(field, "first" if sign == ">=" else "last"), sheet)
     ):
         return
-    if value.kind == "time":
+    edge: str | int
+    if column in sheet.years:
+        edge = value.dates[0][0] or 0
+    elif value.kind == "time":
         edge = "{:02}:{:02}".format(*divmod(int(value.number or 0) // 60, 60))
     elif agreeing := [column.rows_of[cell][0] for cell in _agreeing(column, value)]:
         rows = sheet.in_time_order(tuple(agreeing))
@@ -204,5 +210,5 @@ def _periods(clause: Clause, sheet: Sheet) -> Iterator[Selector]:
 
 def _agreeing(column: Column, value: Mention) -> Iterator[str]:
     for cell, rows in column.rows_of.items():
-        if isinstance(moment := column.data[rows[0]], Moment) and agrees(value, moment):
+        if agrees(value, column.data[rows[0]]):
             yield cell

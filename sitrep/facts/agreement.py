@@ -18,6 +18,8 @@ _ABOUT_SECONDS = {3600: 1800, 60: 300, 1: 30}
 def agrees(mention: Mention, datum: Datum | None) -> bool:
     if isinstance(datum, Moment):
         return _same_moment(mention, datum)
+    if isinstance(datum, Quantity) and is_year(mention):
+        return not datum.unit and datum.number == mention.dates[0][0]
     if not isinstance(datum, Quantity) or mention.number is None:
         return False
     if mention.kind == "direction":
@@ -35,6 +37,15 @@ def agrees(mention: Mention, datum: Datum | None) -> bool:
         is_near = 2 * abs(beyond) <= mention.step + _SIXTIETHS_ERROR
         return actual * mention.number >= 0 and (is_cut or is_near)
     return _is_within(mention, mention.number, actual)
+
+
+def is_year(mention: Mention) -> bool:
+    return mention.kind == "date" and mention.dates[0][1:] == (None, None)
+
+
+def tells(said: tuple[int | None, ...], given: tuple[int | None, ...]) -> bool:
+    """Whether one date has all the parts of another."""
+    return all(own in (None, part) for own, part in zip(said, given, strict=True))
 
 
 def turn(one: Decimal, other: Decimal) -> Decimal:
@@ -67,10 +78,7 @@ def _same_moment(mention: Mention, moment: Moment) -> bool:
         return day is not None and day.weekday() == mention.number
     if mention.kind == "date":
         actual = (day.year, day.month, day.day) if day else None
-        if not actual or not any(
-            all(said in (None, part) for said, part in zip(one, actual, strict=True))
-            for one in mention.dates
-        ):
+        if not actual or not any(tells(one, actual) for one in mention.dates):
             return False
         if mention.number is None:
             return True

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sitrep.facts.agreement import BOUNDS, agrees
+from sitrep.facts.agreement import BOUNDS, agrees, tells
 from sitrep.facts.data import DAY, Moment, Quantity, dimension
 from sitrep.facts.figures import figures
 from sitrep.facts.quoting import gives
@@ -40,7 +40,7 @@ def mismatches(claim: str, evidence: str) -> list[Mismatch]:
     for one in said:
         if not is_given(one):
             rivals = {evidence[r.lead : r.reach] for r in spare if _is_rival(one, r)}
-            if any(_tells(theirs, own) for r in given for theirs in r.dates for own in one.dates):
+            if any(tells(theirs, own) for r in given for theirs in r.dates for own in one.dates):
                 rivals.clear()  # the evidence has this date, but less of it
             found.append(
                 Mismatch(claim[one.lead : one.reach], rivals.pop() if len(rivals) == 1 else None)
@@ -59,7 +59,7 @@ def _same(one: Mention, claim: str, other: Mention, evidence: str) -> bool:
         one, other = as_clock(one, claim) or one, as_clock(other, evidence) or other
     if one.kind == "date":
         on_time = one.number is None or one.number == other.number
-        return on_time and any(_tells(own, theirs) for own in one.dates for theirs in other.dates)
+        return on_time and any(tells(own, theirs) for own in one.dates for theirs in other.dates)
     if other.number is None:
         return False
     if one.kind == "time":
@@ -69,10 +69,6 @@ def _same(one: Mention, claim: str, other: Mention, evidence: str) -> bool:
     if "weekday" in (one.kind, other.kind):
         return (one.kind, one.number) == (other.kind, other.number)
     return other.kind not in ("time", "date") and agrees(one, Quantity(other.number, other.unit))
-
-
-def _tells(said: tuple[int | None, ...], given: tuple[int | None, ...]) -> bool:
-    return all(own in (None, part) for own, part in zip(said, given, strict=True))
 
 
 def _is_rival(one: Mention, other: Mention) -> bool:

@@ -1,5 +1,6 @@
 """What a cell or an expression can be worth, and units of measure."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -11,6 +12,7 @@ from sitrep.facts.language import LANGUAGES, SYMBOLS, language, merged
 EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
 DAY = 86_400
 LATITUDE, LONGITUDE = "latitude", "longitude"
+YEAR = re.compile("(?:1[5-9]|2[01])[0-9]{2}")
 
 
 class Quantity(NamedTuple):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from sitrep.facts.cells import read_moment
 from sitrep.facts.data import (
     LATITUDE,
+    YEAR,
     Datum,
     Moment,
     Quantity,
@@ -165,6 +166,8 @@ def _duration(quantity: Quantity, layout: str) -> str | None:
 
 
 def _moment(datum: Datum, layout: str) -> str | None:
+    if isinstance(datum, Quantity) and _MOMENT_TOKEN.findall(layout) == ["YYYY"]:
+        return layout.replace("YYYY", datum.typed) if YEAR.fullmatch(datum.typed) else None
     if not (moment := datum if isinstance(datum, Moment) else read_moment(plain(datum), True)):
         return None
     parts = _moment_parts(moment)

@@ -8,10 +8,10 @@ from statistics import mode
 from typing import NamedTuple
 
 from sitrep.facts.cells import is_blank, read_moment, read_quantity, read_serial
-from sitrep.facts.data import LATITUDE, LONGITUDE, dimension, unit_spellings
+from sitrep.facts.data import LATITUDE, LONGITUDE, YEAR, dimension, unit_spellings
 from sitrep.facts.language import LANGUAGES, language, merged, pattern
 
-ROLES = ("number", "time", "date", LATITUDE, LONGITUDE, "heading", "name", "category")
+ROLES = ("number", "time", "date", "year", LATITUDE, LONGITUDE, "heading", "name", "category")
 TEXTS = ("name", "category")
 
 _FIGURE = re.compile(r"[\d\s.,eE+-]+")
@@ -25,6 +25,9 @@ class Role(NamedTuple):
     kind: str
     unit: str = ""
     dimension: str = ""
+
+
+YEARS = Role("number", "", "year")  # a number to expressions, and a date to reports
 
 
 class Header(NamedTuple):
@@ -52,7 +55,7 @@ def read_header(field: str) -> Header:
     last = re.search(r"(?:^|[ (\[])([^ ()\[\]]+)[)\]]?$", spaced)
     word = last[1] if last else ""
     unit = unit_spellings().get(word) or unit_spellings().get(word.lower(), "")
-    if word == spaced and len(word) < 3:
+    if word == spaced and len(word) < 3 and word != "%":
         unit = ""  # a column named t or 시간 is no number of tonnes or hours
     counters = {word} & merged("counters").keys()
     words = spaced[: last.start()].strip() or spaced if last and (unit or counters) else spaced
@@ -68,6 +71,8 @@ def named_role(setting: str) -> Role | None:
         return Role("number", unit, dimension(unit))
     if setting in (LATITUDE, LONGITUDE, "heading"):
         return Role(setting, "deg" if setting == "heading" else setting, "degree")
+    if setting == "year":
+        return YEARS
     return Role(setting) if setting in ROLES else None
 
 
@@ -80,6 +85,8 @@ def _inferred(field: str, cells: tuple[str, ...]) -> Role:
     header = read_header(field)
     filled = [cell for cell in cells if not is_blank(cell)]
     enough = max(1, (1 - _MOST_STRAYS) * len(filled))
+    if "year" in header.says and sum(bool(YEAR.fullmatch(cell)) for cell in filled) >= enough:
+        return YEARS
     padded = all(len(cell) == 4 for cell in filled) and any(cell[0] == "0" for cell in filled)
     bare = "name" not in header.says and not header.unit and ("time" in header.says or padded)
     moments = [own for cell in filled if (own := read_moment(cell, bare))]

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any
 
 from sitrep.data.table import Table
 from sitrep.facts.cells import has_decimal_comma, is_blank, read_moment, read_quantity, read_serial
-from sitrep.facts.data import DAY, Datum, Moment, Quantity, convert
+from sitrep.facts.data import DAY, YEAR, Datum, Moment, Quantity, convert
 from sitrep.facts.language import pattern
 from sitrep.facts.numerals import plain_number
-from sitrep.facts.roles import TEXTS, Role, infer_role, named_role
+from sitrep.facts.roles import TEXTS, YEARS, Role, infer_role, named_role
 
 Rows = tuple[int, ...]
 
@@ -69,7 +70,8 @@ class Sheet:
             given = named_role(roles[field]) if roles and field in roles else None
             self.columns[field] = Column(field, cells, given or infer_role(field, cells))
         self.texts = [column for column in self.columns.values() if column.is_text]
-        self.numbers = self.having("number")
+        self.years = [column for column in self.columns.values() if column.role == YEARS]
+        self.numbers = [column for column in self.having("number") if column not in self.years]
         self.total_rows = self._total_rows(roles or {})
         self.rows: Rows = tuple(r for r in range(len(table.rows)) if r not in self.total_rows)
         self.memory: dict[Any, Any] = {}
@@ -78,16 +80,24 @@ class Sheet:
         return [column for column in self.columns.values() if column.role.kind in kinds]
 
     def _total_rows(self, roles: Mapping[str, str]) -> frozenset[int]:
-        """Under a header that is set to hold names, 합계 is one unless its row adds up."""
+        """A row named 합계. One named 1연대 소계, or a last one with no name, must add up, and so
+        must 합계 in a field that is set to hold names."""
         if len(self.table.rows) < 3:
             return frozenset()
-        is_total = pattern("totals").fullmatch
+        is_total, may_be = pattern("totals").fullmatch, pattern("maybe_totals").fullmatch
+        labelled = {
+            row: is_total(cell) and column.name not in roles
+            for column in self.columns.values()
+            for cell, rows in column.rows_of.items()
+            if not cell[-1].isdigit() and (is_total(cell) or may_be(cell))
+            for row in rows
+        }
+        if self.texts and all(one.cells[-2] and is_blank(one.cells[-1]) for one in self.texts):
+            labelled.setdefault(len(self.table.rows) - 1, False)
         return frozenset(
             row
-            for column in self.texts
-            for cell, rows in column.rows_of.items()
-            for row in rows * bool(is_total(cell))
-            if column.name not in roles or any(_is_sum(one, row) for one in self.numbers)
+            for row, is_sure in labelled.items()
+            if is_sure or any(_is_sum(one, row) for one in self.numbers)
         )
 
     def instants(self, column: Column) -> list[int | None]:
@@ -98,6 +108,8 @@ class Sheet:
         return self.memory[column.name]
 
     def _instants(self, column: Column) -> list[int | None]:
+        if column in self.years:
+            return [_new_year(cell) for cell in column.cells]
         own = [one.instant if isinstance(one, Moment) else None for one in column.data]
         known = [one for one in own if one is not None]
         if not known or max(known) > DAY:
@@ -115,7 +127,7 @@ class Sheet:
     @cached_property
     def clock(self) -> list[int | None] | None:
         """When each row happened, if all say."""
-        for column in (*self.having("time"), *self.having("date")):
+        for column in (*self.having("time"), *self.having("date"), *self.years):
             instants = self.instants(column)
             if all(instants[row] is not None for row in self.rows):
                 return instants
@@ -135,6 +147,10 @@ class Sheet:
                 for row in {row for row in sums if sums.count(row) > 1}:
                     found[row] = tuple(other for other in rows if other != row)
         return found
+
+
+def _new_year(cell: str) -> int | None:
+    return Moment(date(int(cell), 1, 1), None).instant if YEAR.fullmatch(cell) else None
 
 
 def _is_sum(column: Column, row: int) -> bool:
