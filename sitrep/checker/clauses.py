@@ -53,7 +53,7 @@ class Clause:
 
 
 # A clause is read as a whole, so its parts are bounded to keep the time linear.
-_LONGEST_CLAUSE = 400
+_LONGEST_CLAUSE, _LONGEST_SETTING = 400, 80
 
 
 class Passage:
@@ -69,6 +69,11 @@ class Passage:
         terms = self._terms(scanned, phrases)
         values = list(self._values(scanned, terms))
         cues = sorted(self._cues(phrases, terms), key=lambda cue: cue.start)
+        self._setting = bytearray(len(text))  # 1 in a moment, and 2 in a name
+        for value in (one for one in values if one.kind in MOMENTS):
+            self._setting[value.lead : value.reach] = b"\1" * (value.reach - value.lead)
+        for one in self.names:
+            self._setting[one.start : one.end] = b"\2" * (one.end - one.start)
         self.clauses = list(self._clauses(values))
         self._starts = [clause.start for clause in self.clauses]
         for name, parts in (
@@ -175,6 +180,8 @@ class Passage:
         for value in scanned:
             if not self.is_free(value.start, value.end):
                 continue
+            if value.kind == "number" and self._is_bullet(value):
+                continue
             if value.article and not self._counts(starts.get(value.end + 1)):
                 continue
             if value.kind == "date" and value.weak and not sheet.having("date"):
@@ -202,6 +209,12 @@ class Passage:
             for at in range(value.lead, value.reach):
                 self.taken[at] = self.taken[at] or 1
             yield value
+
+    def _is_bullet(self, value: Mention) -> bool:
+        """The number of a line in a list."""
+        line = self.text.rfind("\n", max(0, value.start - 20), value.start) + 1
+        marker = pattern("bullet").match(self.text, line)
+        return bool(marker and value.end < marker.end())
 
     def _counts(self, term: Term | None) -> bool:
         """Whether "a" before this word means one of them."""
@@ -246,27 +259,36 @@ class Passage:
         held = bytearray(mark == 1 for mark in self.taken)
         for start, end in self._joints(values):
             held[start:end] = b"\1" * (end - start)
-        moments = bytearray(len(held))
-        for value in (one for one in values if one.kind in MOMENTS):
-            moments[value.lead : value.reach] = b"\1" * (value.reach - value.lead)
         sentences = [span for span in sentence_spans(text) if not held[span[0] - 1]] or [(0, 0)]
         bounds = [0, *(start for start, _ in sentences[1:]), len(text)]
         for sentence, (first, last) in enumerate(pairwise(bounds)):
             pauses = pattern("pause").finditer(text, first, last)
             cuts = [first, *(one.end() for one in pauses if not held[one.start()]), last]
-            settings = {b for a, b in pairwise(cuts[:-1]) if self._is_setting(a, b, moments)}
-            cuts = [cut for cut in cuts if cut not in settings]
-            for start, end in pairwise(_shortened(cuts, text)):
+            for start, end in pairwise(_shortened(self._with_settings(cuts), text)):
                 if end > start or not index:
                     yield Clause(start, end, sentence, index)
                     index += 1
 
-    def _is_setting(self, start: int, end: int, moments: bytearray) -> bool:
-        """Whether these words only say when, as in "08:00,". They belong to the next clause."""
-        if 1 not in moments[start:end]:
+    def _with_settings(self, cuts: list[int]) -> list[int]:
+        """Words such as "08:00," belong to the next clause, or at the end to the last one. Between
+        two clauses, a name may belong to either."""
+        kept = cuts[:1]
+        for start, end in pairwise(cuts):
+            is_setting = self.is_setting(start, end)
+            if is_setting and end == cuts[-1] and kept[-1] == start != cuts[0]:
+                kept.pop()
+            opens = is_setting and (len(kept) == 1 or 2 not in self._setting[start:end])
+            if end == cuts[-1] or not opens:
+                kept.append(end)
+        return kept
+
+    def is_setting(self, start: int, end: int) -> bool:
+        """Whether these words only say when, where or who."""
+        if not any(self._setting[start:end]) or end - start > _LONGEST_SETTING:
             return False
-        rest = "".join(" " if moments[at] else self.text[at] for at in range(start, end))
-        return all(map(pattern("setting").fullmatch, re.findall(r"\w+", rest)))
+        rest = "".join(" " if self._setting[at] else self.text[at] for at in range(start, end))
+        words = re.findall(r"\w+", pattern("bullet").sub("", rest, 1))
+        return all(pattern("setting").fullmatch(w) or w in self.sheet.columns for w in words)
 
     def _joints(self, values: list[Mention]) -> Iterator[tuple[int, int]]:
         """Commas that list names, positions or numbers do not end a clause."""

@@ -42,7 +42,8 @@ def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Fi
                 Field(field),
             )
     yield from _compounds(passage, clause)
-    counted = {one.reach + 1 for one in clause.numbers if not one.counter}  # "six trucks"
+    # A group's own row is of another kind than the "six crews" that it has.
+    counted = {one.reach + 1 for one in clause.numbers if passage.sheet.summaries}
     for selector in (one for one in selectors if one.start not in counted):
         if selector.names and not selector.part and selector.pick.name != "not":
             yield from _together(passage, scopes, clause, selector)
@@ -151,7 +152,8 @@ def _together(
 ) -> Iterator[Finding]:
     sheet = passage.sheet
     scope = scopes.at(clause, selector.start, selector.field, forward=False)
-    others = [one for one in scope.selectors if one.names and (scope.is_own or one.is_topic)]
+    named = (one for one in scope.selectors if one.names or one.heading)
+    others = [one for one in named if scope.is_own or scopes.holds_on(one, clause)]
     is_denied = is_name_denied(passage, clause, selector.start, selector.end)
     is_all = any(
         cue.name == "all"

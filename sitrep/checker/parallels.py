@@ -28,7 +28,7 @@ def in_reach(text: str, selectors: Sequence[Selector], start: int) -> list[Selec
     apart = [one for part in others for one in part if one.field in renamed]
     for part in others if is_name else ():
         fork = next((one.start for one in part if one.field in renamed), len(text))
-        apart += (one for one in part if one.start > fork or _is_complement(text, one, part))
+        apart += (one for one in part if one.start > fork or is_complement(text, one, part))
     return [one for one in selectors if one not in apart]
 
 
@@ -57,7 +57,7 @@ def _parts(text: str, selectors: Sequence[Selector], joined_only: bool) -> list[
     return parts
 
 
-def _is_complement(text: str, selector: Selector, part: Sequence[Selector]) -> bool:
+def is_complement(text: str, selector: Selector, part: Sequence[Selector]) -> bool:
     """The A of "served as A in X and in Y" may be X's alone. An opening "In A" is shared."""
     before = text[max(0, selector.start - 8) : selector.start]
     is_opening = selector is part[0] and not before.islower()

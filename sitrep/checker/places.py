@@ -10,12 +10,12 @@ from sitrep.checker.measures import attached, best_of
 from sitrep.checker.operations import end_of_run
 from sitrep.checker.quotes import as_quoted
 from sitrep.checker.scopes import Picks, Scopes
-from sitrep.checker.selectors import bound
+from sitrep.checker.selectors import bound, is_as_of
 from sitrep.checker.years import year_columns
 from sitrep.facts.agreement import HALF_POINT, agrees, is_year, turn
 from sitrep.facts.data import LATITUDE, LONGITUDE, Datum, Moment, Quantity
-from sitrep.facts.evaluation import evaluate, rows_of, select
-from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
+from sitrep.facts.evaluation import evaluate, holds, rows_of, select
+from sitrep.facts.expressions import ROWS, Expression, Field, call, names_in, then, within
 from sitrep.facts.forms import spell
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
@@ -69,8 +69,13 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
     readings = _of_rows(
         value, named or fields, picks, end, sheet, tuple(filter(None, scope.others))
     )
-    if not (picks or end or limit) and _is_of_others(passage, scopes, clause, value, fields):
-        readings.selected, readings.possible = [], readings.selected
+    in_any_row = [one for field in fields for one in some_row(field, (), value, sheet)]
+    if in_any_row and not (picks or end or limit):
+        others = list(scope.others[:1]) if named else _named_next(passage, scopes, clause)
+        if any(rows and not _has(fields, rows, value, sheet) for rows in others):
+            readings = Readings(value.kind, [], in_any_row)
+    elif in_any_row and is_as_of(passage.text, value) and _is_later(in_any_row[0], picks, sheet):
+        readings.possible += in_any_row
     is_round = value.kind == "time" and (value.number or 0) % 1800 == 0 and len(fields) == 1
     if limit in ("after", "before") or (limit and is_round and len(columns[0].rows_of) > 1):
         finding = rule_on(value, readings, sheet)
@@ -82,20 +87,23 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
     return rule_on(value, readings, sheet)
 
 
-def _is_of_others(
-    passage: Passage, scopes: Scopes, clause: Clause, value: Mention, fields: list[Expression]
-) -> bool:
-    """Whether a row has the moment, but none of those that the sentence names further on."""
-    later = (one for one in passage.clauses[clause.index : clause.index + 4])
-    own = (
-        s for one in later if one.sentence == clause.sentence for s in scopes.selectors[one.index]
-    )
-    named = next((one for one in own if one.names and not one.part), None)
+def _named_next(passage: Passage, scopes: Scopes, clause: Clause) -> list[Picks]:
+    """The rows of the first name in the rest of the sentence."""
+    later = passage.clauses[clause.index : clause.index + 4]
+    own = (one for one in later if one.sentence == clause.sentence)
+    selectors = (one for its in own for one in scopes.selectors[its.index])
+    first = next((one for one in selectors if one.names and not one.part), None)
+    return [(first.pick,)] if first else []
 
-    def has(picks: Picks) -> bool:
-        return any(some_row(field, picks, value, passage.sheet) for field in fields)
 
-    return named is not None and has(()) and not has((named.pick,))
+def _has(fields: list[Expression], picks: Picks, value: Mention, sheet: Sheet) -> bool:
+    return any(some_row(field, picks, value, sheet) for field in fields)
+
+
+def _is_later(moment: Expression, picks: Picks, sheet: Sheet) -> bool:
+    """Whether it comes after the first of these rows, so that they can be summed up by then."""
+    first = within(Field(next(names_in(moment))), (*picks, "first"))
+    return holds(call(">", moment, first), sheet)
 
 
 def _could_give(column: Column, value: Mention) -> bool:

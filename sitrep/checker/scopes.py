@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sitrep.checker.clauses import Clause, Passage
-from sitrep.checker.parallels import in_reach
+from sitrep.checker.outline import headings
+from sitrep.checker.parallels import in_reach, is_complement
 from sitrep.checker.selectors import Selector, selectors_in, unknown
 from sitrep.facts.agreement import is_year
 from sitrep.facts.data import dimension
@@ -41,9 +42,10 @@ class Scopes:
         self._recent: list[list[Selector]] = []
         self._any = any(self.selectors)
         recent: list[Selector] = []
-        for clause in passage.clauses if self._any else ():
+        above = headings(passage, self.selectors) if self._any else []
+        for clause, headed in zip(passage.clauses, above, strict=False):
             self._recent.append(recent)
-            self._carried.append(self._inherited(clause, recent))
+            self._carried.append(_under(headed, clause, *self._inherited(clause, recent)))
             recent = [*recent, *self._spoken_of(clause)][-_REMEMBERED:]
 
     def at(self, clause: Clause, start: int, without: str = "", forward: bool = True) -> Scope:
@@ -60,16 +62,32 @@ class Scopes:
         if self._is_described(clause, carried, own):
             return self._scope(carried + own, (), True)
         fields = {one.field for one in own}
-        kept = [one for one in carried if one.is_topic and one.field not in fields]
+        kept = [one for one in carried if one.field not in fields and self.holds_on(one, clause)]
+        if any(self._rules_out(one, own) for one in kept):
+            return Scope(None, (), True, (*own, *kept))
         rivals = [
             [one]
             for one in (self._in_reach(clause, start) if without else self._spoken_of(clause))
             if one not in own and (not without or one.field != without)
             if self._is_idle(clause, one)
         ]
-        alternatives = [*rivals, own + carried, own] if carried else rivals
+        surely = own + [one for one in kept if one.heading == "nested"]
+        alternatives = [*rivals, own + carried, surely] if carried else rivals
         others = tuple(p for one in alternatives if (p := self.picks_of(one)) is not None)
         return self._scope(own + kept, others, True)
+
+    def holds_on(self, carried: Selector, clause: Clause) -> bool:
+        """A topic does, and so does the 1대대 that "1대대 전차 4대, 트럭 9대" does not repeat."""
+        earlier, own = self._passage.clause_at(carried.start), self._spoken_of(clause)
+        if carried.is_topic or earlier.sentence != clause.sentence or not own:
+            return carried.is_topic
+        peers = self._spoken_of(earlier)
+        fork = next((one.start for one in peers if one.field == own[0].field), -1)
+        return carried.start < fork and not is_complement(self._passage.text, carried, peers)
+
+    def _rules_out(self, kept: Selector, own: list[Selector]) -> bool:
+        """Whether a time that holds on has none of the rows. A name would be contradicted."""
+        return not kept.names and not select((kept.pick, *(self.picks_of(own) or ())), self._sheet)
 
     def _is_described(self, clause: Clause, carried: list[Selector], own: list[Selector]) -> bool:
         """Whether common nouns only describe the one row that the sentence is about."""
@@ -179,6 +197,11 @@ class Scopes:
                 return [one]
         return []
 
+    def _counted(self, clause: Clause, start: int) -> list[Selector]:
+        """The tanks of "4 tanks"."""
+        after = {one.reach + 1 for one in clause.numbers if one.start == start and not one.counter}
+        return [one for one in self._spoken_of(clause) if one.start in after and one.names]
+
     def _near(self, clause: Clause, start: int, without: str, forward: bool) -> list[Selector]:
         own = [one for one in self._in_reach(clause, start) if one.field != without or not without]
         numbers = [value.start for value in clause.values if value.start != start]
@@ -213,8 +236,11 @@ class Scopes:
                 before, adjacent = adjacent[:1] + before, []  # "17 at A and 4 at B"
         if len(before) > 1 and self._is_subject_meant(clause, before, start):
             before.reverse()
+        counted = {one.field: one for one in self._counted(clause, start) * forward}
+        before = [one for one in before if one.field not in counted]
+        later = [*counted.values(), *(adjacent if before else after)]
         found: dict[str, Selector] = {}
-        for one in self._bound_to(clause, start) + before + (adjacent if before else after):
+        for one in self._bound_to(clause, start) + before + later:
             found.setdefault(one.field, one)
         return list(found.values())
 
@@ -258,7 +284,7 @@ class Scopes:
             )
         if self._sheet.summaries:
             return last, self._each(recent)
-        topics = [one for one in last if one.is_topic and one.names]
+        topics = [one for one in last if one.is_topic and one.names and not one.heading]
         is_singled_out = previous.cue("most", "least", "more", "less") or clause.cue("total")
         if topics and not is_singled_out and self._is_only_topic(topics[0], previous):
             return topics, ((),)
@@ -332,6 +358,18 @@ class Scopes:
         if self._sheet.summaries:
             return len(rows) > 1 or any(row in self._sheet.summaries for row in rows)
         return len(selector.cells) > 1
+
+
+def _under(
+    headed: list[Selector], clause: Clause, carried: list[Selector], others: tuple[Picks, ...]
+) -> tuple[list[Selector], tuple[Picks, ...]]:
+    """With what the headings add. Where no marks show that it is under one, a total is not."""
+    fields = {one.field for one in carried}
+    for one in headed:
+        if one.field not in fields and (one.heading == "nested" or not clause.cue("total")):
+            carried, fields = [*carried, one], {*fields, one.field}
+            others = () if one.heading == "nested" else (*others, ())
+    return carried, others
 
 
 def _has_peer_before(clause: Clause, start: int, limit: int) -> bool:

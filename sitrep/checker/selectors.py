@@ -28,6 +28,7 @@ class Selector:
     names: Sequence[Name] = ()
     part: str = ""
     is_topic: bool = False
+    heading: str = ""  # `nested` or `flat`, where it comes from one
 
 
 def unknown(start: int = 0, end: int = 0) -> Selector:
@@ -58,6 +59,12 @@ def bound(text: str, value: Mention, peers: Sequence[Mention] = ()) -> str:
     if text[value.reach : value.reach + 2].strip()[:1] in ("~", "∼"):
         return "since"
     return "until" if text[max(0, value.lead - 2) : value.lead].strip()[-1:] in ("~", "∼") else ""
+
+
+def is_as_of(text: str, value: Mention) -> bool:
+    """Whether a time says by when, and not when."""
+    is_led = stands_before("leads_as_of", text, value.lead)
+    return is_led or bool(pattern("as_of").match(text, value.reach))
 
 
 def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:

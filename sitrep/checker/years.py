@@ -12,12 +12,15 @@ from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
 
+_SPAN = re.compile(r"\d[-–]\d")
 _PLURAL = re.compile(r" [a-z]{3,}s\b")
 
 
 def as_year(value: Mention, text: str, sheet: Sheet, terms: Sequence[Term]) -> Mention | None:
     is_bare = value.kind == "number" and not (value.unit or value.counter or value.hedge)
     if not is_bare or not YEAR.fullmatch(text, value.start, value.end):
+        return None
+    if _SPAN.search(text, max(0, value.start - 2), value.end + 2):
         return None
     year = int(text[value.start : value.end])
     if not _is_meant(value, text, sheet, terms, year in _years(sheet)):

@@ -18,6 +18,17 @@ MOVES = table(
 )
 SCORES = table("Team,Score", "Alpha,12", "Bravo,7")
 REPAIRS = table("부대,비고", "1대대,전차 3대 정비 중", "2대대,트럭 12대 정비 중")
+WRECKS = table(
+    "일자,부대,장비,손실",
+    "2026-03-01,1대대,전차,3",
+    "2026-03-01,2대대,전차,1",
+    "2026-03-02,1대대,전차,4",
+    "2026-03-02,1대대,트럭,2",
+    "2026-03-02,2대대,장갑차,5",
+)
+HITS = table(
+    "Unit,Area,Kind,Count", "Alpha,Norwick,tank,4", "Bravo,Ashford,truck,6", "Alpha,Dunmore,truck,9"
+)
 POSTS = table("Ship,Period,Port", "Aurora,2019–2021,Busan", "Vega,2021–2024,Mokpo")
 
 
@@ -47,6 +58,15 @@ def statements(marked, rows, **given):
         (MOVES, "가평의 1대대와 춘천의 2대대에 손실이 있음."),
         (SCORES, "Alpha's score of 12 was higher than Bravo's 7."),
         (SCORES, "Alpha beat Bravo by 5."),
+        (WRECKS, "1대대 전차 7대, 트럭 2대 손실"),
+        (WRECKS, "3월 2일 1대대 6대, 2대대 5대 손실"),
+        (WRECKS, "3월 1일\n- 1대대 손실 3대\n- 2대대 손실 1대\n3월 2일\n- 1대대 손실 6대"),
+        (WRECKS, "1. 1대대\n 가. 전차 손실 7대\n 나. 트럭 손실 2대\n2. 2대대\n 가. 전차 손실 1대"),
+        (WRECKS, "1대대\n- 손실 총 9대\n총 손실은 15대임."),
+        (WRECKS, "1대대\n3월 1일\n- 손실 3대\n3월 2일\n- 손실 6대\n2대대\n- 손실 6대"),
+        (HITS, "Alpha destroyed 4 tanks and 9 trucks."),
+        (HITS, "In Norwick, Alpha destroyed 4 tanks. Bravo destroyed 6 trucks."),
+        (HITS, "Alpha:\n- 4 tanks\n- 9 trucks\n\nThere were 15 trucks."),
         (POSTS, "Vega served in 2021–2024."),
         (table("Team,%", "Alpha,55.1", "Bravo,40.2"), "Alpha had 55.1%."),
         (table("부대,손실", "1대대,4", "2대대,6", "1연대 소계,10"), "손실은 총 10명임."),
@@ -82,6 +102,17 @@ def test_a_true_sentence_is_proved(rows, text):
         (SCORES, "Alpha's score of 12 was higher than Bravo's [5]."),
         (SCORES, "Alpha scored 12 compared to Bravo's [12]."),
         (SCORES, "Alpha beat Bravo by [7]."),
+        (MOVES, "2대대, [가평]에서 손실 3명"),
+        (MOVES, "2대대 손실 5명, [08:00]"),
+        (MOVES, "08:00\n[2대대] 손실 5명"),
+        (WRECKS, "1대대 전차 7대, [장갑차] 5대"),
+        (WRECKS, "1대대\n- [장갑차] 손실 5대"),
+        (WRECKS, "1대대\n[장갑차] 손실 5대"),
+        (WRECKS, "1대대\n- 손실 총 [15]대"),
+        (WRECKS, "□ 1대대 손실 현황\n ○ 전차 [8]대"),
+        (WRECKS, "3월 1일\n- 1대대 손실 3대\n- 2대대 손실 [6]대"),
+        (HITS, "In Norwick, [Bravo] destroyed 6 trucks."),
+        (HITS, "Bravo destroyed 6 [tanks]."),
         (POSTS, "Vega served in [2019–2021]."),
         (table("Unit,Losses", "Alpha,4", "Bravo,6", "Total:,10"), "Losses were [20] in total."),
         (table("Unit,Losses,Notes", "Alpha,4,3 trucks burnt", "Bravo,9,"), "Alpha lost [3]."),
@@ -101,6 +132,8 @@ def test_the_false_words_are_doubted(rows, marked):
             "2대대는 [3월 1일] 교대함.",
         ),
         (table("Boat,Engine", "Aurora,320 hp diesel", "Vega,411 hp"), "Aurora has [320] hp."),
+        (MOVES, "[11:00] 기준, 2대대 손실은 5명임."),
+        (MOVES, "2대대 손실 5명. 시각은 [08:00]임."),
         (MOVES, "[08:00]에 교전하였고, 2대대 손실은 5명임."),
     ],
 )

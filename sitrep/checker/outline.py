@@ -1,0 +1,96 @@
+"""Which headings each line of a report stands under."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.selectors import Selector, is_as_of
+from sitrep.facts.language import pattern
+
+_LONGEST, _DEEPEST = 80, 6
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+@dataclass
+class _Heading:
+    """`is_nested`: its lines are indented or marked otherwise than it. None before the first."""
+
+    marker: str
+    selectors: list[Selector]
+    is_nested: bool | None = None
+
+
+@dataclass(frozen=True)
+class _Line:
+    marker: str
+    clauses: list[Clause]
+    follows_blank: bool
+
+
+def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list[Selector]]:
+    """For each clause, what the headings above it pick, the nearest first."""
+    found: list[list[Selector]] = []
+    above: list[_Heading] = []
+    lines = list(_lines(passage))
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        own = [one for clause in line.clauses for one in selectors[clause.index] if not one.part]
+        above = _still_open(above, line, {one.field for one in own})[-_DEEPEST:]
+        picked = [
+            replace(one, is_topic=True, heading="nested" if its.is_nested else "flat")
+            for its in reversed(above)
+            for one in its.selectors
+        ]
+        found += [picked] * len(line.clauses)
+        if own and following and _is_heading(passage, line, following):
+            above.append(_Heading(line.marker, own))
+    return found
+
+
+def _lines(passage: Passage) -> Iterator[_Line]:
+    text = passage.text
+
+    def opening(clause: Clause) -> int:
+        first = clause.end - len(text[clause.start : clause.end].lstrip())
+        return text.rfind("\n", 0, first) + 1
+
+    last = 0
+    for start, clauses in groupby(passage.clauses, opening) if "\n" in text else ():
+        marker = pattern("bullet").match(text, start)
+        shape = re.sub("[가-힣]", "가", re.sub(r"[0-9]+|[a-z]", "0", marker[0] if marker else ""))
+        yield _Line(shape, list(clauses), bool(_BLANK_LINE.search(text, last, start)))
+        last = start
+    if "\n" not in text:
+        yield _Line("", passage.clauses, False)
+
+
+def _still_open(above: list[_Heading], line: _Line, fields: set[str]) -> list[_Heading]:
+    if above and above[-1].is_nested is None:
+        above[-1].is_nested = line.marker != above[-1].marker and bool(line.marker)
+    elif line.follows_blank and not line.marker:
+        return []
+    for at, heading in enumerate(above):
+        if heading.is_nested and line.marker in ("", heading.marker):
+            return _still_named(above[:at], fields)
+    return _still_named(above, fields)
+
+
+def _still_named(above: list[_Heading], fields: set[str]) -> list[_Heading]:
+    """With no marks to show where a heading ends, the next name of its field does."""
+    return [
+        one for one in above if one.is_nested or fields.isdisjoint(s.field for s in one.selectors)
+    ]
+
+
+def _is_heading(passage: Passage, line: _Line, following: _Line) -> bool:
+    """Names and times alone make one. With other words, the next line must be set under it."""
+    start, end = line.clauses[0].start, line.clauses[-1].end
+    said = passage.text[start:end].strip()
+    values = [one for clause in line.clauses for one in clause.values]
+    if len(said) > _LONGEST or any(one.numbers or one.cues for one in line.clauses):
+        return False
+    if any(is_as_of(passage.text, one) for one in values):
+        return False
+    is_set_under = following.marker not in ("", line.marker) and not said.endswith(".")
+    return is_set_under or said.endswith(":") or passage.is_setting(start, end)
