@@ -7,7 +7,7 @@ from sitrep.data.documents import LABELS
 from sitrep.facts.comparison import mismatches
 from sitrep.verifier.calibration import Calibration
 from sitrep.verifier.evidence import Piece
-from sitrep.verifier.roles import swapped
+from sitrep.verifier.oversights import oversight
 from sitrep.verifier.settings import EntailmentSettings
 from sitrep.verifier.statement import Statement
 from sitrep.verifier.verdict import Evidence, Verdict
@@ -53,7 +53,6 @@ def _checked(verdict: Verdict, claim: Statement, opinion: Opinion) -> Verdict:
     if wrong:
         note = f"The evidence does not give {', '.join(one.claimed for one in wrong)}."
         return replace(verdict, label="not_enough_info", note=note)
-    if nouns := swapped(claim.text, read):
-        note = f"The evidence has {' and '.join(nouns)} in each other's roles."
-        return replace(verdict, label="not_enough_info", note=note)
+    if why := oversight(claim.text, read):
+        return replace(verdict, label="not_enough_info", note=why)
     return verdict

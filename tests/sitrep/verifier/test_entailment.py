@@ -86,6 +86,53 @@ def test_swapped_roles_are_not_supported_whatever_the_model_says(agreeable, clai
     assert untuned(agreeable, None).verify([asked], given=True)[0].label == label
 
 
+@pytest.mark.parametrize(
+    ("evidence", "false", "true", "why"),
+    [
+        (
+            "교량이 파괴된 것으로 추정된다.",
+            "교량이 파괴되었다.",
+            "교량이 파괴된 듯하다.",
+            "estimate",
+        ),
+        ("중대는 철수할 예정이다.", "중대는 철수했다.", "중대는 철수할 것이다.", "plan"),
+        ("교량을 폭파했다고 주장했다.", "교량을 폭파했다.", "폭파했다는 주장이 있다.", "word"),
+        (
+            "안개가 심하면 비행은 취소된다.",
+            "비행이 취소되었다.",
+            "비행은 취소될 수 있다.",
+            "condition",
+        ),
+        ("It is due, and is expected to sail.", "It sailed.", "It may sail.", "plan"),
+        ("적 전차가 파괴되었다.", "아군 전차가 파괴되었다.", "적군 전차가 파괴되었다.", "아군"),
+        (
+            "백마부대는 전차가 있다.",
+            "맹호부대는 전차가 있다.",
+            "백마부대는 장비가 있다.",
+            "맹호부대",
+        ),
+        ("3월 5일 도착했다.", "3월 5일 이전에 도착했다.", "3월 5일에 도착했다.", "not before"),
+        (
+            "본부는 지대에서 받았다.",
+            "지대는 본부로부터 받았다.",
+            "본부는 지대로부터 받았다.",
+            "roles",
+        ),
+    ],
+)
+def test_what_the_evidence_stops_short_of_is_not_supported(agreeable, evidence, false, true, why):
+    claims = [Claim(text, evidence=(evidence,)) for text in (false, true)]
+    doubted, passed = untuned(agreeable, None).verify(claims, given=True)
+    assert (doubted.label, passed.label) == ("not_enough_info", "supported")
+    assert why in doubted.note
+
+
+def test_a_reservation_about_something_else_does_not_count(agreeable):
+    evidence = ("중대는 어제 가평에서 철수했고, 다음 주에 새 진지로 이동할 예정이다.",)
+    asked = Claim("중대는 철수했다.", evidence=evidence)
+    assert untuned(agreeable, None).verify([asked], given=True)[0].label == "supported"
+
+
 def test_a_claim_that_would_be_cut_is_not_judged(agreeable, index):
     (verdict,) = untuned(agreeable, index).verify(["The bridge alta is red. " * 20])
     assert (verdict.label, verdict.confidence) == ("not_enough_info", 0)
