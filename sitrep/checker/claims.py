@@ -51,7 +51,7 @@ class Claims:
                 yield from self._hour(clause, cue)
             elif cue.name == "full":
                 yield self._in_full(clause, cue)
-            elif cue.name in ("cause", "only") or cue.name.startswith(GRADES):
+            elif cue.name in ("cause", "only", "order") or cue.name.startswith(GRADES):
                 yield unchecked(cue)
 
     def _claim(self, clause: Clause, cue: Cue, rule: str, condition: Expression) -> Finding:

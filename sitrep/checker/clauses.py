@@ -106,6 +106,9 @@ class Passage:
     def is_free(self, start: int, end: int) -> bool:
         return not any(self.taken[start:end])
 
+    def is_term(self, at: int) -> bool:
+        return any(term.start <= at < term.end for term in self.clause_at(at).terms)
+
     def _take(self, start: int, end: int, mark: int = 1) -> None:
         self.taken[start:end] = bytes([mark]) * (end - start)
 

@@ -14,6 +14,7 @@ from sitrep.facts.evaluation import evaluate, select, series
 from sitrep.facts.expressions import Field, Pick, call, one_of
 from sitrep.facts.forms import CODE, plain
 from sitrep.facts.language import is_hangul, pattern
+from sitrep.facts.roles import read_header
 
 
 def judge_names(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Finding]:
@@ -138,6 +139,12 @@ def _is_compound(selector: Selector, others: list[Selector]) -> bool:
     return all(one.end + 1 == selector.start for one in others)
 
 
+def _is_state(selector: Selector) -> bool:
+    """Whether its header says that a thing has one of these at a time."""
+    header = read_header(selector.field).words
+    return any(pattern(part, "parts").search(header) for part in ("state", "place"))
+
+
 def _stray(passage: Passage, selector: Selector, picks: tuple[Pick, ...]) -> Name | None:
     """One of a list of names that these rows do not have. With "or", any one will do."""
     if pattern("or").search(passage.text, selector.start, selector.end):
@@ -156,11 +163,15 @@ def _together(
     others = [one for one in named if scope.is_own or scopes.holds_on(one, clause)]
     is_denied = is_name_denied(passage, clause, selector.start, selector.end)
     is_all = any(
-        cue.name == "all"
-        and cue.end <= selector.start
-        and _is_predicate(passage, cue.end, selector)
+        cue.end <= selector.start
+        and (
+            _is_predicate(passage, cue.end, selector)
+            if cue.name == "all"
+            else cue.name == "steadily" and cue.end + 1 == selector.start and not clause.values
+        )
         for cue in clause.cues
     ) and not any(v.start > selector.start for v in clause.numbers)
+    is_now = _is_state(selector) and scopes.is_now(clause, tuple(one.pick for one in others))
     unchecked = Finding(selector.start, selector.end, "unchecked", "name", "together")
     is_korean = any(map(is_hangul, passage.text[selector.start : selector.end + 1]))
     if not is_korean and any(
@@ -172,7 +183,10 @@ def _together(
     if clause.cue("most", "least", "than") or any(one.part == "unknown" for one in others):
         return
     if any(one.number == 0 for one in clause.numbers) or not (
-        others or is_denied or (is_all and not selector.is_topic and not clause.numbers[1:])
+        others
+        or is_denied
+        or is_now
+        or (is_all and not selector.is_topic and not clause.numbers[1:])
     ):
         return
     if is_denied and clause.cue("none") and len(others) < 2:
@@ -190,6 +204,8 @@ def _together(
     subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
     if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:
         subjects = [(one_of(others[0].field, (cell,)),) for cell in others[0].cells]
+    if is_now and not selector.is_topic:
+        subjects = [(*own, "last") for own in subjects]
     for picks in subjects:
         rows, own = select(picks, sheet), select((*picks, selector.pick), sheet)
         is_right = not own if is_denied else len(own) == len(rows) if is_all else bool(own)

@@ -201,8 +201,9 @@ def _having(
         "most", "least", "than", "gap", "full", "rise", "fall", "not", "mean", "total", "unknown"
     ):
         return None
-    is_said = pattern("relative").search(passage.text, clause.start, clause.end) or clause.cue(
-        "all"
+    span = passage.text, clause.start, clause.end
+    is_said = (
+        pattern("relative").search(*span) or pattern("occurs").search(*span) or clause.cue("all")
     )
     return call(">", measures[0], 0) if is_said and len(clause.numbers) <= 2 else None
 

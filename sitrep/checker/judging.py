@@ -13,6 +13,7 @@ from sitrep.checker.findings import Finding
 from sitrep.checker.lexicon import Usage
 from sitrep.checker.measures import contexts, pair_of
 from sitrep.checker.numbers import Numbers
+from sitrep.checker.occasions import Occasion
 from sitrep.checker.places import judge_direction, judge_moment, judge_positions
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.sides import judge_sides
@@ -44,7 +45,7 @@ class Judgement:
         self.numbers = Numbers(passage, self.scopes)
         self.claims = Claims(passage, self.scopes, self.numbers.measures)
         self.findings: list[Finding] = []
-        is_elsewhere = False
+        is_elsewhere, occasion = False, Occasion(passage, self.scopes)
         for clause in passage.clauses:
             goes_on = clause.index and passage.clauses[clause.index - 1].sentence == clause.sentence
             is_elsewhere = bool(
@@ -54,6 +55,11 @@ class Judgement:
             for finding in own:
                 if is_elsewhere or self._is_beyond(clause, finding):
                     finding.verdict, finding.expression, finding.expected = "unchecked", None, None
+            occasion.hold(clause, own)
+            if not text[clause.start : clause.end].rstrip().endswith(",") or any(
+                self.verbs(clause)
+            ):
+                occasion.end()
             _one_remedy(own)
             self.findings += self._without_overlaps(own + list(self._rest(clause, own)))
 

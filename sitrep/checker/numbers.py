@@ -132,6 +132,8 @@ class Numbers:
     def _goes_on(self, earlier: Clause, last: Mention, clause: Clause, number: Mention) -> bool:
         """Whether a number is one more of the last one's measure, as in 속력은 평균 5, 최고 9."""
         named, between = self._named[last.start], self._passage.text[last.reach : number.lead]
+        if pattern("tilde").fullmatch(between):
+            return True
         if len(named) != 1 or earlier.sentence != clause.sentence or last.unit != number.unit:
             return False
         if last.counter != number.counter or not (joint := pattern("goes_on").match(between)):

@@ -1,6 +1,8 @@
 """Which operation the words around a number pick: a cell, a total, an extreme or a difference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from sitrep.checker.amounts import amount, is_amount, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
@@ -8,7 +10,7 @@ from sitrep.checker.comparisons import comparable, compared, difference
 from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, is_numeric, listed_with
 from sitrep.checker.scopes import Picks, Scope, Scopes
-from sitrep.facts.agreement import BOUNDS
+from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import evaluate, rows_of, select
 from sitrep.facts.expressions import Expression, Field, call, is_rowwise, one_of, then, within
@@ -164,6 +166,8 @@ class Operation:
             return self._rate(measure, picks)
         if "gap" in cues and isinstance(measure, Field) and not self._is_subjects_own(cues):
             return self._gap(measure, picks, scope)
+        if ranging := self._range(own, len(rows)):
+            return ranging
         if len(rows) == 1:
             return self._of_one_row(measure, own)
         if "each" in cues and (each := self._each(measure, scope)):
@@ -194,6 +198,23 @@ class Operation:
             if cue in cues:
                 return self._extreme(name, measure, own, scope)
         return self._of_rows(measure, own, picks)
+
+    def _range(self, own: Expression, rows: int) -> Readings | None:
+        """12~18 gives the least and the most. A wider range is true, but is no value of ours."""
+        text, number, clause = self._passage.text, self._number, self._clause
+        for low, high in pairwise(clause.numbers):
+            is_range = pattern("tilde").fullmatch(text, low.reach, high.lead)
+            if is_range and (number is low or number is high) and not clause.cue("rise", "fall"):
+                break
+        else:
+            return None
+        if (low.number or 0) > (high.number or 0):
+            return None
+        end, hedge = ("least", "at_least") if number is low else ("most", "at_most")
+        value = call("total" if clause.cue("total") else end, own) if rows > 1 else own
+        datum, bare = evaluate(value, self._sheet), replace(number, unit=number.unit or high.unit)
+        is_wider = agrees(replace(bare, hedge=hedge), datum) and not agrees(number, datum)
+        return Readings("range", [] if is_wider else [value], is_given=False)
 
     def _group(self, measure: Expression) -> Field | None:
         """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""
@@ -304,6 +325,8 @@ class Operation:
             edge = call("least" if number.hedge in ("at_least", "over") else "most", own)
             return Readings("all", [edge if number.hedge in BOUNDS else own])
         if "total" not in cues and not is_amount(measure, sheet, number.unit):
+            if self._scopes.is_now(self._clause, picks):
+                return Readings("now", [then(own, "last")])
             return Readings("some row", anywhere or [own, then(own, "last")], [call("total", own)])
         total = call("total", own)
         rows = rows_of(own, sheet)

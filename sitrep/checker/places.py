@@ -168,6 +168,7 @@ def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> Iterato
         scope = scopes.at(clause, whole.start)
         picks = scopes.picks_of(one for one in scope.selectors if one.part != "span") or ()
         end = end_of_run(passage.text, whole, wholes) or _end(clause, whole, wholes)
+        end = end or "last" * scopes.is_now(clause, picks)
         if end and len(wholes) == 2 and not _is_forward(scopes, clause, wholes, sheet):
             picks = scopes.picks_of(one for one in scope.selectors if one.names) or ()
         if not sheet.having(LATITUDE, LONGITUDE):
@@ -262,6 +263,7 @@ def judge_direction(passage: Passage, scopes: Scopes, clause: Clause, value: Men
     end = _end(clause, value, peers) or (
         ("first", "last")[value is peers[1]] if len(peers) == 2 and len(fields) == 1 else ""
     )
+    end = end or "last" * scopes.is_now(clause, scope.picks)
     readings = (
         _of_rows(value, fields, scope.picks, end, sheet, scope.others)
         if fields

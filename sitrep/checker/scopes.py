@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.outline import headings
 from sitrep.checker.parallels import in_reach, is_complement
 from sitrep.checker.selectors import Selector, selectors_in, unknown
@@ -62,7 +62,9 @@ class Scopes:
         if self._is_described(clause, carried, own):
             return self._scope(carried + own, (), True)
         fields = {one.field for one in own}
-        kept = [one for one in carried if one.field not in fields and self.holds_on(one, clause)]
+        is_clipped = self._is_clipped(clause, start)
+        kept = [one for one in carried if one.field not in fields]
+        kept = [one for one in kept if self.holds_on(one, clause) or (is_clipped and one.names)]
         if any(self._rules_out(one, own) for one in kept):
             return Scope(None, (), True, (*own, *kept))
         rivals = [
@@ -84,6 +86,25 @@ class Scopes:
         peers = self._spoken_of(earlier)
         fork = next((one.start for one in peers if one.field == own[0].field), -1)
         return carried.start < fork and not is_complement(self._passage.text, carried, peers)
+
+    def _is_clipped(self, clause: Clause, start: int) -> bool:
+        """Whether this number has only names before it, as in "08:00 A함 12kt, 09:00 9kt"."""
+        number = next((one for one in clause.numbers[:1] if one.start == start), None)
+        if (
+            not number
+            or self._passage.clauses[max(0, clause.index - 1)].sentence != clause.sentence
+        ):
+            return False
+        return self._passage.is_setting(clause.start, number.lead)
+
+    def is_now(self, clause: Clause, picks: Picks) -> bool:
+        """Whether the clause speaks of the present of one thing, which is its last row."""
+        passage, sheet = self._passage, self._sheet
+        word = pattern("now").search(passage.text, clause.start, clause.end)
+        if not word or not sheet.clock or any(one.kind in MOMENTS for one in clause.values):
+            return False
+        times = [sheet.clock[row] for row in select(picks, sheet)]
+        return not passage.is_term(word.start()) and 1 < len(times) == len(set(times))
 
     def _rules_out(self, kept: Selector, own: list[Selector]) -> bool:
         """Whether a time that holds on has none of the rows. A name would be contradicted."""

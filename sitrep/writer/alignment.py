@@ -25,7 +25,7 @@ _ALWAYS = 0.95
 # Rules of words that claim something of the table. Unproved, they may be false of the next one.
 _CLAIMS = (
     *("cause", "only", "most", "least", "more", "less", "rise", "fall", "foreign", "extreme"),
-    *("ordinal", "together", "switch", "condition", *GRADES),
+    *("order", "ordinal", "together", "switch", "condition", *GRADES),
 )
 _NAME_FORMS = ("", "lower case", "last word", "first word", "part 1", "part 2")
 _KINDS = {"time": ("time",), "position": ("latitude", "longitude"), "direction": ("heading",)}

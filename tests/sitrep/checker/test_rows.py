@@ -29,6 +29,14 @@ WRECKS = table(
 HITS = table(
     "Unit,Area,Kind,Count", "Alpha,Norwick,tank,4", "Bravo,Ashford,truck,6", "Alpha,Dunmore,truck,9"
 )
+TRACKS = table(
+    "시각,함정,속력(kt),침로,상태",
+    "08:00,광개토함,12,90,항해",
+    "09:00,광개토함,18,135,항해",
+    "10:00,광개토함,14,135,정박",
+    "09:00,양만춘함,9,270,정박",
+)
+HARM = table("부대,전사,부상", "1대대,3,12", "2대대,0,7", "3대대,9,21")
 POSTS = table("Ship,Period,Port", "Aurora,2019–2021,Busan", "Vega,2021–2024,Mokpo")
 
 
@@ -67,6 +75,12 @@ def statements(marked, rows, **given):
         (HITS, "Alpha destroyed 4 tanks and 9 trucks."),
         (HITS, "In Norwick, Alpha destroyed 4 tanks. Bravo destroyed 6 trucks."),
         (HITS, "Alpha:\n- 4 tanks\n- 9 trucks\n\nThere were 15 trucks."),
+        (TRACKS, "광개토함의 현재 속력은 14kt임."),
+        (TRACKS, "광개토함은 현재 정박 중임."),
+        (TRACKS, "광개토함 속력은 12~18kt임."),
+        (TRACKS, "광개토함 속력 14kt, 침로 135도"),
+        (HARM, "대대별 부상은 7~21명임."),
+        (HARM, "2개 대대에서 전사자가 나옴."),
         (POSTS, "Vega served in 2021–2024."),
         (table("Team,%", "Alpha,55.1", "Bravo,40.2"), "Alpha had 55.1%."),
         (table("부대,손실", "1대대,4", "2대대,6", "1연대 소계,10"), "손실은 총 10명임."),
@@ -113,6 +127,13 @@ def test_a_true_sentence_is_proved(rows, text):
         (WRECKS, "3월 1일\n- 1대대 손실 3대\n- 2대대 손실 [6]대"),
         (HITS, "In Norwick, [Bravo] destroyed 6 trucks."),
         (HITS, "Bravo destroyed 6 [tanks]."),
+        (TRACKS, "광개토함의 현재 속력은 [12]kt임."),
+        (TRACKS, "광개토함은 현재 [항해] 중임."),
+        (TRACKS, "광개토함은 현재 [동진] 중임."),
+        (TRACKS, "광개토함은 계속 [항해]함."),
+        (TRACKS, "광개토함 속력은 12~[14]kt임."),
+        (HARM, "[3]개 대대에서 전사자가 나옴."),
+        (HARM, "1대대 부상 [13]~15명"),
         (POSTS, "Vega served in [2019–2021]."),
         (table("Unit,Losses", "Alpha,4", "Bravo,6", "Total:,10"), "Losses were [20] in total."),
         (table("Unit,Losses,Notes", "Alpha,4,3 trucks burnt", "Bravo,9,"), "Alpha lost [3]."),
@@ -134,10 +155,15 @@ def test_the_false_words_are_doubted(rows, marked):
         (table("Boat,Engine", "Aurora,320 hp diesel", "Vega,411 hp"), "Aurora has [320] hp."),
         (MOVES, "[11:00] 기준, 2대대 손실은 5명임."),
         (MOVES, "2대대 손실 5명. 시각은 [08:00]임."),
+        (TRACKS, "광개토함 속력 12kt, 침로 [135]도"),
+        (TRACKS, "광개토함은 18kt로 [동진]함."),
+        (TRACKS, "08:00 광개토함 12kt, 09:00 [9]kt"),
+        (HARM, "1대대 부상 10~[15]명"),
+        (HARM, "부상은 3대대 21명, 2대대 7명, 1대대 12명 [순으로] 많음."),
         (MOVES, "[08:00]에 교전하였고, 2대대 손실은 5명임."),
     ],
 )
-def test_a_value_that_may_be_right_is_neither_doubted_nor_proved(rows, marked):
+def test_what_may_be_right_is_neither_doubted_nor_proved(rows, marked):
     at = marked.index("[")
     (there,) = (one for one in statements(marked, rows) if one.start <= at < one.end)
     assert there.verdict == "unchecked"
