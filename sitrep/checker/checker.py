@@ -111,7 +111,7 @@ class Checker:
             values=tuple(sorted((*report.values, *more), key=lambda value: value.start)),
             flags=tuple(dict.fromkeys(flags)),
             statements=tuple(_statement(text, finding) for finding in judgement.findings),
-        )
+        ).without_chance_proofs()
 
 
 def _statement(text: str, finding: Finding) -> Statement:

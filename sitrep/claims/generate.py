@@ -62,7 +62,7 @@ def generate_claims(
     analyser: Analyser,
     entailment: str | None = None,
 ) -> Generated:
-    """A document's claims depend on no other document.
+    """A document's claims depend on no other, except that only `varied_documents` get variations.
 
     `entailment` names the model that variations must get past. Without it, none is made.
     """

@@ -6,6 +6,7 @@ These rules know no meanings, so what they give is only a guess until a model ha
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, pairwise, takewhile
 from typing import Protocol
 
@@ -14,6 +15,7 @@ from sitrep.text.particles import agreeing, with_article
 
 Span = tuple[int, int]
 
+_CLAUSES_KEPT = 256
 _SUBJECTS, _OBJECTS = ("이", "가", "은", "는"), ("을", "를", "에게")
 _MOVABLE = (*_SUBJECTS, *_OBJECTS, "에", "에서", "로", "으로", "부터", "까지")
 _NOMINAL = {"noun", "name", "pronoun", "number", "foreign", "affix"}
@@ -51,9 +53,9 @@ class _Phrase:
     particle: str
 
 
-@dataclass(frozen=True)
 class KoreanRewording:
-    analyser: Analyser
+    def __init__(self, analyser: Analyser) -> None:
+        self._words = lru_cache(_CLAUSES_KEPT)(lambda clause: analyser.analyse([clause])[0])
 
     def reordered(self, clause: str) -> list[str]:
         """Particles carry the roles, so neighbouring phrases can change places."""
@@ -87,7 +89,7 @@ class KoreanRewording:
     def _stems(self, clause: str, fits: Callable[[Morpheme], bool]) -> list[Span]:
         return [
             (word.start, parts[1].start)
-            for word in self.analyser.analyse([clause])[0]
+            for word in self._words(clause)
             if len(parts := word.morphemes) > 1
             and parts[0].category == "noun"
             and parts[1].start - word.start > 1
@@ -97,7 +99,7 @@ class KoreanRewording:
     def _phrases(self, clause: str) -> list[_Phrase]:
         """Those of the last verb. What stands before another verb may belong to that one, and so
         may the phrase right after it."""
-        *words, _ = self.analyser.analyse([clause])[0]
+        *words, _ = self._words(clause)
         inner = [at for at, word in enumerate(words) if _has_verb(word)]
         found, start = [], -1 if inner else 0
         for word in words[inner[-1] + 1 :] if inner else words:

@@ -31,11 +31,11 @@ Place = tuple[str, Topic]  # a clause, and a topic in it
 class Rules:
     def __init__(self, settings: ClaimSettings, analyser: Analyser) -> None:
         self._settings = settings
-        self._grammars: dict[str, Korean | English] = {"ko": Korean(analyser), "en": English()}
+        self._grammars = grammars(analyser)
 
     def drafts(self, document: Document) -> Iterator[Draft]:
         settings = self._settings
-        drafts = candidates(document, settings)[: settings.per_document * _SENTENCES_FOR_A_CLAIM]
+        drafts = analysed(document, settings, settings.per_document)
         places = list(map(self._places, drafts))
         alike = defaultdict(set)
         for _, topic in chain(*places):
@@ -44,7 +44,7 @@ class Rules:
         for draft, own in zip(drafts, places, strict=True):
             if made == settings.per_document:
                 return
-            random = Random(f"{settings.seed}/{document.doc_id}/{draft.evidence}")
+            random = random_for(draft, settings)
             for place in random.sample(own, len(own)):
                 if wrong := self._wrong_value(draft, place, sorted(alike[place[1].kind]), random):
                     draft = replace(draft, false=is_false(document, made, settings))
@@ -97,6 +97,19 @@ class Rules:
         if len(title) <= _LONGEST_TITLE and title.partition(" ")[0] not in clause:
             question = f"{title}: {question}"  # it is also a query, and has to say what it is about
         return replace(draft, topic=topic.text, question=question, answer=answer)
+
+
+def grammars(analyser: Analyser) -> dict[str, Korean | English]:
+    return {"ko": Korean(analyser), "en": English()}
+
+
+def analysed(document: Document, settings: ClaimSettings, claims: int) -> list[Draft]:
+    """The sentences that rules read, to make this many claims."""
+    return candidates(document, settings)[: claims * _SENTENCES_FOR_A_CLAIM]
+
+
+def random_for(draft: Draft, settings: ClaimSettings) -> Random:
+    return Random(f"{settings.seed}/{draft.document.doc_id}/{draft.evidence}")
 
 
 def plain_clauses(sentence: str, grammar: Korean | English) -> list[str]:

@@ -8,11 +8,9 @@ from random import Random
 
 from sitrep.claims.checks import statement_fault
 from sitrep.claims.drafts import Draft, candidates
-from sitrep.claims.english import English
-from sitrep.claims.korean import Korean
 from sitrep.claims.prompting import KINDS, Kind
 from sitrep.claims.rewording import EnglishRewording, KoreanRewording, Rewording, Span
-from sitrep.claims.rules import plain_clauses
+from sitrep.claims.rules import analysed, grammars, plain_clauses, random_for
 from sitrep.claims.settings import ClaimSettings
 from sitrep.claims.steps import Steps
 from sitrep.data.documents import LABELS, Document
@@ -20,7 +18,6 @@ from sitrep.facts.comparison import mismatches
 from sitrep.facts.negation import is_negated
 from sitrep.text.analyser import Analyser
 
-_SENTENCES_FOR_A_CLAIM = 10
 _SURE = 0.7
 
 
@@ -37,7 +34,7 @@ class Varier:
 
         self._judge = vetting_model(entailment)
         self._settings, self._steps = settings, steps
-        self._grammars: dict[str, Korean | English] = {"ko": Korean(analyser), "en": English()}
+        self._grammars = grammars(analyser)
         self._rewordings: dict[str, Rewording] = {
             "ko": KoreanRewording(analyser),
             "en": EnglishRewording(),
@@ -58,7 +55,7 @@ class Varier:
         for own in made:
             true, *false = own.values()
             sound = [] if faults[true] else [draft for draft in false if not faults[draft]]
-            found += [true, self._random(true).choice(sound)] if sound else []
+            found += [true, random_for(true, self._settings).choice(sound)] if sound else []
             found += [
                 replace(draft, rejection=f"{kind}_{faults[draft] or 'unpaired'}")
                 for kind, draft in own.items()
@@ -79,15 +76,14 @@ class Varier:
 
     def _reworded(self, document: Document) -> Iterator[Variations]:
         """The false ones are made from the paraphrase, so its order does not give a label away."""
-        settings = self._settings
-        drafts = candidates(document, settings)[: settings.variations * _SENTENCES_FOR_A_CLAIM]
+        drafts = analysed(document, self._settings, self._settings.variations)
         clauses = [
             (draft, clause)
             for draft in drafts
             for clause in plain_clauses(draft.evidence, self._grammars[draft.language])
         ]
         for draft, clause in clauses:
-            rewording, random = self._rewordings[draft.language], self._random(draft)
+            rewording, random = self._rewordings[draft.language], random_for(draft, self._settings)
             if not (wordings := rewording.reordered(clause)):
                 continue
             true = self._grammars[draft.language].answer(random.choice(wordings), random)
@@ -97,9 +93,6 @@ class Varier:
                     KINDS[0]: replace(draft, answer=true),
                     **{kind: replace(draft, answer=text, false=True) for kind, text in wrong},
                 }
-
-    def _random(self, draft: Draft) -> Random:
-        return Random(f"{self._settings.seed}/{draft.document.doc_id}/{draft.evidence}")
 
 
 def _falsified(

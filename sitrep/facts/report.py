@@ -46,6 +46,13 @@ class Flag:
         return self.kind.startswith("unsupported")
 
 
+LOOSE_PROSE = Flag(
+    "unusual_wording",
+    "A model has worded this freely, and such texts are often false even where their values are "
+    "in the table. Read it against the table.",
+)
+
+
 @dataclass(frozen=True)
 class Report:
     """`notes` say how the report was made; `flags` say why it may be wrong.
@@ -62,6 +69,16 @@ class Report:
 
     def flagged(self, flag: Flag) -> Report:
         return replace(self, flags=(*self.flags, flag))
+
+    def without_chance_proofs(self) -> Report:
+        """A model that words freely puts true values into false roles, so none of its is proved."""
+        if LOOSE_PROSE not in self.flags:
+            return self
+        own = (
+            replace(one, verdict="unchecked") if one.verdict == "proved" else one
+            for one in self.statements
+        )
+        return replace(self, statements=tuple(own))
 
     def count(self, *verdicts: str) -> int:
         return sum(statement.verdict in verdicts for statement in self.statements)

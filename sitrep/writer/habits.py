@@ -24,11 +24,6 @@ FREE_PROSE = Flag(
     "This type's reports say much that their tables do not. Only the values here are proved: "
     "read the words between them.",
 )
-LOOSE_PROSE = Flag(
-    "unusual_wording",
-    "A model has worded this freely, and such texts are often false even where their values are "
-    "in the table. Read it against the table.",
-)
 
 _FEWEST_TABLES, _MOST_UNCHECKED = 20, 0.25
 # The share of new pairs falls as reports are added, so a set number is compared. Twenty reports
@@ -106,8 +101,12 @@ class Habits:
                     )
 
 
+def _long(reports: Sequence[Aligned]) -> list[Aligned]:
+    return [one for one in reports if len(sentence_spans(one.text)) > MOST_SENTENCES]
+
+
 def _is_free(reports: Sequence[Aligned]) -> bool:
-    long = [one for one in reports if len(sentence_spans(one.text)) > MOST_SENTENCES]
+    long = _long(reports)
     verdicts = Counter(own.verdict for one in long for own in one.judgement.findings)
     return (
         2 * len(long) > len(reports) and verdicts["unchecked"] > _MOST_UNCHECKED * verdicts.total()
@@ -116,8 +115,7 @@ def _is_free(reports: Sequence[Aligned]) -> bool:
 
 def _is_loose(reports: Sequence[Aligned]) -> bool:
     """By the share of neighbouring words that no other report has, with every value as one word."""
-    long = sum(len(sentence_spans(one.text)) > MOST_SENTENCES for one in reports)
-    if len(reports) < _FEWEST_TABLES or 2 * long > len(reports):
+    if len(reports) < _FEWEST_TABLES or 2 * len(_long(reports)) > len(reports):
         return False
     counts: Counter[tuple[str, str]] = Counter()
     for report in Random(0).sample(reports, min(len(reports), _COMPARED)):

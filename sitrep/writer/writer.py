@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING
 from sitrep.checker.checker import Checker
 from sitrep.checker.lexicon import Lexicon
 from sitrep.data.table import Table
-from sitrep.facts.report import DOUBTED, Flag, Report
+from sitrep.facts.report import DOUBTED, LOOSE_PROSE, Flag, Report
 from sitrep.facts.sheet import Sheet
 from sitrep.interface.errors import InputError
 from sitrep.writer.filling import filled
-from sitrep.writer.habits import FREE_PROSE, LOOSE_PROSE
+from sitrep.writer.habits import FREE_PROSE
 from sitrep.writer.prose_search import ProseSearch
 from sitrep.writer.readout import read_out
 from sitrep.writer.search import Search, is_sound
@@ -145,7 +145,7 @@ class Writer:
     def _as_learned(self, report: Report, sheet: Sheet, notes: list[str]) -> Report:
         if self._is_free(sheet) and report.written_by != "read_out":
             is_loose = sheet.table.report_type in self.loose_types
-            report = report.flagged(LOOSE_PROSE if is_loose else FREE_PROSE)
+            report = report.flagged(LOOSE_PROSE if is_loose else FREE_PROSE).without_chance_proofs()
         return replace(report, notes=(*report.notes, *notes))
 
     def _style(self, sheet: Sheet) -> Style | None:

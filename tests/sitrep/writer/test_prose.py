@@ -1,5 +1,6 @@
 """Report types whose wording is free start from a pretrained model."""
 
+from dataclasses import replace
 from random import Random
 from shutil import rmtree
 
@@ -9,6 +10,7 @@ from benchmarks.stand_ins import simulated_examples
 from sitrep import Checker, Table, Writer
 from sitrep.artifacts.downloads import PROSE
 from sitrep.data.example import Example
+from sitrep.facts.report import LOOSE_PROSE
 from sitrep.metrics.settings import MetricSettings
 from sitrep.training.job import Job
 from sitrep.writer.card import Card
@@ -60,6 +62,18 @@ def test_no_template_carries_one_tables_words_to_another(tmp_path):
     problem = TableToText(MetricSettings())
     problem.adopt(tmp_path)
     assert not problem.count([new], ["It was a town in 1950."])["omissions"].any()
+
+
+def test_nothing_in_a_models_loose_wording_is_shown_as_proved(tmp_path, monkeypatch):
+    *known, new = free(51)
+    fit(known, [], {}, tmp_path, WriterSettings(architecture="templates"), Job())
+    writer = Writer.load(tmp_path)
+    theirs = writer.check(f"{new.input.rows[0][0]} burnt down in 1950.", new.input)
+    monkeypatch.setattr(writer, "_by_model", lambda _: [replace(theirs, written_by="model")])
+    (report,) = writer.write([new.input])
+    again = writer.checker.checked(report, writer.checker.sheet(new.input))
+    assert report.text == theirs.text and LOOSE_PROSE in report.flags
+    assert theirs.count("proved") and not report.count("proved") and not again.count("proved")
 
 
 @pytest.mark.real_data
