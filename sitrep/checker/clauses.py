@@ -277,7 +277,7 @@ class Passage:
         two clauses, a name may belong to either."""
         kept = cuts[:1]
         for start, end in pairwise(cuts):
-            is_setting = self.is_setting(start, end)
+            is_setting = self.is_setting(kept[-1], end)
             if is_setting and end == cuts[-1] and kept[-1] == start != cuts[0]:
                 kept.pop()
             opens = is_setting and (len(kept) == 1 or 2 not in self._setting[start:end])

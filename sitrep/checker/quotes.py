@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache
 
 from sitrep.checker.clauses import MOMENTS, Passage
 from sitrep.checker.findings import Finding
@@ -16,10 +16,11 @@ from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column
 
-_MOST_CELLS, _LONGEST = 50, 2000
+_MOST_ROWS, _LONGEST = 50, 2000
 # These rules chose a column for want of another, and no word of the report did.
 _GUESSES = ("count", "only", "parallel", *MOMENTS)
 _NEXT_WORD = re.compile(r"[ -]?([A-Za-z]{2,})")
+_scanned = lru_cache(maxsize=1024)(scan)
 
 
 def as_quoted(passage: Passage, value: Mention, picks: Picks, finding: Finding) -> Finding:
@@ -40,7 +41,7 @@ def as_quoted(passage: Passage, value: Mention, picks: Picks, finding: Finding) 
                 expression=Field(column.name, (sheet.rows.index(row) + 1,) * (not is_sure)),
                 expected=None,
             )
-    if value.kind == "date" and any(_is_same(value, o) for n in sheet.columns for o in scan(n)):
+    if value.kind == "date" and any(_is_same(value, o) for n in sheet.columns for o in _scanned(n)):
         return replace(finding, verdict="unchecked", rule="quoted", expression=None, expected=None)
     return finding
 
@@ -49,10 +50,9 @@ def _values(
     columns: list[Column], rows: tuple[int, ...]
 ) -> Iterator[tuple[Column, int, str, Mention]]:
     for column in columns:
-        first = {column.cells[row]: row for row in reversed(rows)}
-        for cell, row in islice(reversed(first.items()), _MOST_CELLS):
+        for row, cell in ((row, column.cells[row]) for row in rows[:_MOST_ROWS]):
             if any(map(str.isdigit, cell)):
-                yield from ((column, row, cell, own) for own in scan(cell[:_LONGEST]))
+                yield from ((column, row, cell, own) for own in _scanned(cell[:_LONGEST]))
 
 
 def _is_same(value: Mention, own: Mention) -> bool:
