@@ -9,7 +9,7 @@ from typing import Any
 
 from sitrep.briefing.contents import Correction, Notice
 from sitrep.briefing.settings import Language
-from sitrep.facts.report import DOUBTED, Report
+from sitrep.facts.report import DOUBTED, LOOSE_PROSE, Report
 from sitrep.verifier.verdict import Check
 
 
@@ -70,13 +70,16 @@ class Labels:
         """The doubts, and a line for each other flag."""
         yield from (doubted := list(self.doubts(report)))
         for flag in report.flags:
-            if not (flag.doubts_a_statement and doubted):
+            if flag == LOOSE_PROSE:
+                yield self("loose_prose")
+            elif not (flag.doubts_a_statement and doubted):
                 about = flag.subject or flag.message * (self.language == "en")
                 yield ": ".join(filter(None, (self(flag.kind, group="concern"), about)))
 
     def untranslated(self, report: Report) -> list[str]:
         """What was recorded in English alone, and `concerns` leaves out."""
         flags = report.flags if self.language != "en" else ()
+        flags = tuple(flag for flag in flags if flag != LOOSE_PROSE)
         known = _groups()["self_evident"]["kinds"]
         return [flag.message for flag in flags if not (flag.subject or flag.kind in known)]
 

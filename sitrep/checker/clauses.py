@@ -187,7 +187,8 @@ class Passage:
                 continue
             if value.article and not self._counts(starts.get(value.end + 1)):
                 continue
-            if value.kind == "date" and value.weak and not sheet.having("date"):
+            is_day = value.kind == "date" and value.weak and self.text[value.start].isdigit()
+            if is_day and not sheet.having("date"):
                 value = self._as_days(value)
             clock = as_clock(value, self.text)
             if clock and (sheet.having("time") or self.text[value.start] == "0"):

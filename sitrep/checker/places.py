@@ -1,6 +1,7 @@
 """Judges a clause's times, dates, positions and compass words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from sitrep.checker.amounts import some_row
@@ -10,12 +11,12 @@ from sitrep.checker.measures import attached, best_of
 from sitrep.checker.operations import end_of_run
 from sitrep.checker.quotes import as_quoted
 from sitrep.checker.scopes import Picks, Scopes
-from sitrep.checker.selectors import bound, is_as_of
+from sitrep.checker.selectors import Selector, bound, is_as_of
 from sitrep.checker.years import year_columns
 from sitrep.facts.agreement import HALF_POINT, agrees, is_year, turn
 from sitrep.facts.data import LATITUDE, LONGITUDE, Datum, Moment, Quantity
 from sitrep.facts.evaluation import evaluate, holds, rows_of, select
-from sitrep.facts.expressions import ROWS, Expression, Field, call, names_in, then, within
+from sitrep.facts.expressions import ROWS, Expression, Field, call, names_in, one_of, then, within
 from sitrep.facts.forms import spell
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
@@ -74,6 +75,9 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
         others = list(scope.others[:1]) if named else _named_next(passage, scopes, clause)
         if any(rows and not _has(fields, rows, value, sheet) for rows in others):
             readings = Readings(value.kind, [], in_any_row)
+    elif not (end or limit) and _leaves_one_out(selectors, fields, peers, sheet):
+        finding = rule_on(value, readings, sheet)
+        return replace(finding, verdict="unchecked") if finding.verdict == "proved" else finding
     elif in_any_row and is_as_of(passage.text, value) and _is_later(in_any_row[0], picks, sheet):
         readings.possible += in_any_row
     is_round = value.kind == "time" and (value.number or 0) % 1800 == 0 and len(fields) == 1
@@ -94,6 +98,15 @@ def _named_next(passage: Passage, scopes: Scopes, clause: Clause) -> list[Picks]
     selectors = (one for its in own for one in scopes.selectors[its.index])
     first = next((one for one in selectors if one.names and not one.part), None)
     return [(first.pick,)] if first else []
+
+
+def _leaves_one_out(
+    selectors: list[Selector], fields: list[Expression], moments: list[Mention], sheet: Sheet
+) -> bool:
+    """Whether one of a list of names has none of the moments that are said of them all."""
+    listed = (one for one in selectors if len(one.names) > 1 and one.pick.name != "not")
+    each = (one_of(one.field, tuple(n.cells[one.field])) for one in listed for n in one.names)
+    return any(not any(_has(fields, (own,), one, sheet) for one in moments) for own in each)
 
 
 def _has(fields: list[Expression], picks: Picks, value: Mention, sheet: Sheet) -> bool:

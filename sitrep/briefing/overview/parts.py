@@ -8,7 +8,7 @@ from sitrep.briefing.overview.log import REPORT_TYPE, Log
 from sitrep.briefing.overview.settings import Measure, OverviewSettings
 from sitrep.facts.expressions import Field, call
 from sitrep.facts.language import pattern
-from sitrep.facts.roles import read_header
+from sitrep.facts.roles import YEARS, read_header
 
 LOSS_WEIGHT = 10
 
@@ -73,6 +73,7 @@ def levels(log: Log, settings: OverviewSettings, time: str | None) -> list[str]:
         return []
     named = {time, settings.side, settings.category, settings.entity, settings.name}
     own = [field for field in log.having("number") if field not in named]
+    own = [field for field in own if log.roles[field] != YEARS]
     own.sort(key=lambda field: (log.filled[field] < _MOSTLY, not log.roles[field].dimension))
     return list(islice((field for field in own if _is_level(log, field)), _MOST_LEVELS))
 

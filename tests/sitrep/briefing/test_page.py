@@ -22,9 +22,10 @@ from sitrep.briefing.contents import (
 )
 from sitrep.briefing.edits import edited
 from sitrep.briefing.formats import as_html, as_markdown
+from sitrep.briefing.labels import Labels
 from sitrep.briefing.marks import runs
 from sitrep.briefing.page import Page
-from sitrep.facts.report import Report
+from sitrep.facts.report import LOOSE_PROSE, Report
 from sitrep.verifier.verdict import Fact
 from tests.browser import WHEN, browser, visit  # noqa: F401
 
@@ -254,3 +255,9 @@ def test_values_still_point_at_their_text_after_any_edit(start, length, replacem
     report = edited(before.report, text, [Edit(start, end, replacement)])
     assert all(text[value.start : value.end] == value.text for value in report.values)
     assert "".join(run.text for run in runs(replace(before, report=report))) == text
+
+
+def test_the_warning_on_loose_wording_is_in_the_readers_language():
+    report, say = Report("Norwick burnt down.", flags=(LOOSE_PROSE,)), Labels("ko")
+    (line,) = say.concerns(report)
+    assert "표와 대조" in line and not say.untranslated(report)

@@ -66,6 +66,7 @@ def statements(marked, rows, **given):
         (MOVES, "가평의 1대대와 춘천의 2대대에 손실이 있음."),
         (SCORES, "Alpha's score of 12 was higher than Bravo's 7."),
         (SCORES, "Alpha beat Bravo by 5."),
+        (WRECKS, "1대대와 2대대는 3월 2일 손실 11대"),
         (WRECKS, "1대대 전차 7대, 트럭 2대 손실"),
         (WRECKS, "3월 2일 1대대 6대, 2대대 5대 손실"),
         (WRECKS, "3월 1일\n- 1대대 손실 3대\n- 2대대 손실 1대\n3월 2일\n- 1대대 손실 6대"),
@@ -160,6 +161,8 @@ def test_the_false_words_are_doubted(rows, marked):
         (TRACKS, "08:00 광개토함 12kt, 09:00 [9]kt"),
         (HARM, "1대대 부상 10~[15]명"),
         (HARM, "부상은 3대대 21명, 2대대 7명, 1대대 12명 [순으로] 많음."),
+        (MOVES, "1대대와 2대대는 [08:00]에 있음."),
+        (SCORES, "Alpha scored 12 in [May]."),
         (MOVES, "[08:00]에 교전하였고, 2대대 손실은 5명임."),
     ],
 )

@@ -29,6 +29,13 @@ def test_losses_are_divided_by_side_and_category_and_a_munition_is_none():
     assert Words("en", overview).span() == "2026-03-14 06:00 – 07:00 (1 h)"
 
 
+def test_years_are_no_reading():
+    rows = [
+        {"report_id": "R0", "Year": f"{2019 + 2 * at}", "Depth": f"{7 * at}"} for at in range(3)
+    ]
+    assert list(surveyed(rows)[0].units) == ["Depth"]
+
+
 ROW = st.fixed_dictionaries(
     {
         "side": st.sampled_from(["A", 'B "1"', ""]),
