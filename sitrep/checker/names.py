@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from sitrep.checker.lexicon import Usage
+from sitrep.checker.terms import is_header_word
 from sitrep.facts.cells import read_moment
 from sitrep.facts.data import YEAR
 from sitrep.facts.language import expanded, is_hangul, pattern
-from sitrep.facts.roles import read_header
-from sitrep.facts.scanner import Mention
-from sitrep.facts.sheet import Sheet
+from sitrep.facts.roles import is_remark, read_header
+from sitrep.facts.scanner import Mention, scan
+from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.wording import WORD, is_stop_word, stem
 
 _OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가-힣]")
@@ -56,7 +57,23 @@ def _spellings(cell: str) -> tuple[str, ...]:
     proper = (p for p in parts if p[:1].isupper() or (p and is_hangul(p[-1])))
     short = [part for part in proper if len(part) >= (2 if is_hangul(part[-1]) else 3)]
     joined = [cell.replace(" ", "")] * is_hangul(cell[-1])
-    return cell, *joined, *(part for part in short if not is_stop_word(part))
+    return cell, *joined, *(part for part in short if not (is_stop_word(part) or _is_amount(part)))
+
+
+def _is_amount(word: str) -> bool:
+    """The 3명 of a cell is no name, as its 3대대 is."""
+    values = scan(word) if word[0].isdigit() else []
+    return any(not one.weak and (one.unit or one.counter or one.kind != "number") for one in values)
+
+
+def _called(cell: str, column: Column, sheet: Sheet) -> Iterator[str]:
+    """A remark is only quoted whole. A word of a header means that column, in whatever cell."""
+    whole, *parts = _spellings(cell) or ("",)
+    yield from filter(None, [whole])
+    for part in parts:
+        is_quoted = part in (cell[1:-1], cell.replace(" ", ""))
+        if is_quoted or not (is_remark(column.name) or is_header_word(part, sheet.table.fields)):
+            yield part
 
 
 class _Index:
@@ -66,7 +83,7 @@ class _Index:
         lengths = defaultdict(set)
         for column in sheet.texts:
             for cell in column.rows_of:
-                for rank, spelling in enumerate(_spellings(cell)):
+                for rank, spelling in enumerate(_called(cell, column, sheet)):
                     is_caseless = not rank and len(cell) >= _SHORTEST_CASELESS
                     own = self.partial if rank else self.whole
                     key = fold(spelling) if is_caseless else spelling
@@ -190,7 +207,8 @@ def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[
         shape = _shape(text[start:end])
         for column in sheet.texts if shape != "0" else ():
             if (shapes := sheet.memory.get((_shape, column.name))) is None:
-                shapes = {_shape(one) for cell in column.rows_of for one in _spellings(cell)}
+                cells = () if is_remark(column.name) else column.rows_of
+                shapes = {_shape(one) for cell in cells for one in _spellings(cell)}
                 sheet.memory[_shape, column.name] = shapes
             if shape in shapes:
                 yield Name(start, end, {column.name: (text[start:end],)}, foreign=True)
@@ -211,7 +229,7 @@ def _after_header(text: str, field: str) -> Iterator[Name]:
 def stand_ins(text: str, sheet: Sheet, names: Sequence[Name]) -> Iterator[Name]:
     """Korean words that end as the cells of a column do, where none of those is named."""
     named = {field for name in names for field in name.cells}
-    for column in sheet.texts:
+    for column in (one for one in sheet.texts if not is_remark(one.name)):
         if column.name not in named and len(column.rows_of) > 1:
             yield from _after_header(text, column.name)
         cells = [

@@ -79,6 +79,11 @@ def _pieces(part: str) -> Iterator[str]:
 _headers = lru_cache(maxsize=256)(_Headers)
 
 
+def is_header_word(word: str, fields: tuple[str, ...]) -> bool:
+    headers = _headers(fields)
+    return word in headers.korean or stem(word) in headers.english
+
+
 def find_terms(text: str, fields: tuple[str, ...], values: Sequence[Mention]) -> list[Term]:
     headers = _headers(fields)
     terms = [

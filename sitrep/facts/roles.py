@@ -65,6 +65,11 @@ def read_header(field: str) -> Header:
     return Header(words, unit, frozenset(counters), frozenset(says), frozenset(own))
 
 
+@lru_cache(maxsize=4096)
+def is_remark(field: str) -> bool:
+    return bool(pattern("remark", "parts").search(read_header(field).words))
+
+
 def named_role(setting: str) -> Role | None:
     """A role as the settings give it: its name, or for a number its unit."""
     if unit := setting if setting in merged("sizes") else unit_spellings().get(setting):
