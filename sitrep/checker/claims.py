@@ -1,6 +1,7 @@
 """Judges words that claim something: more, rising, none, and those of the lexicon."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial, reduce
 from itertools import combinations
 
 from sitrep.checker.amounts import amount
@@ -9,7 +10,7 @@ from sitrep.checker.comparisons import compared
 from sitrep.checker.denial import is_negated
 from sitrep.checker.extremes import Extremes
 from sitrep.checker.findings import Finding, rule_on_word, unchecked, what_it_gives
-from sitrep.checker.measures import beside, best_of, is_numeric
+from sitrep.checker.measures import beside, best_of, is_numeric, listed_before
 from sitrep.checker.operations import EXTREMES
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import Selector
@@ -82,7 +83,7 @@ class Claims:
         yield finding
 
     def _comparison(self, clause: Clause, cue: Cue) -> Iterator[Finding]:
-        sheet, measure = self._sheet, self.extremes.measure(clause)
+        sheet, measure = self._sheet, self.extremes.measure(clause, cue)
         sign = {"more": ">", "rise": ">", "less": "<", "fall": "<", "same": "="}[cue.name]
         scope = self._scopes.at(clause, cue.start)
         sides = compared(self._passage, self._scopes, clause, [measure] if measure else [])
@@ -98,7 +99,7 @@ class Claims:
             yield self._claim(
                 clause, cue, "trend", call("=", call("least", own), call("most", own))
             )
-        elif listed:
+        elif listed or clause.cue("than"):
             yield unchecked(cue)
         else:
             yield self._trend(clause, cue, own, sign)
@@ -166,9 +167,13 @@ class Claims:
                 clause, cue, "absence", call("missing", within(found[0], scope.picks))
             )
         else:
-            own = within(found[0], scope.picks)
-            total = own if len(rows_of(own, sheet)) == 1 else call("total", own)
-            yield self._claim(clause, cue, "absence", call("=", total, 0))
+            zeros = []
+            for listed in listed_before(passage, clause, terms):
+                if len(found := best_of(listed, lambda one: is_numeric(one, sheet))) == 1:
+                    own = within(found[0], scope.picks)
+                    total = own if len(rows_of(own, sheet)) == 1 else call("total", own)
+                    zeros.append(call("=", total, 0))
+            yield self._claim(clause, cue, "absence", reduce(partial(call, "and"), zeros))
 
     def _switches(self, clause: Clause) -> Iterator[Finding]:
         """The header of a column of yes and no claims a yes, or with a negation a no."""

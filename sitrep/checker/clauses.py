@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from sitrep.checker.breakdowns import parts_of
 from sitrep.checker.lexicon import Usage
 from sitrep.checker.names import Name, find_names, look_alikes, numbered, stand_ins
 from sitrep.checker.parties import cast
@@ -68,6 +69,14 @@ class Passage:
         self.names = self._names(scanned, phrases)
         terms = self._terms(scanned, phrases)
         values = list(self._values(scanned, terms))
+        self.totals: dict[int, Mention] = {}  # by where each of their parts starts
+        for total, part in parts_of(text, values) if "(" in text else ():
+            is_named = any(0 < part.lead - one.end < 3 for one in self.names)
+            is_labelled = total.counter and any(0 < part.lead - one.end < 3 for one in terms)
+            if (is_named or is_labelled) and not (part.unit or part.counter):
+                part.unit, part.counter, part.weak = total.unit, total.counter, total.weak
+            if is_named and (part.unit, part.counter) == (total.unit, total.counter):
+                self.totals[part.start] = total
         cues = sorted(self._cues(phrases, terms), key=lambda cue: cue.start)
         self._setting = bytearray(len(text))  # 1 in a moment, and 2 in a name
         for value in (one for one in values if one.kind in MOMENTS):

@@ -159,7 +159,7 @@ def _together(
 ) -> Iterator[Finding]:
     sheet = passage.sheet
     scope = scopes.at(clause, selector.start, selector.field, forward=False)
-    named = (one for one in scope.selectors if one.names or one.heading)
+    named = (one for one in scope.selectors if one.names or one.heading in ("flat", "nested"))
     others = [one for one in named if scope.is_own or scopes.holds_on(one, clause)]
     is_denied = is_name_denied(passage, clause, selector.start, selector.end)
     is_all = any(
@@ -171,7 +171,7 @@ def _together(
         )
         for cue in clause.cues
     ) and not any(v.start > selector.start for v in clause.numbers)
-    is_now = _is_state(selector) and scopes.is_now(clause, tuple(one.pick for one in others))
+    is_now = _is_state(selector) and scopes.present(clause, tuple(o.pick for o in others))
     unchecked = Finding(selector.start, selector.end, "unchecked", "name", "together")
     is_korean = any(map(is_hangul, passage.text[selector.start : selector.end + 1]))
     if not is_korean and any(
@@ -205,7 +205,7 @@ def _together(
     if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:
         subjects = [(one_of(others[0].field, (cell,)),) for cell in others[0].cells]
     if is_now and not selector.is_topic:
-        subjects = [(*own, "last") for own in subjects]
+        subjects = [scopes.present(clause, own) or own for own in subjects]
     for picks in subjects:
         rows, own = select(picks, sheet), select((*picks, selector.pick), sheet)
         is_right = not own if is_denied else len(own) == len(rows) if is_all else bool(own)

@@ -12,16 +12,28 @@ from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.sheet import Sheet
 
 
+def comparing(passage: Passage, scopes: Scopes, clause: Clause) -> Clause | None:
+    """The clause that says who is compared with whom. 17동 더 많음 leaves that to the last one."""
+    if clause.cue("than"):
+        return clause
+    if clause.cue("more", "less") and not scopes.selectors[clause.index]:
+        for earlier in passage.clauses[max(0, clause.index - 1) : clause.index]:
+            if any(one.part == "rival" for one in scopes.selectors[earlier.index]):
+                return earlier
+    return None
+
+
 def compared(
     passage: Passage, scopes: Scopes, clause: Clause, measures: Sequence[Expression] = ()
 ) -> tuple[Expression, Expression] | None:
     """The two sides of a comparison: one measure of two names, or two measures of the same rows."""
-    sheet, than = passage.sheet, clause.cue("than")
-    scope = scopes.at(clause, than.start if than else clause.end)
+    naming = comparing(passage, scopes, clause) or clause
+    sheet, than = passage.sheet, naming.cue("than")
+    scope = scopes.at(naming, than.start if than else naming.end)
     if not than or scope.picks is None:
         return None
     named = best_of(clause.terms, lambda one: is_numeric(one, sheet))
-    rival = next((one for one in scopes.selectors[clause.index] if one.part == "rival"), None)
+    rival = next((one for one in scopes.selectors[naming.index] if one.part == "rival"), None)
     is_korean = is_hangul(passage.text[than.start])
     if rival:
         measures = (

@@ -55,7 +55,7 @@ def as_count(
         and 0 <= cue.start - number.reach <= (len(noun[0]) + 2 if noun and column else 1)
         for cue in clause.cues
     )
-    scope = scopes.at(clause, number.start, forward=not is_whole)
+    scope = scopes.summed(clause, scopes.at(clause, number.start, forward=not is_whole))
     selectors = [
         one
         for one in scope.selectors

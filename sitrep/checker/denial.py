@@ -22,6 +22,15 @@ def is_name_denied(passage: Passage, clause: Clause, start: int, end: int) -> bo
     text = passage.text
     for cue in clause.cues:
         a, b = (end, cue.start) if is_hangul(text[cue.start]) else (cue.end, start)
+        if pattern("neither").match(text, cue.start) and cue.end <= start:
+            subject = next(one for one in clause.names if one.start >= cue.end)
+            others = [
+                n
+                for n in clause.names
+                if n.start > cue.end and n.cells.keys() != subject.cells.keys()
+            ]
+            if others and not text[clause.start : cue.start].strip():
+                return others[0].start == start  # what is said of them is denied
         if (
             cue.name == "none"
             and a <= b

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from sitrep.checker.amounts import is_amount
+from sitrep.checker.amounts import held, is_amount, says
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import rate
 from sitrep.checker.denial import is_negated
 from sitrep.checker.findings import MOST_LISTED, Finding, unchecked
 from sitrep.checker.measures import best_of, is_numeric
 from sitrep.checker.operations import EXTREMES
-from sitrep.checker.scopes import Picks, Scopes
+from sitrep.checker.scopes import Picks, Scope, Scopes
 from sitrep.checker.selectors import Selector
+from sitrep.checker.terms import Term
 from sitrep.facts.evaluation import select, series
 from sitrep.facts.expressions import Call, Expression, Field, call, names_in
 from sitrep.facts.forms import plain
-from sitrep.facts.language import is_hangul
+from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.syntax import parse
+from sitrep.text.hangul import final_of
 
 
 class Extremes:
@@ -27,12 +29,13 @@ class Extremes:
         self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
         self._measures = measures
 
-    def measure(self, clause: Clause) -> Expression | None:
+    def measure(self, clause: Clause, cue: Cue) -> Expression | None:
         """The one measure that a clause's words, or else its numbers, speak of."""
         sheet = self._sheet
         if ratio := rate(self._passage, clause):
             return ratio if sheet.columns.keys() >= set(names_in(ratio)) else None
-        found = best_of(clause.terms, lambda one: is_numeric(one, sheet))
+        terms = self._nearest(clause, cue)
+        found = best_of(terms, lambda one: is_numeric(one, sheet))
         numbers = [
             self._measures[one.start] for one in clause.numbers if one.start in self._measures
         ]
@@ -44,6 +47,19 @@ class Extremes:
         if not found and len(sheet.numbers) == 1:
             found = [Field(sheet.numbers[0].name)]
         return found[0] if len(found) == 1 else None
+
+    def _nearest(self, clause: Clause, cue: Cue) -> list[Term]:
+        """Of words for several measures, those that the cue is said of. A list is of them all."""
+        text, sheet = self._passage.text, self._sheet
+        terms = [t for t in clause.terms if any(is_numeric(one, sheet) for one in t.matches)]
+        before = [one for one in reversed(terms) if one.start < cue.start]
+        after = [one for one in terms if one.start >= cue.start]
+        is_next = after and not text[cue.end : after[0].start].strip()
+        leads = is_next and (not is_hangul(text[cue.start]) or final_of(text[cue.end - 1]) == "ㄴ")
+        nearest = next(iter(after + before if leads else before + after), None)
+        if not nearest or any(pattern("and").fullmatch(text, o.end, nearest.start) for o in terms):
+            return terms
+        return [one for one in terms if one.matches.keys() & nearest.matches.keys()]
 
     def subject(self, clause: Clause, cue: Cue) -> Selector | None:
         """The names of which an extreme is claimed."""
@@ -84,7 +100,7 @@ class Extremes:
         rows = select((subject.pick,), sheet)
         if not is_predicate and (len(rows) > len(subject.cells) or is_in_time):
             return  # the word picks one of the name's own rows
-        measure = self._clock(clause) if is_in_time else self.measure(clause)
+        measure = self._clock(clause) if is_in_time else self.measure(clause, cue)
         is_ranked = any(value.kind == "ordinal" for value in clause.values) or clause.cue("others")
         if measure is None or is_ranked:
             yield unchecked(cue)
@@ -100,6 +116,13 @@ class Extremes:
             for one in others
             if one.field != subject.field or (one.start < subject.start and len(one.cells) > 1)
         )
+        if (stamp := self._scopes.stamp(clause)) and stamp is not subject:
+            is_summed = is_amount(measure, sheet) and not says(measure, "level", "stock")
+            dated = Scope((stamp.pick,), selectors=(stamp,))
+            among += (self._scopes.summed(clause, dated) if is_summed else dated).picks or ()
+        if held(measure, among, sheet) and subject.names:
+            yield unchecked(cue)  # who holds most now, or who ever did
+            return
         yield from self._leader(
             clause,
             cue,

@@ -40,6 +40,7 @@ class Readings:
     selected: list[Expression] = field(default_factory=list)
     possible: list[Expression] = field(default_factory=list)
     is_given: bool = True  # whether the table should give a value of this kind
+    is_sure: bool = True  # False where `selected` can contradict a value, but not prove it
 
 
 def rule_on(mention: Mention, readings: Readings, sheet: Sheet, quickly: bool = False) -> Finding:
@@ -49,7 +50,8 @@ def rule_on(mention: Mention, readings: Readings, sheet: Sheet, quickly: bool = 
         mention.start, mention.end, "unchecked", about, readings.rule, mention=mention
     )
     verdicts: Sequence[tuple[Ruling, list[Expression]]]
-    verdicts = ("proved", readings.selected), ("unchecked", readings.possible)
+    agreed: Ruling = "proved" if readings.is_sure else "unchecked"
+    verdicts = (agreed, readings.selected), ("unchecked", readings.possible)
     for verdict, expressions in verdicts:
         for expression in expressions:
             if agrees(mention, evaluate(expression, sheet)):

@@ -110,7 +110,32 @@ def _is_beside(text: str, term: Term, start: int, end: int) -> bool:
 
 
 def beside(passage: Passage, clause: Clause, start: int, end: int) -> list[Term]:
-    return [term for term in clause.terms if _is_beside(passage.text, term, start, end)]
+    """With the words before them that are of the same header, as in 가용 병상이 없음."""
+    text = passage.text
+    found = [term for term in clause.terms if _is_beside(text, term, start, end)]
+    for term in clause.terms if found else ():  # 정비 중인 장비
+        if pattern("being").fullmatch(text, term.end, found[0].start):
+            found = [term, *found]
+    return _with_openings(clause, found)
+
+
+def _with_openings(clause: Clause, terms: list[Term]) -> list[Term]:
+    for term in reversed(clause.terms) if terms else ():
+        if 0 <= terms[0].start - term.end <= 1 and term.matches.keys() & terms[0].matches.keys():
+            terms = [term, *terms]
+    return terms
+
+
+def listed_before(passage: Passage, clause: Clause, terms: list[Term]) -> Iterator[list[Term]]:
+    """The terms, then each header that a list joins to them, as in 전사와 부상이 없음."""
+    while terms:
+        yield terms
+        joined = (
+            term
+            for term in clause.terms
+            if pattern("and").fullmatch(passage.text, term.end, terms[0].start)
+        )
+        terms = _with_openings(clause, list(joined))
 
 
 def best_of(terms: Iterable[Term], fits: Callable[[Expression], bool]) -> list[Expression]:

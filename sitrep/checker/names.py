@@ -19,6 +19,8 @@ from sitrep.facts.wording import WORD, is_stop_word, stem
 _OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가-힣]")
 # A span of years, a record or a lap time: figures that are one cell, and no one number.
 _FIGURES = re.compile(r"(?=.{5,40}$)\d+(?:(?:[-–—/=]\d+)+|(?::\d\d)+\.\d+)")
+_CLIPPED = re.compile(r"(?<![\w.,:])([가-힣]{1,6}|\d{1,3})(?: ?[·ㆍ] ?|, ?)$")
+_MOST_CLIPPED = 12
 _SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
 _LONGEST = 200
 _SHORTEST_SERIAL = 5  # digits, from which a number is a cell's by no coincidence
@@ -52,8 +54,14 @@ def _spellings(cell: str) -> tuple[str, ...]:
     if len(cell) > 4 and cell[0] + cell[-1] in ('""', "“”"):
         return cell, *_spellings(cell[1:-1])
     parts = re.split(r"[\s()]+", cell) if len(cell) <= _LONGEST else []
+    if len(parts) == 1 and (opening := pattern("ongoing_cell").fullmatch(cell)):
+        return cell, " ".join(opening.groups())
     if not 1 < len(parts) <= 4:
-        return (cell,)
+        return (
+            (cell, cell.upper())
+            if len(cell) == 3 and re.fullmatch("[A-Z][a-z]+", cell)
+            else (cell,)
+        )
     proper = (p for p in parts if p[:1].isupper() or (p and is_hangul(p[-1])))
     short = [part for part in proper if len(part) >= (2 if is_hangul(part[-1]) else 3)]
     joined = [cell.replace(" ", "")] * is_hangul(cell[-1])
@@ -71,9 +79,13 @@ def _called(cell: str, column: Column, sheet: Sheet) -> Iterator[str]:
     whole, *parts = _spellings(cell) or ("",)
     yield from filter(None, [whole])
     for part in parts:
-        is_quoted = part in (cell[1:-1], cell.replace(" ", ""))
+        is_quoted = _squeezed(part) == _squeezed(cell)
         if is_quoted or not (is_remark(column.name) or is_header_word(part, sheet.table.fields)):
             yield part
+
+
+def _squeezed(cell: str) -> str:
+    return re.sub(r'[\s"“”]', "", fold(cell))
 
 
 class _Index:
@@ -111,10 +123,26 @@ def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
                 is_there = fold(cell) in fold("\n".join(map("\n".join, sheet.table.rows[:100])))
                 name = name if is_there else Name(start, end, {field: (cell,)}, foreign=True)
         if name:
-            names.append(name)
+            names += (*_sharing_its_end(text, reached, name, index), name)
             reached = name.end
     _settle(names)
     return names
+
+
+def _sharing_its_end(text: str, reached: int, last: Name, index: _Index) -> list[Name]:
+    """The 1 and the 2 of 1·2·3대대. A number before a comma may end another clause."""
+    found: list[Name] = []
+    said, at = text[last.start : last.end], last.start
+    while is_hangul(said[-1]) and (own := _CLIPPED.search(text, max(reached, at - 12), at)):
+        wholes = (index.whole.get(own[1] + said[cut:]) for cut in range(1, len(said)))
+        cells = next((one for one in wholes if one and one.keys() & last.cells.keys()), None)
+        if not cells or len(found) > _MOST_CLIPPED:
+            break
+        found.insert(0, Name(*own.span(1), cells, whole=False))
+        at = own.start()
+    before = text[max(0, at - 12) : at].rstrip(" ")
+    is_opening = not before or before[-1] in ".\n:(" or pattern("bullet").fullmatch(before.strip())
+    return found if is_opening or "," not in text[at : last.start] else []
 
 
 def _settle(names: list[Name]) -> None:
@@ -205,10 +233,9 @@ def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[
             start -= 1
         end = value.reach
         shape = _shape(text[start:end])
-        for column in sheet.texts if shape != "0" else ():
+        for column in sheet.labels if shape != "0" else ():
             if (shapes := sheet.memory.get((_shape, column.name))) is None:
-                cells = () if is_remark(column.name) else column.rows_of
-                shapes = {_shape(one) for cell in cells for one in _spellings(cell)}
+                shapes = {_shape(one) for cell in column.rows_of for one in _spellings(cell)}
                 sheet.memory[_shape, column.name] = shapes
             if shape in shapes:
                 yield Name(start, end, {column.name: (text[start:end],)}, foreign=True)
@@ -229,7 +256,7 @@ def _after_header(text: str, field: str) -> Iterator[Name]:
 def stand_ins(text: str, sheet: Sheet, names: Sequence[Name]) -> Iterator[Name]:
     """Korean words that end as the cells of a column do, where none of those is named."""
     named = {field for name in names for field in name.cells}
-    for column in (one for one in sheet.texts if not is_remark(one.name)):
+    for column in sheet.labels:
         if column.name not in named and len(column.rows_of) > 1:
             yield from _after_header(text, column.name)
         cells = [

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from sitrep.checker.amounts import amount, some_row
 from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.comparisons import difference
 from sitrep.checker.counters import check_counter
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
@@ -24,7 +26,8 @@ from sitrep.checker.measures import (
     strange_noun,
     strange_verb,
 )
-from sitrep.checker.operations import Operation
+from sitrep.checker.operations import Operation, cues_of
+from sitrep.checker.outline import parents
 from sitrep.checker.quotes import as_quoted
 from sitrep.checker.scopes import Scope, Scopes
 from sitrep.checker.shares import as_share
@@ -43,12 +46,16 @@ from sitrep.facts.expressions import (
     then,
     within,
 )
-from sitrep.facts.language import label, labelled, merged, pattern
+from sitrep.facts.language import label, labelled, merged, pattern, stands_before
+from sitrep.facts.report import DOUBTED
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.syntax import parse
+from sitrep.facts.wording import stem
 
-_OF_ONE_MEASURE = ("earliest", "latest", "highest", "lowest", "mean")
+_MOST_SUBTRACTED = 4
+_KOREAN_AFTER = re.compile(r"[을를]? ([가-힣]{2,})")
+_OF_ONE_MEASURE = ("earliest", "latest", "highest", "lowest", "most", "least", "mean")
 
 
 def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
@@ -77,11 +84,16 @@ class Numbers:
         self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
         self._named: dict[int, list[Expression]] = {}
         last: tuple[Clause, Mention] | None = None
+        above = parents(passage) if "\n" in passage.text else {}
         for clause in passage.clauses:
             for number in clause.numbers:
                 named = self._by_header(clause, number)
                 if not named and last and self._goes_on(*last, clause, number):
                     named = self._named[last[1].start]
+                if not named and (total := passage.totals.get(number.start)):
+                    named = self._named.get(total.start, [])
+                elif not named and not attached(passage, clause, number, clause.numbers):
+                    named = self._by_heading(clause, number, above.get(clause.index, []))
                 self._named[number.start], last = named, (clause, number)
         self._spoken_for = {own[0] for own in self._named.values() if len(own) == 1}
         self.measures: dict[int, Expression] = {}
@@ -97,6 +109,9 @@ class Numbers:
         is_during = number.hedge == "over" and dimension(number.unit) == "time"
         if is_during and finding.expected == self._passage.text[number.start : number.end]:
             finding.verdict, finding.expected = "unchecked", None  # "over 20 minutes"
+        is_all = stands_before("leads_all", self._passage.text, number.lead)
+        if is_all and finding.verdict in DOUBTED and number.number == len(self._sheet.rows):
+            finding.verdict, finding.expected = "unchecked", None  # "the last of the five"
         if number.weak and finding.verdict == "unsupported" and not finding.expression:
             finding.verdict = "unchecked"
         if (
@@ -123,11 +138,28 @@ class Numbers:
             found = [one for one in found if one in implied_by(number, sheet)] or found
             plain = [one for one in found if (own := column_of(one, sheet)) and not own.role.unit]
             found = plain if plain and not number.unit else found
+            is_total = "total" in cues_of(passage, clause, number)
+            found = [
+                o for o in found if is_total and pattern("total", "cues").match(str(o).strip("`"))
+            ] or found
         return [
             one
             for one in found
             if not all(is_qualified(passage, t, one) for t in terms if one in t.matches)
         ]
+
+    def _by_heading(self, clause: Clause, number: Mention, heads: list[Clause]) -> list[Expression]:
+        """The one measure that a line above names, where nothing else says what a number is."""
+        if strange_noun(self._passage, clause, number)[0] or pair_of(self._passage, clause, number):
+            return []
+        for head in (one for one in heads if len(one.numbers) < 2):
+            each = (
+                best_of([term], lambda one: is_numeric(one, self._sheet)) for term in head.terms
+            )
+            found = best_of(head.terms, lambda one: is_numeric(one, self._sheet))
+            if len(found) == 1 and all(found[0] in own for own in each if own):
+                return found * fits(number, found[0], self._sheet)
+        return []
 
     def _goes_on(self, earlier: Clause, last: Mention, clause: Clause, number: Mention) -> bool:
         """Whether a number is one more of the last one's measure, as in 속력은 평균 5, 최고 9."""
@@ -187,10 +219,14 @@ class Numbers:
         if counted := as_count(
             passage, scopes, clause, number, bool(implied or named), self._named
         ):
+            if pattern("events").fullmatch(number.counter):
+                self.measures[number.start] = ROWS  # 3건으로 가장 많음
             return counted
         if len(named) != 1 and (
             compares := operation.difference([one for one in implied[:2] if len(implied) == 1])
         ):
+            if len(implied) == 1:
+                self.measures[number.start] = implied[0]
             return compares
         if len(named) == 1 and not pair:
             return self._of(number, named[0], scope, operation, "named")
@@ -262,12 +298,16 @@ class Numbers:
         if not noun and not is_paired:
             if "gap" in operation.cues and len(columns) == 2:
                 return operation.on(columns[0], scope, "gap")
-            if parallel and is_parallel and (number.counter or number.unit) and not is_described:
+            is_parallel &= not (is_described or operation.is_whole)
+            if parallel and is_parallel and (number.counter or number.unit):
                 return self._of(number, parallel, scope, operation, "parallel")
             if len(only := columns if len(columns) == 1 else left) == 1:
                 readings = self._of(number, only[0], scope, operation, "only")
-                if number.counter and not hinted and scope.picks:
+                is_dated = any(one.so_far for one in scope.selectors)
+                if (number.counter or is_dated) and not hinted and scope.picks:
                     readings.possible.append(call("count", within(ROWS, scope.picks)))
+                for one in (own for own in columns if own not in self._in_sentence(number)):
+                    readings.possible += operation.on(one, scope, "").selected
                 return readings
             values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
             if len(values) == 1:
@@ -276,14 +316,31 @@ class Numbers:
         possible = [
             one for measure in columns for one in self._loosely(measure, scope, operation, number)
         ]
+        if len(columns) <= _MOST_SUBTRACTED and (noun or is_described):  # 결원, "places free"
+            amounts = (amount(one, scope.picks, sheet) for one in columns)
+            possible += (difference(a, b, sheet) for a, b in combinations(amounts, 2))
         is_nothing = number.number == 0 or (
             bool(number.unit) and not columns and dimension(number.unit) == "time"
         )
         return Readings("open", [], possible, is_given=not is_nothing)
 
+    def _in_sentence(self, number: Mention) -> set[Expression]:
+        """The measures that other numbers of its sentence are said to be."""
+        passage = self._passage
+        own = passage.clause_at(number.start)
+        near = passage.clauses[max(0, own.index - 6) : own.index + 7]
+        numbers = (one for its in near if its.sentence == own.sentence for one in its.numbers)
+        return {measure for one in numbers for measure in self._named[one.start]}
+
     def _is_described(self, clause: Clause, number: Mention) -> bool:
-        """Whether English words that the table does not know follow, as in "5% from the east"."""
-        if not self._passage.text[number.reach : number.reach + 2].isascii():
+        """Whether words that are no measure's follow, as in "5% from the east". In Korean they
+        must stand where the last number had its measure: 50발 청구, 35발 수령."""
+        passage = self._passage
+        if word := _KOREAN_AFTER.match(passage.text, number.reach):
+            last = next((one for _, one in reversed(self._stated)), None)
+            its = last and last.mention and _KOREAN_AFTER.match(passage.text, last.mention.reach)
+            return bool(its and passage.is_term(its.start(1)) and stem(its[1]) != stem(word[1]))
+        if not passage.text[number.reach : number.reach + 2].isascii():
             return False
         end = min(
             (one.lead for one in clause.values if one.start > number.start), default=clause.end

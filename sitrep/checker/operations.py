@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from sitrep.checker.amounts import amount, is_amount, some_row
+from sitrep.checker.amounts import amount, held, is_amount, says, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
-from sitrep.checker.comparisons import comparable, compared, difference
+from sitrep.checker.comparisons import comparable, compared, comparing, difference
 from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, is_numeric, listed_with
 from sitrep.checker.scopes import Picks, Scope, Scopes
@@ -85,7 +85,12 @@ class Operation:
             return Readings(rule, is_given=False)
         if margin := self._margin(measure):
             return margin
-        picks = scope.picks
+        at_its_time = scope
+        if is_amount(measure, self._sheet, self._number.unit) and not says(
+            measure, "level", "stock"
+        ):
+            scope = self._scopes.summed(self._clause, scope)
+        picks = scope.picks or ()
         rows = select(picks, self._sheet)
         if (
             "total" in self.cues
@@ -105,7 +110,24 @@ class Operation:
             readings.selected.append(amount(measure, (), self._sheet, self._number.unit))
         readings.rule = f"{rule} {readings.rule}".strip()
         for other in scope.others:
-            readings.possible += self._within(measure, other, scope).selected
+            own = self._within(measure, other, scope._replace(selectors=()))
+            # That some other row has the value is no reason to take the name away.
+            readings.possible += own.selected * bool(other or own.rule != "some row")
+        is_stray = readings.rule.endswith("some row") and not picks and any(scope.others)
+        if is_stray and not any(
+            some_row(measure, o, self._number, self._sheet) for o in scope.others
+        ):
+            # The name that was last spoken of may be meant, and the value is another's.
+            readings.is_sure = False
+        elif (
+            scope.picks != at_its_time.picks
+            and at_its_time.picks in scope.others
+            and not says(measure, "loss")
+        ):
+            # Nothing says whether its rows are events that add up, or each the whole at its time.
+            is_named = any(one.names for one in scope.selectors)
+            is_same = len(select(at_its_time.picks or (), self._sheet)) == len(rows)
+            readings.is_sure = is_same or not is_named or "total" in self.cues
         return readings
 
     @property
@@ -131,7 +153,8 @@ class Operation:
         """How much more or less, where the clause compares."""
         cues = self.cues
         if not (
-            self._clause.cue("than") and cues.keys() & {"more", "less", "gap", "rise", "fall"}
+            comparing(self._passage, self._scopes, self._clause)
+            and cues.keys() & {"more", "less", "gap", "rise", "fall"}
         ) or self._is_subjects_own(cues):
             return None
         sides = compared(self._passage, self._scopes, self._clause, measures)
@@ -170,8 +193,10 @@ class Operation:
             return ranging
         if len(rows) == 1:
             return self._of_one_row(measure, own)
-        if "each" in cues and (each := self._each(measure, scope)):
-            return each
+        if every := self._of_every_name(measure, picks, scope):
+            return every
+        if "each" in cues:
+            return self._each(measure, picks, scope)
         if cues.keys() & {"known"} or number.hedge in ("at_least", "over"):
             own = then(own, "filled") if evaluate(call("missing", own), sheet) else own
         if end := self._end or (
@@ -181,7 +206,9 @@ class Operation:
             possible: list[Expression] = [limit] * (not self._clause.cue("rise", "fall"))
             if self._is_one_leg():
                 possible += some_row(measure, picks, number, sheet)
-            return Readings("run", [then(own, end)], possible * bool(self._end))
+            if not self._end:  # 최종 손실 may be all of it
+                possible = [amount(measure, picks, sheet, number.unit)] * (end == "last")
+            return Readings("run", [then(own, end)], possible)
         if cues.keys() & {"rise", "fall"}:
             first, last = then(own, "first"), then(own, "last")
             is_result = pattern("to").match(self._passage.text, number.reach) or stands_before(
@@ -288,21 +315,48 @@ class Operation:
         selected = found or (columns if len(others) == 1 else spread * (not others))
         return Readings("gap", selected, [*columns, *spread, amount(measure, picks, sheet)])
 
-    def _each(self, measure: Expression, scope: Scope) -> Readings | None:
+    def _by_name(self, measure: Expression, picks: Picks, scope: Scope) -> list[Expression]:
+        """The measure for each of a list of names or times."""
+        for one in scope.selectors:
+            if len(one.cells) > 1 and one.pick.name != "not" and len(one.names) != 1:
+                rest = tuple(pick for pick in picks if pick != one.pick)
+                each = ((*rest, one_of(one.field, (cell,))) for cell in one.cells)
+                return [amount(measure, own, self._sheet, self._number.unit) for own in each]
+        return []
+
+    def _of_every_name(self, measure: Expression, picks: Picks, scope: Scope) -> Readings | None:
+        """One number that is said of each of a list, as in "A, B 모두 6명 이하". The first that
+        it is not true of decides."""
+        text, sheet, number, clause = self._passage.text, self._sheet, self._number, self._clause
+        is_bound = number.hedge in BOUNDS
+        is_each = (
+            "each" in self.cues and sum(n.counter == number.counter for n in clause.numbers) < 2
+        )
+        is_summed = "total" in self.cues and not (clause.cue("all", "each") and is_bound)
+        if is_summed or self.cues.keys() & {"mean", *EXTREMES}:
+            return None
+        values = self._by_name(measure, picks, scope)
+        if not values or any(evaluate(one, sheet) is None for one in values):
+            return None
+        wrong = [one for one in values if not agrees(number, evaluate(one, sheet))]
+        together = [amount(measure, picks, sheet)] * is_amount(measure, sheet, number.unit)
+        if not (is_each or is_bound):  # it may be their total
+            is_sure = bool(clause.cue("all")) or not together
+            return None if wrong else Readings("each", values[:1], is_sure=is_sure)
+        is_said = is_each or clause.cue("all") or pattern("being").match(text, number.reach)
+        return Readings("each", (wrong or values)[:1], together * (not is_said))
+
+    def _each(self, measure: Expression, picks: Picks, scope: Scope) -> Readings:
         clause = self._clause
-        listed = next((one for one in scope.selectors if len(one.cells) > 1), None)
+        values = self._by_name(measure, picks, scope)
         peers = [one for one in clause.numbers if one.counter == self._number.counter]
-        if listed and len(peers) == len(listed.cells):
-            cell = listed.cells[[one is self._number for one in peers].index(True)]
-            return Readings(
-                "each", [amount(measure, (one_of(listed.field, (cell,)),), self._sheet)]
-            )
-        own = within(measure, scope.picks or ())
-        possible = some_row(measure, scope.picks or (), self._number, self._sheet) * (
+        if len(peers) == len(values):
+            return Readings("each", [values[[one is self._number for one in peers].index(True)]])
+        possible = some_row(measure, picks, self._number, self._sheet) * (
             len(peers) > 1
             or (clause.end < len(self._passage.text) and self._passage.text[clause.end - 1] == ",")
         )
-        return Readings("each", [own], possible)
+        return Readings("each", [within(measure, picks)], possible)
 
     def _extreme(self, name: str, measure: Expression, own: Expression, scope: Scope) -> Readings:
         sheet = self._sheet
@@ -325,12 +379,15 @@ class Operation:
             edge = call("least" if number.hedge in ("at_least", "over") else "most", own)
             return Readings("all", [edge if number.hedge in BOUNDS else own])
         if "total" not in cues and not is_amount(measure, sheet, number.unit):
-            if self._scopes.is_now(self._clause, picks):
-                return Readings("now", [then(own, "last")])
+            if now := self._scopes.present(self._clause, picks):
+                return Readings("now", [within(measure, now)])
             return Readings("some row", anywhere or [own, then(own, "last")], [call("total", own)])
+        if stock := held(measure, picks, sheet):
+            is_now = self._scopes.present(self._clause, picks)
+            return Readings("stock", [stock], anywhere * (not is_now))
         total = call("total", own)
         rows = rows_of(own, sheet)
-        is_one_thing = all(len({c.cells[row] for row in rows} - {""}) < 2 for c in sheet.texts)
+        is_one_thing = all(len({c.cells[row] for row in rows} - {""}) < 2 for c in sheet.labels)
         is_series = (
             is_one_thing and sheet.clock is not None and len({sheet.clock[r] for r in rows}) > 1
         )

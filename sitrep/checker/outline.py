@@ -48,6 +48,20 @@ def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list
     return found
 
 
+def parents(passage: Passage) -> dict[int, list[Clause]]:
+    """By each clause's index, the lines that it is set under, the nearest first."""
+    found: dict[int, list[Clause]] = {}
+    above: list[_Line] = []
+    for line in _lines(passage):
+        markers = [one.marker for one in above]
+        if not line.marker or line.marker in markers:
+            del above[markers.index(line.marker) if line.marker else 0 :]
+        heads = [one.clauses[0] for one in reversed(above) if len(one.clauses) == 1]
+        found |= dict.fromkeys((clause.index for clause in line.clauses), heads)
+        above = [*above, line][-_DEEPEST:]
+    return found
+
+
 def _lines(passage: Passage) -> Iterator[_Line]:
     text = passage.text
 

@@ -80,6 +80,13 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
         return replace(finding, verdict="unchecked") if finding.verdict == "proved" else finding
     elif in_any_row and is_as_of(passage.text, value) and _is_later(in_any_row[0], picks, sheet):
         readings.possible += in_any_row
+    stamp = scopes.stamp(clause)
+    is_between = stamp and stamp.start == value.start and not in_any_row
+    # A round time was chosen to report at. Another is more likely a misread cell.
+    if stamp and stamp.so_far and is_between and (value.number or 0) % 1800 == 0:
+        has_rows = select((*picks, stamp.so_far), sheet) or clause.cue("none")
+        if has_rows:
+            return rule_on(value, Readings("limit", is_given=False), sheet)
     is_round = value.kind == "time" and (value.number or 0) % 1800 == 0 and len(fields) == 1
     if limit in ("after", "before") or (limit and is_round and len(columns[0].rows_of) > 1):
         finding = rule_on(value, readings, sheet)
@@ -181,7 +188,8 @@ def judge_positions(passage: Passage, scopes: Scopes, clause: Clause) -> Iterato
         scope = scopes.at(clause, whole.start)
         picks = scopes.picks_of(one for one in scope.selectors if one.part != "span") or ()
         end = end_of_run(passage.text, whole, wholes) or _end(clause, whole, wholes)
-        end = end or "last" * scopes.is_now(clause, picks)
+        if not end and (now := scopes.present(clause, picks)):
+            picks, end = now[:-1], "last"
         if end and len(wholes) == 2 and not _is_forward(scopes, clause, wholes, sheet):
             picks = scopes.picks_of(one for one in scope.selectors if one.names) or ()
         if not sheet.having(LATITUDE, LONGITUDE):
@@ -276,9 +284,11 @@ def judge_direction(passage: Passage, scopes: Scopes, clause: Clause, value: Men
     end = _end(clause, value, peers) or (
         ("first", "last")[value is peers[1]] if len(peers) == 2 and len(fields) == 1 else ""
     )
-    end = end or "last" * scopes.is_now(clause, scope.picks)
+    picks = scope.picks
+    if not end and (now := scopes.present(clause, picks)):
+        picks, end = now[:-1], "last"
     readings = (
-        _of_rows(value, fields, scope.picks, end, sheet, scope.others)
+        _of_rows(value, fields, picks, end, sheet, scope.others)
         if fields
         else Readings("direction", [moved])
     )

@@ -15,6 +15,7 @@ from sitrep.facts.expressions import Field
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column
+from sitrep.facts.wording import words_in
 
 _MOST_ROWS, _LONGEST = 50, 2000
 # These rules chose a column for want of another, and no word of the report did.
@@ -25,14 +26,16 @@ _scanned = lru_cache(maxsize=1024)(scan)
 
 def as_quoted(passage: Passage, value: Mention, picks: Picks, finding: Finding) -> Finding:
     """The finding, unless a cell's text gives the value. `picks` are the rows that are meant."""
-    if finding.expression and not (
-        finding.verdict in DOUBTED and finding.rule.startswith(_GUESSES)
-    ):
+    is_guess = finding.verdict in DOUBTED and finding.rule.startswith(_GUESSES)
+    if finding.expression and finding.verdict not in DOUBTED:
         return finding
     sheet, text = passage.sheet, passage.text
     rows = select(picks if finding.expression else (), sheet)
     for column, row, cell, own in _values(sheet.texts, rows):
-        if _is_same(value, own) and (not finding.expression or _is_alike(value, text, own, cell)):
+        is_meant = not finding.expression or (
+            _is_alike(value, text, own, cell) if is_guess else _shares_words(passage, value, cell)
+        )
+        if is_meant and _is_same(value, own):
             is_sure = len(column.rows_of) == 1 and bool(own.unit or own.counter)
             return replace(
                 finding,
@@ -73,3 +76,10 @@ def _is_alike(value: Mention, text: str, own: Mention, cell: str) -> bool:
         return True
     said, given = _NEXT_WORD.match(text, value.end), _NEXT_WORD.match(cell, own.end)
     return bool(said and given and said[1].lower() == given[1].lower())
+
+
+def _shares_words(passage: Passage, value: Mention, cell: str) -> bool:
+    """Whether the clause has a word of the cell that is no header's: the 견인 of 차량 1대 견인."""
+    stems = {word.stem for word in words_in(cell[:_LONGEST]) if not word.stem[0].isdigit()}
+    words = passage.words[passage.clause_at(value.start).index]
+    return any(word.stem in stems and passage.is_free(word.start, word.end) for word in words)

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from sitrep.checker.breakdowns import breaks_down
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.outline import headings
 from sitrep.checker.parallels import in_reach, is_complement
 from sitrep.checker.selectors import Selector, selectors_in, unknown
+from sitrep.checker.stamps import at_last_snapshot, is_snapshot, standing, widened
 from sitrep.facts.agreement import is_year
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import select
-from sitrep.facts.expressions import Pick, one_of
+from sitrep.facts.expressions import Field, Pick, one_of
 from sitrep.facts.language import is_hangul, pattern, stands_before
 from sitrep.facts.scanner import Mention
 
@@ -37,15 +40,21 @@ WHOLE = Scope(())
 class Scopes:
     def __init__(self, passage: Passage) -> None:
         self._passage, self._sheet = passage, passage.sheet
-        self.selectors = [selectors_in(passage, clause) for clause in passage.clauses]
+        self.selectors = [
+            [at_last_snapshot(one, passage.sheet) for one in selectors_in(passage, clause)]
+            for clause in passage.clauses
+        ]
         self._carried: list[tuple[list[Selector], tuple[Picks, ...]]] = []
         self._recent: list[list[Selector]] = []
         self._any = any(self.selectors)
         recent: list[Selector] = []
         above = headings(passage, self.selectors) if self._any else []
-        for clause, headed in zip(passage.clauses, above, strict=False):
+        stamps = standing(passage, self.selectors)
+        for clause, headed, stamp in zip(passage.clauses, above, stamps, strict=False):
             self._recent.append(recent)
-            self._carried.append(_under(headed, clause, *self._inherited(clause, recent)))
+            carried, others = self._inherited(clause, recent)
+            carried = self._without_inner(clause, carried)
+            self._carried.append(_under(headed + stamp, clause, carried, others))
             recent = [*recent, *self._spoken_of(clause)][-_REMEMBERED:]
 
     def at(self, clause: Clause, start: int, without: str = "", forward: bool = True) -> Scope:
@@ -65,6 +74,7 @@ class Scopes:
         is_clipped = self._is_clipped(clause, start)
         kept = [one for one in carried if one.field not in fields]
         kept = [one for one in kept if self.holds_on(one, clause) or (is_clipped and one.names)]
+        kept = [one for one in kept if one.heading != "stamp" or not self._rules_out(one, own)]
         if any(self._rules_out(one, own) for one in kept):
             return Scope(None, (), True, (*own, *kept))
         rivals = [
@@ -75,8 +85,39 @@ class Scopes:
         ]
         surely = own + [one for one in kept if one.heading == "nested"]
         alternatives = [*rivals, own + carried, surely] if carried else rivals
+        if not carried and not without and not clause.cue("total"):
+            alternatives += (
+                [*own, one] for one in self._recent[clause.index][-3:] if one.field not in fields
+            )
         others = tuple(p for one in alternatives if (p := self.picks_of(one)) is not None)
         return self._scope(own + kept, others, True)
+
+    def _without_inner(self, clause: Clause, carried: list[Selector]) -> list[Selector]:
+        """A new sentence's topic ends the last one of its field, and those that followed that."""
+        fields = {one.field for one in self._spoken_of(clause) if one.is_topic}
+        ended = [one.start for one in carried if one.field in fields and not one.heading]
+        if not ended or self._passage.clause_at(ended[0]).sentence == clause.sentence:
+            return carried
+        return [one for one in carried if one.heading or one.start < ended[0]]
+
+    def summed(self, clause: Clause, scope: Scope) -> Scope:
+        """The rows to add up or count. In a log of events, those as of a time are all up to it."""
+        stamp = next((one for one in scope.selectors if one.so_far and one.cells), None)
+        if not stamp or scope.picks is None:
+            return scope
+        selectors = tuple(widened(one) for one in scope.selectors)
+        if (picks := self.picks_of(selectors)) is None:
+            return scope
+        own = self._passage.clause_at(stamp.start)
+        is_running = any(
+            pattern("running").match(self._passage.text, cue.start)
+            for cue in (*own.cues, *clause.cues)
+        )
+        if is_running:
+            return scope._replace(picks=picks, selectors=selectors)
+        if is_snapshot(stamp, self._sheet):
+            return scope._replace(others=(*scope.others, picks))
+        return Scope(picks, (*scope.others, scope.picks), scope.is_own, selectors)
 
     def holds_on(self, carried: Selector, clause: Clause) -> bool:
         """A topic does, and so does the 1대대 that "1대대 전차 4대, 트럭 9대" does not repeat."""
@@ -97,14 +138,27 @@ class Scopes:
             return False
         return self._passage.is_setting(clause.start, number.lead)
 
-    def is_now(self, clause: Clause, picks: Picks) -> bool:
-        """Whether the clause speaks of the present of one thing, which is its last row."""
-        passage, sheet = self._passage, self._sheet
-        word = pattern("now").search(passage.text, clause.start, clause.end)
-        if not word or not sheet.clock or any(one.kind in MOMENTS for one in clause.values):
-            return False
-        times = [sheet.clock[row] for row in select(picks, sheet)]
-        return not passage.is_term(word.start()) and 1 < len(times) == len(set(times))
+    def stamp(self, clause: Clause) -> Selector | None:
+        """The time as of which the clause speaks."""
+        carried = self._carried[clause.index][0] if self._any else []
+        both = (*self.selectors[clause.index], *carried)
+        return next((one for one in both if one.so_far and one.part in ("", "span")), None)
+
+    def present(self, clause: Clause, picks: Picks) -> Picks | None:
+        """The last row so far, if the clause speaks of the present of one thing."""
+        passage, sheet, stamp = self._passage, self._sheet, self.stamp(clause)
+        if stamp and stamp.so_far:
+            picks = picks if stamp.so_far in picks else (*picks, stamp.so_far)
+            rows = select(picks, sheet)
+            if any(len({one.cells[row] for row in rows}) > 1 for one in sheet.holders[:1]):
+                return None
+        else:
+            word = pattern("now").search(passage.text, clause.start, clause.end)
+            has_time = any(one.kind in MOMENTS for one in clause.values)
+            if not word or has_time or passage.is_term(word.start()):
+                return None
+        times = [sheet.clock[row] for row in select(picks, sheet)] if sheet.clock else []
+        return (*picks, "last") if (not stamp) < len(times) == len(set(times)) else None
 
     def _rules_out(self, kept: Selector, own: list[Selector]) -> bool:
         """Whether a time that holds on has none of the rows. A name would be contradicted."""
@@ -169,7 +223,11 @@ class Scopes:
     def picks_of(self, selectors: Iterable[Selector]) -> Picks | None:
         """As many of them as fit together, the earlier first."""
         picks: Picks = ()
-        for one in selectors:
+        for one in sorted(selectors, key=lambda own: bool(own.so_far)):
+            if one.so_far and not select((*picks, one.pick), self._sheet):
+                one = widened(one)
+                if not select((*picks, one.pick), self._sheet):
+                    return None  # nothing had happened to them yet
             if one.part == "unknown":
                 is_period = any(
                     c.start == one.start for c in self._passage.clause_at(one.start).cues
@@ -232,6 +290,11 @@ class Scopes:
             for one in own
             if one.start > start and (one.part != "unknown" or clause.cue("period"))
         ] * forward
+        after = [
+            one
+            for one in after
+            if not breaks_down(self._passage.text, clause.numbers, start, one.start)
+        ]
         text, is_carried = self._passage.text, bool(self._carried[clause.index][0])
         if before or is_carried:  # in English, a later name owns a value only after a preposition
             after = [
@@ -297,6 +360,8 @@ class Scopes:
         if previous.sentence == clause.sentence:
             if self._sums_up(clause, last) or self._is_aside(previous):
                 return [], self._each(last)
+            if not last and not clause.cue("total"):
+                return [], self._carried[previous.index][1]
             return last, (
                 (),
                 *self._each(
@@ -305,11 +370,14 @@ class Scopes:
             )
         if self._sheet.summaries:
             return last, self._each(recent)
+        last = [one for one in last if one.heading != "stamp"]
+        if last and pattern("then").search(self._passage.text, clause.start, clause.end):
+            return last, self._each(last)
         topics = [one for one in last if one.is_topic and one.names and not one.heading]
         is_singled_out = previous.cue("most", "least", "more", "less") or clause.cue("total")
         if topics and not is_singled_out and self._is_only_topic(topics[0], previous):
             return topics, ((),)
-        return [], self._each(last)
+        return [], self._each(last or recent[-2:] * (not clause.cue("total")))
 
     def _at_end(self, clause: Clause) -> Scope:
         own = self._spoken_of(clause)
@@ -366,6 +434,10 @@ class Scopes:
                 Selector(0, 0, listed.field, (cell,), one_of(listed.field, (cell,)), listed.names)
             ]
         previous = self._at_end(self._passage.clauses[clause.index - 1]).selectors
+        nouns = [term for term in clause.terms if 0 <= term.start - cue.end <= 1]
+        for one in reversed(named):  # 해당 항적은, 같은 통신소에서
+            if cue.name == "one" and any(Field(one.field) in term.matches for term in nouns):
+                return [replace(one, is_topic=True)]
         sentence = self._passage.clause_at(named[-1].start).sentence
         subjects = [one for one in named if self._passage.clause_at(one.start).sentence == sentence]
         nearest = named[-1:] * (self._passage.text[cue.start : cue.end] == "who")
@@ -387,7 +459,7 @@ def _under(
     """With what the headings add. Where no marks show that it is under one, a total is not."""
     fields = {one.field for one in carried}
     for one in headed:
-        if one.field not in fields and (one.heading == "nested" or not clause.cue("total")):
+        if one.field not in fields and (one.heading != "flat" or not clause.cue("total")):
             carried, fields = [*carried, one], {*fields, one.field}
             others = () if one.heading == "nested" else (*others, ())
     return carried, others

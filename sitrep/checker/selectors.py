@@ -1,7 +1,7 @@
 """The stretches of a clause that pick rows: names, lists of names, times and spans of time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
@@ -29,6 +29,7 @@ class Selector:
     part: str = ""
     is_topic: bool = False
     heading: str = ""  # `nested` or `flat`, where it comes from one
+    so_far: Call | None = None  # all rows up to a time that is given as 기준 or "as of"
 
 
 def unknown(start: int = 0, end: int = 0) -> Selector:
@@ -131,7 +132,9 @@ def _is_listed(text: str, one: Name, other: Name) -> bool:
 
 def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
     text = passage.text
-    selector.is_topic = bool(pattern("topic").match(text, selector.end))
+    nouns = (t for t in clause.terms if t.start == selector.end + 1)  # 솔봉 관측소는
+    end = next((t.end for t in nouns if Field(selector.field) in t.matches), selector.end)
+    selector.is_topic = bool(pattern("topic").match(text, end))
     for cue in clause.cues:
         is_korean = is_hangul(text[cue.start])
         a, b = (selector.end, cue.start) if is_korean else (cue.end, selector.start)
@@ -167,11 +170,38 @@ def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
                 if years or value.kind == "time" or isinstance(_dated(column), date):
                     yield from _span(value, limit, column, sheet)
                     break
-            elif cells and not limit and len(cells) < len(column.rows_of):
-                pick = one_of(column.name, cells)
-                yield Selector(value.start, value.end, column.name, cells, pick)
-                break
+            elif not limit and len(cells) < len(column.rows_of):
+                until = _so_far(passage, value, column)
+                if cells:
+                    pick, so_far = one_of(column.name, cells), until and until.pick
+                    yield Selector(value.start, value.end, column.name, cells, pick, so_far=so_far)
+                    break
+                if until and select((until.pick,), sheet):
+                    yield replace(until, so_far=until.pick)
+                    break
     yield from _periods(clause, sheet)
+
+
+def _so_far(passage: Passage, value: Mention, column: Column) -> Selector | None:
+    """The rows up to the time of "12:00 기준", where the table has one order of time."""
+    sheet = passage.sheet
+    is_clock = value.kind == column.role.kind and len(sheet.having(value.kind)) == 1
+    days = sheet.having("date") * (value.kind == "time")
+    if not is_clock or not is_as_of(passage.text, value) or any(len(c.rows_of) > 1 for c in days):
+        return None
+    if (value.kind == "time" and _dated(column)) or not sheet.clock:
+        return None
+    edge = _edge(value, "<=", column, sheet)
+    if edge is None:
+        return None
+    pick = call("<=", Field(column.name), edge)
+    rows = select((pick,), sheet)
+    is_in_order = set(rows) == set(sheet.in_time_order(sheet.rows)[: len(rows)])  # no midnight
+    return (
+        Selector(value.start, value.end, column.name, (), pick, part="span")
+        if is_in_order
+        else None
+    )
 
 
 def _dated(column: Column) -> date | None:
@@ -186,21 +216,25 @@ def _span(value: Mention, limit: str, column: Column, sheet: Sheet) -> Iterator[
         value, evaluate(then(field, "first" if sign == ">=" else "last"), sheet)
     ):
         return
-    edge: str | int
-    if column in sheet.years:
-        edge = value.dates[0][0] or 0
-    elif value.kind == "time":
-        edge = "{:02}:{:02}".format(*divmod(int(value.number or 0) // 60, 60))
-    elif agreeing := [column.rows_of[cell][0] for cell in _agreeing(column, value)]:
-        rows = sheet.in_time_order(tuple(agreeing))
-        edge = column.cells[rows[-1 if sign == "<=" else 0]]
-    elif value.dates and value.dates[0][2] and (usual := _dated(column)):
-        year, month, day = value.dates[0]
-        edge = f"{year or usual.year}-{month or usual.month:02}-{day:02}"
-    else:
+    if (edge := _edge(value, sign, column, sheet)) is None:
         yield unknown(value.start, value.end)
-        return
-    yield Selector(value.start, value.end, limit, (), call(sign, field, edge), part="span")
+    else:
+        yield Selector(value.start, value.end, limit, (), call(sign, field, edge), part="span")
+
+
+def _edge(value: Mention, sign: str, column: Column, sheet: Sheet) -> str | int | None:
+    """A time as the column's cells are compared with it."""
+    if column in sheet.years:
+        return value.dates[0][0] or 0
+    if value.kind == "time":
+        return "{:02}:{:02}".format(*divmod(int(value.number or 0) // 60, 60))
+    if agreeing := [column.rows_of[cell][0] for cell in _agreeing(column, value)]:
+        rows = sheet.in_time_order(tuple(agreeing))
+        return column.cells[rows[-1 if sign == "<=" else 0]]
+    if value.dates and value.dates[0][2] and (usual := _dated(column)):
+        year, month, day = value.dates[0]
+        return f"{year or usual.year}-{month or usual.month:02}-{day:02}"
+    return None
 
 
 def _periods(clause: Clause, sheet: Sheet) -> Iterator[Selector]:

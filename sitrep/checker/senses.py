@@ -165,7 +165,12 @@ def _superlatives(one: Judgement) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     for clause in passage.clauses:
         cue = clause.cue("most", "least")
         subject = cue and one.claims.extremes.subject(clause, cue)
-        if cue and subject and not subject.part and one.claims.extremes.measure(clause) is None:
+        if (
+            cue
+            and subject
+            and not subject.part
+            and one.claims.extremes.measure(clause, cue) is None
+        ):
             words = [
                 w
                 for w in passage.words[clause.index]

@@ -39,11 +39,14 @@ class _Headers:
         self.measures: dict[int, dict[Expression, tuple[str, float]]] = defaultdict(dict)
         for name in fields:
             header, field = read_header(name), Field(name)
-            parts = [p for p in _HEADER_PART.findall(header.words) if not is_stop_word(p)]
+            words = _HEADER_PART.findall(header.words)
+            parts = [word for word in words if not is_stop_word(word)]
+            # The 총 of 총 병상 is no word for it, but without that the header is not given whole.
+            letters = sum(len(w) for w in words if w in parts or pattern("total", "cues").match(w))
             for part in parts:
                 if is_hangul(part[-1]):
                     for piece in _pieces(part):
-                        self.korean[piece][field] = piece, len(piece) / len("".join(parts))
+                        self.korean[piece][field] = piece, len(piece) / letters
                 else:
                     word, _, number = part.partition(" ")
                     key = f"{stem(word)} {number}".strip()
@@ -102,9 +105,10 @@ def find_terms(text: str, fields: tuple[str, ...], values: Sequence[Mention]) ->
 
 
 def _korean(text: str, headers: _Headers) -> Iterator[Term]:
+    reached = 0
     for run in re.finditer(r"\d*[가-힣]+", text):
-        at, end = run.span()
-        if stem(run[0]) in headers.korean and len(stem(run[0])) == 1:
+        at, end = max(run.start(), reached), run.end()
+        if stem(run[0]) in headers.korean and len(stem(run[0])) == 1 and at == run.start():
             yield Term(at, at + 1, headers.korean[run[0][0]])
         while at < end - 1:
             length = 1
@@ -113,10 +117,15 @@ def _korean(text: str, headers: _Headers) -> Iterator[Term]:
             ):
                 lengths = range(min(headers.longest, end - at), 1, -1)
                 length = next((n for n in lengths if text[at : at + n] in headers.korean), 1)
-            if length > 1:
-                matches = headers.korean[text[at : at + length]]
-                yield Term(at, at + length, matches, _manner(text, at, at + length))
-            at += length
+            is_denied = at == run.start() + 1 and pattern("un").match(text, at - 1)
+            if length > 1 and not is_denied:
+                # 정비 중, under the header 정비중
+                is_ongoing = pattern("ongoing").match(text, at + length)
+                piece = text[at : at + length]
+                if is_ongoing and (joined := piece + is_ongoing[0].strip()) in headers.korean:
+                    piece, length = joined, is_ongoing.end() - at
+                yield Term(at, at + length, headers.korean[piece], _manner(text, at, at + length))
+            reached = at = at + length
 
 
 def _english(text: str, headers: _Headers, values: Sequence[Mention]) -> Iterator[Term]:

@@ -8,7 +8,7 @@
 | `numbers`, `scales`, `fractions`, `names`, `halves`, `compass`, `hemispheres` | Words' values |
 | `spelling` | How `forms.py` writes values |
 | `sizes`, `units`, `rates`, `counters` | Units of measure and their spellings |
-| `hedges`, `hedges_after` | Words before and after a value that loosen it |
+| `hedges`, `hedges_after`, `hedges_later` | Words before and after a value that loosen it |
 | `headers`, `measures` | Words that give a column its role or dimension |
 | `parts` | Words that give a column its part in a report, such as who or what happened |
 | `sides` | Words for friend and for enemy |

@@ -141,6 +141,8 @@ def _hedge(mention: Mention, text: str) -> None:
         mention.hedge, mention.lead = mention.hedge or label(before), before.start()
     if after := labelled("hedges_after").match(text, mention.reach):
         mention.hedge, mention.reach = label(after), after.end()
+    elif later := labelled("hedges_later").match(text, mention.reach):
+        mention.hedge = label(later)
 
 
 @cache

@@ -12,7 +12,7 @@ from sitrep.facts.cells import has_decimal_comma, is_blank, read_moment, read_qu
 from sitrep.facts.data import DAY, YEAR, Datum, Moment, Quantity, convert
 from sitrep.facts.language import pattern
 from sitrep.facts.numerals import plain_number
-from sitrep.facts.roles import TEXTS, YEARS, Role, infer_role, named_role
+from sitrep.facts.roles import TEXTS, YEARS, Role, infer_role, is_remark, named_role
 
 Rows = tuple[int, ...]
 
@@ -70,6 +70,7 @@ class Sheet:
             given = named_role(roles[field]) if roles and field in roles else None
             self.columns[field] = Column(field, cells, given or infer_role(field, cells))
         self.texts = [column for column in self.columns.values() if column.is_text]
+        self.labels = [column for column in self.texts if not is_remark(column.name)]
         self.years = [column for column in self.columns.values() if column.role == YEARS]
         self.numbers = [column for column in self.having("number") if column not in self.years]
         self.total_rows = self._total_rows(roles or {})
@@ -78,6 +79,13 @@ class Sheet:
 
     def having(self, *kinds: str) -> list[Column]:
         return [column for column in self.columns.values() if column.role.kind in kinds]
+
+    @cached_property
+    def holders(self) -> list[Column]:
+        """The columns that say what a row is about, and not how or where that is at the time."""
+        passing = [pattern(part, "parts") for part in ("state", "event", "place")]
+        lasting = [one for one in self.labels if not any(p.search(one.name) for p in passing)]
+        return lasting or [one for one in self.labels if passing[-1].search(one.name)]
 
     def _total_rows(self, roles: Mapping[str, str]) -> frozenset[int]:
         """A row named 합계. One named 1연대 소계, or a last one with no name, must add up, and so

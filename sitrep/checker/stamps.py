@@ -1,0 +1,56 @@
+"""What "as of 12:00" means: the state at that time, or all that had happened by then."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sitrep.checker.clauses import MOMENTS, Clause, Passage
+from sitrep.checker.selectors import Selector
+from sitrep.facts.evaluation import select
+from sitrep.facts.expressions import one_of
+from sitrep.facts.language import pattern
+from sitrep.facts.sheet import Sheet
+
+
+def is_snapshot(stamp: Selector, sheet: Sheet) -> bool:
+    """Whether its rows report on everything anew. Otherwise the table is a log of events."""
+    if stamp.part == "span":
+        return False
+    rows, earlier = (select((pick,), sheet) for pick in (stamp.pick, stamp.so_far) if pick)
+    holders = sheet.holders[:1]
+    return all({one.cells[r] for r in rows} >= {one.cells[r] for r in earlier} for one in holders)
+
+
+def at_last_snapshot(stamp: Selector, sheet: Sheet) -> Selector:
+    """A time between two snapshots means the earlier."""
+    if stamp.so_far and stamp.part == "span":
+        last = sheet.in_time_order(select((stamp.so_far,), sheet))[-1]
+        cells = (sheet.columns[stamp.field].cells[last],)
+        own = replace(stamp, cells=cells, pick=one_of(stamp.field, cells), part="")
+        if len(select((own.pick,), sheet)) > 1 and is_snapshot(own, sheet):
+            return own
+    return stamp
+
+
+def widened(stamp: Selector) -> Selector:
+    """All the rows up to it."""
+    return replace(stamp, cells=(), pick=stamp.so_far, part="span") if stamp.so_far else stamp
+
+
+def standing(passage: Passage, selectors: Sequence[list[Selector]]) -> Iterator[list[Selector]]:
+    """For each clause, the stamp of an earlier one. It holds until another time is given."""
+    stamp: list[Selector] = []
+    for clause, own in zip(passage.clauses, selectors, strict=True):
+        rivals = {one.start for one in own if one.part == "rival"}
+        if _gives_a_time(passage, clause, rivals) or any(one.part == "span" for one in own):
+            stamp = []
+        yield stamp
+        for one in (its for its in own if its.so_far and its.part in ("", "span")):
+            held = one if is_snapshot(one, passage.sheet) else widened(one)
+            is_all = len(select((held.pick,), passage.sheet)) == len(passage.sheet.rows)
+            stamp = [replace(held, is_topic=True, heading="stamp")] * (not is_all)
+
+
+def _gives_a_time(passage: Passage, clause: Clause, rivals: set[int]) -> bool:
+    return any(one.kind in MOMENTS and one.start not in rivals for one in clause.values) or bool(
+        pattern("later").search(passage.text, clause.start, clause.end)
+    )
