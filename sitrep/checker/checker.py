@@ -135,7 +135,8 @@ def _flags(judgement: Judgement) -> Iterator[Flag]:
 def _message(said: str, finding: Finding, sheet: Sheet) -> str:
     expression = finding.expression
     if finding.expected:
-        return f"{said} is contradicted: the table gives {finding.expected}, as {expression}."
+        how = f", as {expression}" if expression else ""
+        return f"{said} is contradicted: the table gives {finding.expected}{how}."
     if finding.why:
         return f"{said} is {finding.verdict}: {finding.why}."
     if expression is None:

@@ -5,12 +5,12 @@ from functools import partial, reduce
 from itertools import combinations
 
 from sitrep.checker.amounts import amount
-from sitrep.checker.clauses import Clause, Cue, Passage
+from sitrep.checker.clauses import MOMENTS, Clause, Cue, Passage
 from sitrep.checker.comparisons import compared
 from sitrep.checker.denial import is_negated
 from sitrep.checker.extremes import Extremes
 from sitrep.checker.findings import Finding, rule_on_word, unchecked, what_it_gives
-from sitrep.checker.measures import beside, best_of, is_numeric, listed_before
+from sitrep.checker.measures import beside, best_of, column_of, is_numeric, listed_before
 from sitrep.checker.operations import EXTREMES
 from sitrep.checker.scopes import Picks, Scopes
 from sitrep.checker.selectors import Selector
@@ -37,6 +37,7 @@ class Claims:
     def judge(self, clause: Clause) -> Iterator[Finding]:
         learned = [cue for cue in clause.cues if cue.condition]
         yield from self._switches(clause)
+        yield from self._undone(clause)
         for cue in clause.cues:
             if cue.condition:
                 yield from self._learned(clause, cue, cue.condition)
@@ -90,6 +91,8 @@ class Claims:
         listed = next((one for one in scope.selectors if len(one.cells) > 1 and one.names), None)
         if sides:
             yield self._claim(clause, cue, "comparison", call(sign, *sides))
+        elif cue.name == "same" and (clause.cue("each") or self._is_about_text(clause)):
+            yield from [unchecked(cue)] * bool(measure)
         elif measure is None or scope.picks is None or cue.name in ("more", "less"):
             if clause.cue("than") or cue.name in ("rise", "fall"):
                 yield unchecked(cue)
@@ -104,6 +107,15 @@ class Claims:
         else:
             yield self._trend(clause, cue, own, sign)
 
+    def _is_about_text(self, clause: Clause) -> bool:
+        """Whether its words name a column of names, and none of numbers."""
+        named = [one for term in clause.terms for one in term.matches]
+        return (
+            bool(named)
+            and not clause.numbers
+            and not any(is_numeric(o, self._sheet) for o in named)
+        )
+
     def _run(self, clause: Clause, selectors: tuple[Selector, ...]) -> Picks:
         """The rows over which something changes: two named times, or all of the name's."""
         times = [
@@ -112,6 +124,8 @@ class Claims:
         picks = (
             self._scopes.picks_of(one for one in selectors if one.names or one.part == "span") or ()
         )
+        if len(times) == 1 and len(times[0].cells) > 1:
+            return (*picks, times[0].pick)  # a list of them, or a day
         if len(times) == 2 and times[0].field == times[1].field:
             return (*picks, call("in", Field(times[0].field), *times[0].cells, *times[1].cells))
         return picks
@@ -151,7 +165,16 @@ class Claims:
             value.start > cue.start or (cue.name == "not" and cue.start - value.reach < 8)
             for value in clause.numbers
         )
-        if len(found) != 1 or scope.picks is None or clause.cue("except", "others") or counts:
+        is_spare = terms and pattern("spare").search(
+            passage.text, max(0, terms[0].start - 6), terms[0].start + 1
+        )
+        if (
+            len(found) != 1
+            or scope.picks is None
+            or clause.cue("except", "others")
+            or counts
+            or is_spare
+        ):
             is_about_name = (
                 cue.name != "unknown"
                 and any(
@@ -211,6 +234,20 @@ class Claims:
                     f"{name} is {cell}",
                 )
             yield finding
+
+    def _undone(self, clause: Clause) -> Iterator[Finding]:
+        """복구하였음 claims that a column 복구 has a time."""
+        verbs = (one for one in clause.terms if one.manner == "verb" and len(one.matches) == 1)
+        for term in () if clause.cue("not", "none", "unknown", "except") else verbs:
+            column = column_of(next(iter(term.matches)), self._sheet)
+            picks = self._scopes.at(clause, term.start).picks
+            if column and column.role.kind in MOMENTS and picks:
+                blank = [column.data[row] is None for row in select(picks, self._sheet)]
+                if any(blank) and (all(blank) or clause.cue("all")):
+                    given, why = Field(column.name, picks), f"{column.name} is blank"
+                    yield Finding(
+                        term.start, term.end, "unsupported", "word", "done", given, why=why
+                    )
 
     def _in_full(self, clause: Clause, cue: Cue) -> Finding:
         """All of it: two columns with like headers, such as 요청량 and 불출량, are equal."""

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from sitrep.checker.breakdowns import parts_of
 from sitrep.checker.lexicon import Usage
-from sitrep.checker.names import Name, find_names, look_alikes, numbered, stand_ins
+from sitrep.checker.names import Name, find_names, look_alikes, numbered, other_grids, stand_ins
 from sitrep.checker.parties import cast
 from sitrep.checker.terms import Term, find_phrases, find_terms
-from sitrep.checker.years import as_year
+from sitrep.checker.years import as_day, as_year
+from sitrep.facts.agreement import agrees
 from sitrep.facts.expressions import Call, Expression, Field, Literal, is_condition, names_in
 from sitrep.facts.language import label, labelled, languages_in, pattern
 from sitrep.facts.scanner import Mention, as_clock, scan
@@ -69,14 +70,7 @@ class Passage:
         self.names = self._names(scanned, phrases)
         terms = self._terms(scanned, phrases)
         values = list(self._values(scanned, terms))
-        self.totals: dict[int, Mention] = {}  # by where each of their parts starts
-        for total, part in parts_of(text, values) if "(" in text else ():
-            is_named = any(0 < part.lead - one.end < 3 for one in self.names)
-            is_labelled = total.counter and any(0 < part.lead - one.end < 3 for one in terms)
-            if (is_named or is_labelled) and not (part.unit or part.counter):
-                part.unit, part.counter, part.weak = total.unit, total.counter, total.weak
-            if is_named and (part.unit, part.counter) == (total.unit, total.counter):
-                self.totals[part.start] = total
+        self.totals = dict(self._broken_down(values, terms)) if "(" in text else {}
         cues = sorted(self._cues(phrases, terms), key=lambda cue: cue.start)
         self._setting = bytearray(len(text))  # 1 in a moment, and 2 in a name
         for value in (one for one in values if one.kind in MOMENTS):
@@ -137,7 +131,7 @@ class Passage:
                 self._take(name.start, name.end)
                 names.append(name)
         free = [value for value in values if not self.taken[value.start]]
-        alike = list(look_alikes(self.text, self.sheet, free))
+        alike = [*other_grids(self.text, self.sheet), *look_alikes(self.text, self.sheet, free)]
         for name in (*alike, *stand_ins(self.text, self.sheet, names + alike)):
             if self.is_free(name.start, name.end):
                 self._take(name.start, name.end)
@@ -182,7 +176,9 @@ class Passage:
         }
         terms = []
         for term in (*given, *find_terms(self.text, self.sheet.table.fields, values)):
-            if self.is_free(term.start, term.end) and term.start not in moments:
+            said = self.text[term.start : term.end]
+            is_header = said[0].isdigit() and said in fields  # a column for each hour
+            if self.is_free(term.start, term.end) and (is_header or term.start not in moments):
                 self._take(term.start, term.end, 2)
                 terms.append(term)
         return sorted(terms, key=lambda term: term.start)
@@ -197,7 +193,7 @@ class Passage:
             if value.article and not self._counts(starts.get(value.end + 1)):
                 continue
             is_day = value.kind == "date" and value.weak and self.text[value.start].isdigit()
-            if is_day and not sheet.having("date"):
+            if is_day and not sheet.dated:
                 value = self._as_days(value)
             clock = as_clock(value, self.text)
             if clock and (sheet.having("time") or self.text[value.start] == "0"):
@@ -211,17 +207,35 @@ class Passage:
                         and any(value.start - 8 < end < value.start for end in ends)
                     )
                 )
+                said = self.text[value.start : value.end]
                 is_time = any(
-                    self.text[value.start : value.end] in one.rows_of
+                    said in one.rows_of or (one.day and any(agrees(clock, o) for o in one.data))
                     for one in sheet.having("time")
                 )
                 value = (
                     clock if self.text[value.start] == "0" or is_time or not is_labelled else value
                 )
-            value = as_year(value, self.text, sheet, terms) or value
+            value = (
+                as_year(value, self.text, sheet, terms)
+                or as_day(value, self.text, sheet, terms)
+                or value
+            )
             for at in range(value.lead, value.reach):
                 self.taken[at] = self.taken[at] or 1
             yield value
+
+    def _broken_down(
+        self, values: list[Mention], terms: list[Term]
+    ) -> Iterator[tuple[int, Mention]]:
+        """Where each name's part of a total starts, with the total. Bare parts get its counter."""
+        names, labels = ({one.end for one in own} for own in (self.names, terms))
+        for total, part in parts_of(self.text, values):
+            before = {part.lead - 1, part.lead - 2}
+            is_bare = not (part.unit or part.counter)
+            if is_bare and (before & names or (total.counter and before & labels)):
+                part.unit, part.counter, part.weak = total.unit, total.counter, total.weak
+            if before & names and (part.unit, part.counter) == (total.unit, total.counter):
+                yield part.start, total
 
     def _is_bullet(self, value: Mention) -> bool:
         """The number of a line in a list."""

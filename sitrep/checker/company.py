@@ -173,7 +173,7 @@ def _together(
     ) and not any(v.start > selector.start for v in clause.numbers)
     is_now = _is_state(selector) and scopes.present(clause, tuple(o.pick for o in others))
     unchecked = Finding(selector.start, selector.end, "unchecked", "name", "together")
-    is_korean = any(map(is_hangul, passage.text[selector.start : selector.end + 1]))
+    is_korean = any(map(is_hangul, passage.text[max(0, selector.start - 2) : selector.end + 1]))
     if not is_korean and any(
         one.end + 1 == selector.start or passage.text[one.start].islower() for one in others
     ):

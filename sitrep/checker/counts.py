@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from sitrep.checker.amounts import amount, is_amount
-from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, column_of, fits, is_numeric, pair_of
 from sitrep.checker.operations import cues_of
@@ -39,6 +39,7 @@ def as_count(
     noun = WORD.match(text, (pair.right if pair else number).reach + 1)
     column = _counted(passage, clause, number, noun)
     is_events = pattern("events").fullmatch(number.counter or (noun[0] if noun else ""))
+    is_places = not has_column and pattern("places").fullmatch(number.counter)
     column = column or (_listed(clause, number, sheet) if is_of_kinds else None)
     is_only_way = not any(fits(number, Field(one.name), sheet) for one in sheet.numbers)
     is_adjacent = column and noun and column is _counted(passage, clause, number, noun, False)
@@ -48,7 +49,7 @@ def as_count(
         return None
     # A single row is one thing only where it has an id.
     are_things = len(sheet.rows) > 1 or any("name" in read_header(c.name).says for c in sheet.texts)
-    if not (column or is_events or (is_only_way and not number.weak and are_things)):
+    if not (column or is_events or is_places or (is_only_way and not number.weak and are_things)):
         return None
     is_whole = (pair and pair.right is number) or any(
         cue.name == "part"
@@ -80,6 +81,11 @@ def as_count(
     possible: list[Expression] = [
         call("distinct" if column else "count", Field(rows.name, own)) for own in scope.others
     ]
+    for term in clause.terms:  # 복구 4건: the rows that have such a cell
+        filled = (sheet.columns[one.name] for one in term.matches if isinstance(one, Field))
+        possible += (
+            call("count", Field(one.name, rows.picks)) for one in filled if one.role.kind in MOMENTS
+        )
     if not column:
         possible += [call("distinct", Field(one.name, rows.picks)) for one in sheet.texts] * (
             not is_events
@@ -92,7 +98,10 @@ def as_count(
     if not is_whole and not filters and (having := _having(passage, clause, number, named)):
         counts = [call("distinct" if column else "count", then(rows, having))]
     elif (
-        not is_whole and not filters and not scope.is_own and _is_narrowed(passage, clause, number)
+        not is_whole
+        and not filters
+        and not scope.is_own
+        and (_is_narrowed(passage, clause, number) or (is_places and not column))
     ):
         # Some word that picks no rows narrows the count, so that fewer may be meant.
         is_all = evaluate(call("=", counts[0], number.number or 0), sheet)
@@ -142,13 +151,19 @@ def _counted(
                 stem(own[-1]) for row in sheet.rows[:20] if (own := WORD.findall(column.cells[row]))
             }
             header = [stem(one) for one in WORD.findall(column.name)]
-            if any(one.endswith(word) or one.startswith(word) for one in header) or (
+            if any(one.endswith(word) or _names(one, word) for one in header) or (
                 endings
                 and all(one.endswith(word) for one in endings)
                 and word not in map(stem, islice(column.rows_of, 20))
             ):
                 return column
     return None
+
+
+def _names(header: str, word: str) -> bool:
+    """부대명 holds the names of 부대, and 탐지수단 not those of 탐지."""
+    rest = header.removeprefix(word)
+    return rest != header and (rest.isascii() or bool(pattern("of_names").fullmatch(rest)))
 
 
 def _noun_before(passage: Passage, clause: Clause, number: Mention) -> list[str]:

@@ -44,7 +44,12 @@ class Extremes:
         if not found and (learned := self._passage.usage.superlatives):
             words = (word.stem for word in self._passage.words[clause.index])
             found = [parse(learned[word]) for word in words if word in learned][:1]
-        if not found and len(sheet.numbers) == 1:
+        is_graded = pattern("unmeasured").search(self._passage.text, cue.start, cue.end)
+        if (
+            not found
+            and len(sheet.numbers) == 1
+            and (sheet.numbers[0].role.dimension or not is_graded)
+        ):
             found = [Field(sheet.numbers[0].name)]
         return found[0] if len(found) == 1 else None
 
@@ -102,7 +107,7 @@ class Extremes:
             return  # the word picks one of the name's own rows
         measure = self._clock(clause) if is_in_time else self.measure(clause, cue)
         is_ranked = any(value.kind == "ordinal" for value in clause.values) or clause.cue("others")
-        if measure is None or is_ranked:
+        if measure is None or is_ranked or clause.cue("rise", "fall", "change"):
             yield unchecked(cue)
             return
         name = EXTREMES.get(cue.name) or ("least" if cue.name == "earliest" else "most")

@@ -10,9 +10,11 @@ from sitrep.checker.operations import EXTREMES, cues_of
 from sitrep.checker.scopes import Picks, Scope, Scopes
 from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
+from sitrep.facts.language import pattern
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Sheet
 
+_MOST_SEARCHED_ROWS = 20
 WAYS = {"straight": "distance", "travelled": "path", "radius": "radius"}
 
 
@@ -65,10 +67,16 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
             found += _between_rows(columns[0], picks, scopes, clause)
     if clause.cue("than") or (
         len(columns) == 1
+        and not pattern("later_by").match(passage.text, number.reach)
         and len(select(scope.picks, sheet)) < 2
         and not any(evaluate(one, sheet) for one in selected)
     ):
         return Readings("duration", [], selected + possible, is_given=not clause.cue("than"))
+    if pattern("later_by").match(passage.text, number.reach) and len(columns) == 1:
+        # The other end is something that was told before.
+        rows = range(1, min(len(sheet.rows), _MOST_SEARCHED_ROWS) + 1)
+        ends = combinations((within(columns[0], (row,)) for row in rows), 2)
+        possible += (call("duration", *both) for both in ends)
     if number.unit == "days":
         possible += [call("distinct", within(columns[0], scope.picks))]
     return Readings("duration", selected, possible)

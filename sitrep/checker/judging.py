@@ -15,6 +15,8 @@ from sitrep.checker.measures import contexts, pair_of
 from sitrep.checker.numbers import Numbers
 from sitrep.checker.occasions import Occasion
 from sitrep.checker.places import judge_direction, judge_moment, judge_positions
+from sitrep.checker.remarks import judge_remarks
+from sitrep.checker.rereading import reconsider, tidied
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.sides import judge_sides
 from sitrep.facts.evaluation import rows_of
@@ -62,6 +64,8 @@ class Judgement:
                 occasion.end()
             _one_remedy(own)
             self.findings += self._without_overlaps(own + list(self._rest(clause, own)))
+        if any(one.verdict != "proved" for one in self.findings) and (tidy := tidied(sheet)):
+            reconsider(self.findings, Judgement(text, tidy, usage).findings, sheet)
 
     def _judge(self, clause: Clause) -> Iterator[Finding]:
         passage, scopes = self.passage, self.scopes
@@ -87,6 +91,7 @@ class Judgement:
         yield from self.claims.judge(clause)
         yield from judge_names(passage, scopes, clause)
         yield from judge_sides(passage, clause)
+        yield from judge_remarks(passage, scopes, clause)
 
     def _maybe_denied(self, clause: Clause, value: Mention, finding: Finding) -> Finding:
         """In "25명이 아님", the number is denied, so it must differ from the table's."""

@@ -173,6 +173,8 @@ def fits(number: Mention, measure: Expression, sheet: Sheet) -> bool:
     counters, own = read_header(column.name).counters, column.role.dimension
     if number.unit:
         return dimension(number.unit) == own if own else not counters and number.unit != "ratio"
+    if pattern("sorts").fullmatch(number.counter):
+        return bool(pattern("sorts").search(column.name))
     if number.counter:
         is_classed = bool(counters) and not number.weak and number.counter != "개"
         return not own and (not is_classed or number.counter in counters or len(counters) > 1)

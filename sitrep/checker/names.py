@@ -20,6 +20,7 @@ _OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가
 # A span of years, a record or a lap time: figures that are one cell, and no one number.
 _FIGURES = re.compile(r"(?=.{5,40}$)\d+(?:(?:[-–—/=]\d+)+|(?::\d\d)+\.\d+)")
 _CLIPPED = re.compile(r"(?<![\w.,:])([가-힣]{1,6}|\d{1,3})(?: ?[·ㆍ] ?|, ?)$")
+_GRID = re.compile(r"\b(?:\d\d?[A-Z] ?)?[A-Z]{2} ?\d{2,5} \d{2,5}(?!\d)")
 _MOST_CLIPPED = 12
 _SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
 _LONGEST = 200
@@ -53,9 +54,12 @@ def _spellings(cell: str) -> tuple[str, ...]:
         return ()
     if len(cell) > 4 and cell[0] + cell[-1] in ('""', "“”"):
         return cell, *_spellings(cell[1:-1])
+    if cell[0].isdigit() and (noted := re.fullmatch(r"(.{1,40} .{1,40}?) ?\([^()]{1,8}\)", cell)):
+        return cell, *_spellings(noted[1])  # 81mm 박격포탄(발)
     parts = re.split(r"[\s()]+", cell) if len(cell) <= _LONGEST else []
-    if len(parts) == 1 and (opening := pattern("ongoing_cell").fullmatch(cell)):
-        return cell, " ".join(opening.groups())
+    if pattern("compound").fullmatch(cell):  # 전면통제, which a report may write as 전면 통제
+        cuts = range(2, len(cell) - 1) if len(cell) > 3 else (2,)
+        return cell, *(f"{cell[:cut]} {cell[cut:]}" for cut in cuts)
     if not 1 < len(parts) <= 4:
         return (
             (cell, cell.upper())
@@ -94,7 +98,9 @@ class _Index:
         self.partial: dict[str, dict[str, list[str]]] = {}
         lengths = defaultdict(set)
         for column in sheet.texts:
-            for cell in column.rows_of:
+            for cell, rows in column.rows_of.items():
+                if sheet.total_rows.issuperset(rows) and pattern("totals").fullmatch(cell):
+                    continue
                 for rank, spelling in enumerate(_called(cell, column, sheet)):
                     is_caseless = not rank and len(cell) >= _SHORTEST_CASELESS
                     own = self.partial if rank else self.whole
@@ -107,7 +113,8 @@ class _Index:
 def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
     if not (index := sheet.memory.get(_Index)):
         index = sheet.memory[_Index] = _Index(sheet)
-    folded, names, reached = fold(text), [], 0
+    names: list[Name] = []
+    folded, reached = fold(text), 0
     for opening in _OPENING.finditer(text):
         start = opening.start()
         is_possible = folded[start] in index.lengths or usage.names
@@ -240,6 +247,14 @@ def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[
             if shape in shapes:
                 yield Name(start, end, {column.name: (text[start:end],)}, foreign=True)
                 break
+
+
+def other_grids(text: str, sheet: Sheet) -> Iterator[Name]:
+    """Map references, beside a column of them."""
+    for column in sheet.labels:
+        if _GRID.fullmatch(next(iter(column.rows_of), "")):
+            for one in _GRID.finditer(text):
+                yield Name(*one.span(), {column.name: (one[0],)}, foreign=True)
 
 
 def _shape(name: str) -> str:

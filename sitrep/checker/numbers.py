@@ -33,6 +33,7 @@ from sitrep.checker.scopes import Scope, Scopes
 from sitrep.checker.shares import as_share
 from sitrep.checker.terms import Term
 from sitrep.checker.units import check_unit
+from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, dimension
 from sitrep.facts.evaluation import holds, series
 from sitrep.facts.expressions import (
@@ -106,12 +107,16 @@ class Numbers:
             finding = self._as_sum(clause, number, finding) or as_quoted(
                 self._passage, number, self._scopes.at(clause, number.start).picks or (), finding
             )
+        if finding.verdict != "proved" and finding.rule.startswith("only"):
+            self._by_counter.pop(number.counter or number.unit, None)  # a guess that failed
         is_during = number.hedge == "over" and dimension(number.unit) == "time"
         if is_during and finding.expected == self._passage.text[number.start : number.end]:
             finding.verdict, finding.expected = "unchecked", None  # "over 20 minutes"
         is_all = stands_before("leads_all", self._passage.text, number.lead)
         if is_all and finding.verdict in DOUBTED and number.number == len(self._sheet.rows):
             finding.verdict, finding.expected = "unchecked", None  # "the last of the five"
+        if finding.verdict in DOUBTED and self._is_a_condition(clause, number):
+            finding.verdict, finding.expected = "unchecked", None
         if number.weak and finding.verdict == "unsupported" and not finding.expression:
             finding.verdict = "unchecked"
         if (
@@ -125,6 +130,12 @@ class Numbers:
         check_counter(self._passage, number, finding)
         self._stated = [*self._stated[-8:], (clause, finding)]
         return finding
+
+    def _is_a_condition(self, clause: Clause, number: Mention) -> bool:
+        """Whether a bound only says which rows are counted, as in 95% 미만 대대 2개."""
+        counts = (one for one in clause.numbers if pattern("kinds").fullmatch(one.counter))
+        is_counting = any(one.start > number.start for one in counts)
+        return number.hedge in BOUNDS and is_counting and not clause.names
 
     def _by_header(self, clause: Clause, number: Mention) -> list[Expression]:
         passage, sheet = self._passage, self._sheet
@@ -164,7 +175,9 @@ class Numbers:
     def _goes_on(self, earlier: Clause, last: Mention, clause: Clause, number: Mention) -> bool:
         """Whether a number is one more of the last one's measure, as in 속력은 평균 5, 최고 9."""
         named, between = self._named[last.start], self._passage.text[last.reach : number.lead]
-        if pattern("tilde").fullmatch(between):
+        if pattern("tilde").fullmatch(between) or (
+            pattern("goes_to").fullmatch(between) and not number.unit
+        ):
             return True
         if len(named) != 1 or earlier.sentence != clause.sentence or last.unit != number.unit:
             return False
@@ -202,6 +215,7 @@ class Numbers:
             return Readings("pair", is_given=False)
         kind = "share" if number.unit == "ratio" else dimension(number.unit)
         implied = implied_by(number, sheet)
+        implied = implied * (number.unit != "ratio" or bool(named))  # 4배 is no column's percentage
         if kind == "share" and not (
             set(named) & set(implied)
             or (len(implied) == 1 and not named and not clause.cue("rise", "fall", "share"))
@@ -306,7 +320,10 @@ class Numbers:
                 is_dated = any(one.so_far for one in scope.selectors)
                 if (number.counter or is_dated) and not hinted and scope.picks:
                     readings.possible.append(call("count", within(ROWS, scope.picks)))
-                for one in (own for own in columns if own not in self._in_sentence(number)):
+                fitting = (
+                    Field(c.name) for c in sheet.numbers if fits(number, Field(c.name), sheet)
+                )
+                for one in (own for own in fitting if own not in self._in_sentence(number)):
                     readings.possible += operation.on(one, scope, "").selected
                 return readings
             values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
@@ -316,7 +333,9 @@ class Numbers:
         possible = [
             one for measure in columns for one in self._loosely(measure, scope, operation, number)
         ]
-        if len(columns) <= _MOST_SUBTRACTED and (noun or is_described):  # 결원, "places free"
+        if len(columns) <= _MOST_SUBTRACTED and (
+            noun or is_described or operation.cues or operation.is_spare
+        ):  # 결원, "places free"
             amounts = (amount(one, scope.picks, sheet) for one in columns)
             possible += (difference(a, b, sheet) for a, b in combinations(amounts, 2))
         is_nothing = number.number == 0 or (

@@ -7,14 +7,15 @@ from itertools import pairwise
 from sitrep.checker.amounts import amount, held, is_amount, says, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import comparable, compared, comparing, difference
-from sitrep.checker.findings import Readings
-from sitrep.checker.measures import best_of, is_numeric, listed_with
+from sitrep.checker.findings import MOST_LISTED, Readings
+from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
 from sitrep.checker.scopes import Picks, Scope, Scopes
 from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import evaluate, rows_of, select
 from sitrep.facts.expressions import Expression, Field, call, is_rowwise, one_of, then, within
 from sitrep.facts.language import is_hangul, pattern, stands_before
+from sitrep.facts.roles import scale_of
 from sitrep.facts.scanner import Mention
 
 EXTREMES = {"most": "most", "highest": "most", "least": "least", "lowest": "least"}
@@ -113,6 +114,13 @@ class Operation:
             own = self._within(measure, other, scope._replace(selectors=()))
             # That some other row has the value is no reason to take the name away.
             readings.possible += own.selected * bool(other or own.rule != "some row")
+        if isinstance(measure, Field) and (scale := scale_of(measure.name)):
+            scaled: list[Expression] = [call("*", one, scale) for one in readings.selected]
+            readings.selected = scaled if self._number.counter else readings.selected + scaled
+        if self.is_spare and not says(measure, "stock"):
+            others = (amount(one, picks, self._sheet) for one in comparable(measure, self._sheet))
+            whole = amount(measure, picks, self._sheet)
+            readings.possible += (difference(whole, one, self._sheet) for one in others)
         is_stray = readings.rule.endswith("some row") and not picks and any(scope.others)
         if is_stray and not any(
             some_row(measure, o, self._number, self._sheet) for o in scope.others
@@ -129,6 +137,13 @@ class Operation:
             is_same = len(select(at_its_time.picks or (), self._sheet)) == len(rows)
             readings.is_sure = is_same or not is_named or "total" in self.cues
         return readings
+
+    @property
+    def is_spare(self) -> bool:
+        """Whether the clause tells what is left over, which may be a difference of two columns."""
+        return bool(
+            pattern("spare").search(self._passage.text, self._clause.start, self._clause.end)
+        )
 
     @property
     def is_whole(self) -> bool:
@@ -185,6 +200,8 @@ class Operation:
         if compares := self.difference([measure]):
             return compares
         rows = rows_of(own, sheet)
+        if self._clause.cue("change"):
+            return Readings("change", is_given=False)
         if "per" in cues and "mean" not in cues:
             return self._rate(measure, picks)
         if "gap" in cues and isinstance(measure, Field) and not self._is_subjects_own(cues):
@@ -193,6 +210,8 @@ class Operation:
             return ranging
         if len(rows) == 1:
             return self._of_one_row(measure, own)
+        if cues.keys() & {"rise", "fall"} and any(len(one.names) > 1 for one in scope.selectors):
+            return Readings("changes", is_given=False)
         if every := self._of_every_name(measure, picks, scope):
             return every
         if "each" in cues:
@@ -317,11 +336,18 @@ class Operation:
 
     def _by_name(self, measure: Expression, picks: Picks, scope: Scope) -> list[Expression]:
         """The measure for each of a list of names or times."""
+        sheet = self._sheet
         for one in scope.selectors:
             if len(one.cells) > 1 and one.pick.name != "not" and len(one.names) != 1:
                 rest = tuple(pick for pick in picks if pick != one.pick)
                 each = ((*rest, one_of(one.field, (cell,))) for cell in one.cells)
-                return [amount(measure, own, self._sheet, self._number.unit) for own in each]
+                return [amount(measure, own, sheet, self._number.unit) for own in each]
+        terms = self._clause.terms * ("each" in self.cues and not picks)  # 두 연대는 각각
+        for field in best_of(terms, lambda one: not is_numeric(one, sheet))[:1]:
+            column = column_of(field, sheet)
+            if column and column.is_text and len(column.rows_of) <= MOST_LISTED:
+                each = ((one_of(column.name, (cell,)),) for cell in column.rows_of)
+                return [amount(measure, own, sheet, self._number.unit) for own in each]
         return []
 
     def _of_every_name(self, measure: Expression, picks: Picks, scope: Scope) -> Readings | None:
@@ -391,6 +417,9 @@ class Operation:
         is_series = (
             is_one_thing and sheet.clock is not None and len({sheet.clock[r] for r in rows}) > 1
         )
+        column = column_of(measure, sheet)
+        if "total" in cues and column and column.role.dimension == "share":
+            return Readings("overall share", is_given=False)  # its weights are not known
         if "total" in cues:
             return Readings("total", [total])
         if is_series:

@@ -58,6 +58,8 @@ def twins(sheet: Sheet) -> set[str]:
 
 def _leads(text: str, name: Name, names: Sequence[Name], is_passive: bool) -> bool | None:
     """Whether the name acts, or is acted on. None if its grammar does not say."""
+    if "→" in text[max(0, name.start - 2) : name.end + 2] and len(names) == 2:
+        return name is names[0]
     if is_hangul(text[name.end : name.end + 1]):
         if pattern("subject").match(text, name.end):
             return not is_passive

@@ -11,10 +11,10 @@ from sitrep.checker.measures import attached, best_of
 from sitrep.checker.operations import end_of_run
 from sitrep.checker.quotes import as_quoted
 from sitrep.checker.scopes import Picks, Scopes
-from sitrep.checker.selectors import Selector, bound, is_as_of
+from sitrep.checker.selectors import Selector, bound, is_as_of, on_its_day
 from sitrep.checker.years import year_columns
 from sitrep.facts.agreement import HALF_POINT, agrees, is_year, turn
-from sitrep.facts.data import LATITUDE, LONGITUDE, Datum, Moment, Quantity
+from sitrep.facts.data import LATITUDE, LONGITUDE, NO_YEAR, Datum, Moment, Quantity
 from sitrep.facts.evaluation import evaluate, holds, rows_of, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, names_in, one_of, then, within
 from sitrep.facts.forms import spell
@@ -27,6 +27,10 @@ _MOST_SEARCHED_ROWS = 2000
 
 def judge_moment(passage: Passage, scopes: Scopes, clause: Clause, value: Mention) -> Finding:
     finding = _by_columns(passage, scopes, clause, value)
+    if finding.verdict == "proved" and value.dates and value.dates[0][0] and not is_year(value):
+        days = (passage.sheet.columns[name].day for name in names_in(finding.expression or ROWS))
+        if any(day and day.year == NO_YEAR for day in days):
+            finding.verdict = "unchecked"
     if finding.verdict not in DOUBTED:
         return finding
     named = (one for one in scopes.at(clause, value.start).selectors if one.names)
@@ -66,6 +70,9 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
         if one.part != "span" and (one.names or one.field not in {c.name for c in columns})
     ]
     picks = scopes.picks_of(selectors) or ()
+    if len(columns) == 1 and (day := on_its_day(clause, value, columns[0])):
+        narrower = (*picks, one_of(columns[0].name, day))
+        picks = narrower if select(narrower, sheet) and not limit else picks
     end = _end(clause, value, peers) or {"since": "first", "until": "last"}.get(limit, "")
     readings = _of_rows(
         value, named or fields, picks, end, sheet, tuple(filter(None, scope.others))
@@ -81,7 +88,7 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
     elif in_any_row and is_as_of(passage.text, value) and _is_later(in_any_row[0], picks, sheet):
         readings.possible += in_any_row
     stamp = scopes.stamp(clause)
-    is_between = stamp and stamp.start == value.start and not in_any_row
+    is_between = stamp and stamp.start <= value.start < stamp.end and not in_any_row
     # A round time was chosen to report at. Another is more likely a misread cell.
     if stamp and stamp.so_far and is_between and (value.number or 0) % 1800 == 0:
         has_rows = select((*picks, stamp.so_far), sheet) or clause.cue("none")
@@ -127,6 +134,8 @@ def _is_later(moment: Expression, picks: Picks, sheet: Sheet) -> bool:
 
 
 def _could_give(column: Column, value: Mention) -> bool:
+    if column.day and column.day.year == NO_YEAR and (value.kind == "weekday" or is_year(value)):
+        return False
     first = next((one for one in column.data if isinstance(one, Moment)), None)
     return first is not None and (first.seconds if value.kind == "time" else first.day) is not None
 

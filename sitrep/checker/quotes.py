@@ -14,7 +14,7 @@ from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import Field
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
-from sitrep.facts.sheet import Column
+from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.wording import words_in
 
 _MOST_ROWS, _LONGEST = 50, 2000
@@ -44,9 +44,20 @@ def as_quoted(passage: Passage, value: Mention, picks: Picks, finding: Finding) 
                 expression=Field(column.name, (sheet.rows.index(row) + 1,) * (not is_sure)),
                 expected=None,
             )
-    if value.kind == "date" and any(_is_same(value, o) for n in sheet.columns for o in _scanned(n)):
+    is_open = is_guess or not finding.expression
+    is_headed = value.kind == "date" and any(
+        _is_same(value, own) for name in sheet.columns for own in _scanned(name)
+    )
+    if is_open and (is_headed or _is_their_sum(value, sheet)):
         return replace(finding, verdict="unchecked", rule="quoted", expression=None, expected=None)
     return finding
+
+
+def _is_their_sum(value: Mention, sheet: Sheet) -> bool:
+    """Of all that the texts count with its counter."""
+    found = _values(sheet.texts, sheet.rows) if value.counter and not value.weak else ()
+    alike = [own.number or 0 for *_, own in found if own.counter == value.counter]
+    return len(alike) > 1 and sum(alike) == value.number
 
 
 def _values(

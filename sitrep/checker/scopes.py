@@ -376,7 +376,7 @@ class Scopes:
         topics = [one for one in last if one.is_topic and one.names and not one.heading]
         is_singled_out = previous.cue("most", "least", "more", "less") or clause.cue("total")
         if topics and not is_singled_out and self._is_only_topic(topics[0], previous):
-            return topics, ((),)
+            return topics, ((), *filter(None, [self.picks_of(last)]))
         return [], self._each(last or recent[-2:] * (not clause.cue("total")))
 
     def _at_end(self, clause: Clause) -> Scope:

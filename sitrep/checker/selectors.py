@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.names import Name
 from sitrep.facts.agreement import agrees, is_year
-from sitrep.facts.data import Moment
+from sitrep.facts.data import NO_YEAR
 from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import Call, Field, call, one_of, then
 from sitrep.facts.language import is_hangul, pattern, stands_before
@@ -77,6 +76,11 @@ def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:
         if last.field == one.field and pattern("and").fullmatch(passage.text, last.end, one.start):
             last.end, last.cells = one.end, last.cells + one.cells
             last.pick = one_of(last.field, last.cells)
+        elif (
+            last is not one and last.field == one.field and one.cells and one.start - last.end <= 1
+        ):
+            found[-1] = replace(one, start=last.start)  # a date and its time
+            _cast(found[-1], passage, clause)
         else:
             if not one.part:
                 _cast(one, passage, clause)
@@ -166,14 +170,16 @@ def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
                 continue
             limit = bound(passage.text, value, clause.values)
             cells = tuple(_agreeing(column, value))
+            if day := on_its_day(clause, value, column):
+                cells = tuple(cell for cell in cells if cell in day)
             if limit and len(years or sheet.having(column.role.kind)) == 1:
-                if years or value.kind == "time" or isinstance(_dated(column), date):
+                if years or value.kind == "time" or column.day:
                     yield from _span(value, limit, column, sheet)
                     break
             elif not limit and len(cells) < len(column.rows_of):
-                until = _so_far(passage, value, column)
+                until = _so_far(passage, value, column, cells)
                 if cells:
-                    pick, so_far = one_of(column.name, cells), until and until.pick
+                    pick, so_far = one_of(column.name, cells), until.pick if until else None
                     yield Selector(value.start, value.end, column.name, cells, pick, so_far=so_far)
                     break
                 if until and select((until.pick,), sheet):
@@ -182,30 +188,35 @@ def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
     yield from _periods(clause, sheet)
 
 
-def _so_far(passage: Passage, value: Mention, column: Column) -> Selector | None:
+def on_its_day(clause: Clause, value: Mention, column: Column) -> tuple[str, ...]:
+    """The cells of the date that stands right before a time."""
+    days = (one for one in clause.values if one.kind == "date" and 0 <= value.lead - one.reach <= 1)
+    day = next(days, None) if value.kind == "time" and column.day else None
+    return tuple(_agreeing(column, day)) if day else ()
+
+
+def _so_far(
+    passage: Passage, value: Mention, column: Column, cells: tuple[str, ...]
+) -> Selector | None:
     """The rows up to the time of "12:00 기준", where the table has one order of time."""
     sheet = passage.sheet
-    is_clock = value.kind == column.role.kind and len(sheet.having(value.kind)) == 1
-    days = sheet.having("date") * (value.kind == "time")
-    if not is_clock or not is_as_of(passage.text, value) or any(len(c.rows_of) > 1 for c in days):
+    if not is_as_of(passage.text, value) or not sheet.clock or column in sheet.years:
         return None
-    if (value.kind == "time" and _dated(column)) or not sheet.clock:
+    if any(len(one.rows_of) > 1 and one is not column for one in sheet.having("time", "date")):
         return None
-    edge = _edge(value, "<=", column, sheet)
+    rows = sheet.in_time_order(tuple(column.rows_of[cell][0] for cell in cells))
+    if column.day and column.role.kind == "time":
+        is_one = value.kind == "date" or len(rows) == 1
+        edge: str | int | None = column.cells[rows[-1]] if rows and is_one else None
+    else:
+        edge = _edge(value, "<=", column, sheet)
     if edge is None:
         return None
     pick = call("<=", Field(column.name), edge)
     rows = select((pick,), sheet)
-    is_in_order = set(rows) == set(sheet.in_time_order(sheet.rows)[: len(rows)])  # no midnight
-    return (
-        Selector(value.start, value.end, column.name, (), pick, part="span")
-        if is_in_order
-        else None
-    )
-
-
-def _dated(column: Column) -> date | None:
-    return next((one.day for one in column.data if isinstance(one, Moment)), None)
+    if set(rows) != set(sheet.in_time_order(sheet.rows)[: len(rows)]):
+        return None  # they pass midnight
+    return Selector(value.start, value.end, column.name, (), pick, part="span")
 
 
 def _span(value: Mention, limit: str, column: Column, sheet: Sheet) -> Iterator[Selector]:
@@ -231,8 +242,10 @@ def _edge(value: Mention, sign: str, column: Column, sheet: Sheet) -> str | int 
     if agreeing := [column.rows_of[cell][0] for cell in _agreeing(column, value)]:
         rows = sheet.in_time_order(tuple(agreeing))
         return column.cells[rows[-1 if sign == "<=" else 0]]
-    if value.dates and value.dates[0][2] and (usual := _dated(column)):
+    if value.dates and value.dates[0][2] and (usual := column.day):
         year, month, day = value.dates[0]
+        if usual.year == NO_YEAR:
+            return f"{month or usual.month}/{day}"
         return f"{year or usual.year}-{month or usual.month:02}-{day:02}"
     return None
 

@@ -69,7 +69,9 @@ def as_share(
             for one in named or columns
         ]
         counts = [call("/", call("count", within(ROWS, picks)), call("count", within(ROWS, whole)))]
-        is_rate = pattern("share", "cues").match(passage.text, last.end) or not columns
+        is_rate = pattern("share", "cues").match(passage.text, last.end) or not (
+            columns or any(pattern("rate").match(passage.text, cue.start) for cue in clause.cues)
+        )
         is_part = not is_rate and len(parts) == 1 and (of_whole or len(columns) == 1)
         selected += counts if is_rate and not named else parts * bool(is_part)
         if is_part and not named and len(select(picks, sheet)) > 1:
@@ -84,11 +86,11 @@ def as_share(
             for other in comparable(one, sheet)
             for pair in ((one, other), (other, one))
         ]
-        or list(permutations(columns[:6], 2))
+        or list(permutations((columns or [Field(one.name) for one in sheet.numbers])[:6], 2))
     )
     ratios = [call("/", amount(a, picks, sheet), amount(b, picks, sheet)) for a, b in pairs]
     ratios.sort(key=lambda one: not evaluate(call("<=", one, 1), sheet))
-    if len(ratios) == 2 and not selected:
+    if len(ratios) == 2 and not selected and (named or columns):
         selected += (
             ratios[:1] if (number.number or 0) <= (100 if number.unit == "%" else 1) else ratios[1:]
         )

@@ -1,4 +1,4 @@
-"""Tells a bare year, such as the 2021 of "in 2021", from an amount."""
+"""Tells a bare year or day, such as the 2021 of "in 2021" or 3.22, from an amount."""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +7,13 @@ from dataclasses import replace
 from sitrep.checker.terms import Term
 from sitrep.facts.data import YEAR, Moment, Quantity
 from sitrep.facts.expressions import Field
-from sitrep.facts.language import stands_before
+from sitrep.facts.language import is_hangul, stands_before
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
+from sitrep.facts.yearless import MONTH_AND_DAY
 
+_NEAR_DAYS = 7
 _SPAN = re.compile(r"\d[-–]\d")
 _PLURAL = re.compile(r" [a-z]{3,}s\b")
 
@@ -27,6 +29,31 @@ def as_year(value: Mention, text: str, sheet: Sheet, terms: Sequence[Term]) -> M
         return None
     dates = ((year, None, None),)
     return replace(value, kind="date", number=None, dates=dates, forms=("date as YYYY",))
+
+
+def as_day(value: Mention, text: str, sheet: Sheet, terms: Sequence[Term]) -> Mention | None:
+    """3.22 or 3/22, where that is near one of the table's days and is no amount."""
+    is_bare = value.kind == "number" and not (value.unit or value.counter or value.hedge)
+    figures = is_bare and sheet.dated and MONTH_AND_DAY.match(text, value.start)
+    if not figures or ". " in figures[0] or not any(map(is_hangul, text)):
+        return None
+    month, day, end = int(figures[1]), int(figures[2]), figures.end(2)
+    days = (one.day for c in sheet.dated for one in c.data if isinstance(one, Moment) and one.day)
+    if not any(one.month == month and abs(one.day - day) <= _NEAR_DAYS for one in days):
+        return None
+    amounts = {Field(column.name) for column in sheet.numbers}
+    is_labelled = any(
+        "(" not in text[term.end : value.start] and amounts & term.matches.keys()
+        for term in terms
+        if 0 <= value.start - term.end <= 2
+    )
+    is_cell = any(text[value.start : end] in column.rows_of for column in sheet.numbers)
+    if is_labelled or is_cell or (text[end : end + 1].isalpha() and text[end].isascii()):
+        return None
+    form = f"date as M{figures[0][len(figures[1])]}D"
+    return Mention(
+        "date", value.start, end, value.start, end, forms=(form,), dates=((None, month, day),)
+    )
 
 
 def year_columns(sheet: Sheet) -> list[Column]:

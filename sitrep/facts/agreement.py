@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from sitrep.facts.data import DAY, Datum, Moment, Quantity, convert
+from sitrep.facts.data import DAY, NO_YEAR, Datum, Moment, Quantity, convert
 from sitrep.facts.scanner import Mention
 
 BOUNDS = {"at_least": ">=", "over": ">", "at_most": "<=", "under": "<"}
@@ -75,9 +75,11 @@ def _is_within(mention: Mention, stated: Decimal, actual: Decimal) -> bool:
 def _same_moment(mention: Mention, moment: Moment) -> bool:
     day = moment.day
     if mention.kind == "weekday":
-        return day is not None and day.weekday() == mention.number
+        return day is not None and day.year != NO_YEAR and day.weekday() == mention.number
     if mention.kind == "date":
         actual = (day.year, day.month, day.day) if day else None
+        if day and day.year == NO_YEAR and not is_year(mention):
+            actual = (mention.dates[0][0] or NO_YEAR, day.month, day.day)
         if not actual or not any(tells(one, actual) for one in mention.dates):
             return False
         if mention.number is None:

@@ -12,6 +12,7 @@ from sitrep.facts.language import LANGUAGES, SYMBOLS, language, merged
 EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
 DAY = 86_400
 LATITUDE, LONGITUDE = "latitude", "longitude"
+NO_YEAR = 1  # that of a day which its cell gives with none
 YEAR = re.compile("(?:1[5-9]|2[01])[0-9]{2}")
 
 

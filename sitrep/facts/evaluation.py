@@ -14,6 +14,7 @@ from sitrep.facts.data import DAY, EXACT, Datum, Moment, Quantity, convert
 from sitrep.facts.expressions import Call, Expression, Field, Literal, Pick, fields_in, is_rowwise
 from sitrep.facts.forms import plain
 from sitrep.facts.sheet import Rows, Sheet
+from sitrep.facts.yearless import read_yearless
 
 Series = Sequence[Datum | None]
 
@@ -246,7 +247,9 @@ def _applied(name: str, values: Series) -> Datum | None:
     if isinstance(left, Quantity) and isinstance(right, Quantity):
         return _calculated(name, left, right)
     if isinstance(left, Moment):
-        return _between(name, left, read_moment(right, True) if isinstance(right, str) else right)
+        if isinstance(right, str):
+            right = read_moment(right, True) or read_yearless(right)
+        return _between(name, left, right)
     return (
         _ORDERS[name](plain(left), plain(right))
         if name in ("=", "!=") and right is not None

@@ -8,6 +8,7 @@ from functools import lru_cache
 from sitrep.facts.cells import read_moment
 from sitrep.facts.data import (
     LATITUDE,
+    NO_YEAR,
     YEAR,
     Datum,
     Moment,
@@ -186,9 +187,10 @@ def _moment_parts(moment: Moment) -> Mapping[str, str]:
     if day := moment.day:
         month, last = names["MMMM"][day.month - 1], day.day % 10
         numbers |= {"M": day.month, "D": day.day}
-        parts |= {"YYYY": f"{day.year}", "YY": f"{day.year % 100:02}", "MMMM": month}
-        parts |= {"MMM": month[:3], "MON": month[:3].upper()}
-        parts |= {token: names[token][day.weekday()] for token in ("W", "WWWW")}
+        parts |= {"MMMM": month, "MMM": month[:3], "MON": month[:3].upper()}
+        if day.year != NO_YEAR:
+            parts |= {"YYYY": f"{day.year}", "YY": f"{day.year % 100:02}"}
+            parts |= {token: names[token][day.weekday()] for token in ("W", "WWWW")}
         parts["o"] = names["o"][last if last < 4 and day.day // 10 != 1 else 0]
     if moment.seconds is not None:
         hour, minute = divmod(moment.seconds // 60, 60)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import islice
 from statistics import mode
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from sitrep.facts.cells import is_blank, read_moment, read_quantity, read_serial
 from sitrep.facts.data import LATITUDE, LONGITUDE, YEAR, dimension, unit_spellings
 from sitrep.facts.language import LANGUAGES, language, merged, pattern
+from sitrep.facts.numerals import read_numeral
 
 ROLES = ("number", "time", "date", "year", LATITUDE, LONGITUDE, "heading", "name", "category")
 TEXTS = ("name", "category")
@@ -70,6 +72,12 @@ def is_remark(field: str) -> bool:
     return bool(pattern("remark", "parts").search(read_header(field).words))
 
 
+def scale_of(field: str) -> Decimal | None:
+    """What one of its cells stands for, under a header such as 피해액(백만원)."""
+    word = pattern("scaled").search(field)
+    return read_numeral(f"1 {word[word.lastindex or 0]}".lower())[0] if word else None
+
+
 def named_role(setting: str) -> Role | None:
     """A role as the settings give it: its name, or for a number its unit."""
     if unit := setting if setting in merged("sizes") else unit_spellings().get(setting):
@@ -112,4 +120,4 @@ def _inferred(field: str, cells: tuple[str, ...]) -> Role:
     if not unit and "share" in header.says:
         return Role("number", "", "share")
     implied = (measures()[index][1] for index in header.measures)
-    return Role("number", unit, dimension(unit) or next(implied, ""))
+    return Role("number", unit, dimension(unit) or next(filter(None, implied), ""))

@@ -13,6 +13,7 @@ from sitrep.facts.data import DAY, YEAR, Datum, Moment, Quantity, convert
 from sitrep.facts.language import pattern
 from sitrep.facts.numerals import plain_number
 from sitrep.facts.roles import TEXTS, YEARS, Role, infer_role, is_remark, named_role
+from sitrep.facts.yearless import read_yearless, yearless_role
 
 Rows = tuple[int, ...]
 
@@ -40,6 +41,12 @@ class Column:
         return [read[cell] for cell in self.cells]
 
     @cached_property
+    def day(self) -> date | None:
+        """That of its first moment."""
+        moments = self.data if self.role.kind in ("time", "date") else ()
+        return next((one.day for one in moments if isinstance(one, Moment)), None)
+
+    @cached_property
     def rows_of(self) -> Mapping[str, list[int]]:
         rows = defaultdict(list)
         for row, cell in enumerate(self.cells):
@@ -54,7 +61,7 @@ class Column:
         if not cell[-1:].isdigit() and is_blank(cell):
             return None
         if kind in ("time", "date"):
-            return read_moment(cell, True) or read_serial(cell)
+            return read_moment(cell, True) or read_serial(cell) or read_yearless(cell)
         if not (own := read_quantity(cell)) or (number := convert(own, unit)) is None:
             return None
         return Quantity(number, unit or own.unit, own.typed)
@@ -64,21 +71,26 @@ class Sheet:
     """`roles` overrule the inferred ones, by field. `rows` leaves out those named as a total."""
 
     def __init__(self, table: Table, roles: Mapping[str, str] | None = None) -> None:
-        self.table = table
+        self.table, self.roles = table, roles or {}
         self.columns: dict[str, Column] = {}
         for field, cells in zip(table.fields, zip(*table.rows, strict=True), strict=False):
             given = named_role(roles[field]) if roles and field in roles else None
-            self.columns[field] = Column(field, cells, given or infer_role(field, cells))
+            role = given or yearless_role(field, cells) or infer_role(field, cells)
+            self.columns[field] = Column(field, cells, role)
         self.texts = [column for column in self.columns.values() if column.is_text]
         self.labels = [column for column in self.texts if not is_remark(column.name)]
         self.years = [column for column in self.columns.values() if column.role == YEARS]
         self.numbers = [column for column in self.having("number") if column not in self.years]
-        self.total_rows = self._total_rows(roles or {})
+        self.total_rows = self._total_rows(self.roles)
         self.rows: Rows = tuple(r for r in range(len(table.rows)) if r not in self.total_rows)
         self.memory: dict[Any, Any] = {}
 
     def having(self, *kinds: str) -> list[Column]:
         return [column for column in self.columns.values() if column.role.kind in kinds]
+
+    @cached_property
+    def dated(self) -> list[Column]:
+        return [column for column in self.having("date", "time") if column.day]
 
     @cached_property
     def holders(self) -> list[Column]:

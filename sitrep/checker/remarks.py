@@ -1,0 +1,52 @@
+"""Notices a remark that is retold of the wrong row."""
+
+from collections.abc import Iterator
+
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.findings import Finding
+from sitrep.checker.scopes import Scopes
+from sitrep.checker.terms import is_header_word
+from sitrep.facts.evaluation import select
+from sitrep.facts.expressions import Field
+from sitrep.facts.sheet import Column, Sheet
+from sitrep.facts.wording import words_in
+
+_MOST_REMARKS, _LONGEST = 200, 200
+_RETOLD = 2 / 3  # of a remark's words, and at least two
+
+
+def judge_remarks(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Finding]:
+    sheet = passage.sheet
+    if len(sheet.labels) == len(sheet.texts) or clause.cue("not", "none", "than", "except"):
+        return
+    scope = scopes.at(clause, clause.end)
+    if not scope.picks or not scope.is_own:
+        return
+    words = [one for one in passage.words[clause.index] if passage.is_free(one.start, one.end)]
+    named = [one for one in scopes.selectors[clause.index] if one.names]
+    is_plain = len({one.field for one in named}) == len(named)
+    rows = {row for picks in (scope.picks, *scope.others) if picks for row in select(picks, sheet)}
+    for column in (one for one in sheet.texts if one not in sheet.labels and is_plain):
+        said, stems = {one.stem for one in words}, _stems(column, sheet)
+        retold = [c for c, own in stems.items() if len(own & said) >= max(2, _RETOLD * len(own))]
+        if retold and all(rows.isdisjoint(column.rows_of[cell]) for cell in retold):
+            own = [one for one in words if one.stem in stems[retold[0]]]
+            why = f"{retold[0]} is the remark of another row"
+            given = Field(column.name, scope.picks)
+            yield Finding(
+                own[0].start, own[-1].end, "unsupported", "word", "remark", given, why=why
+            )
+
+
+def _stems(column: Column, sheet: Sheet) -> dict[str, set[str]]:
+    """Each remark's words, without figures and headers."""
+    if (_stems, column.name) not in sheet.memory:
+        sheet.memory[_stems, column.name] = {
+            cell: {
+                word.stem
+                for word in words_in(cell[:_LONGEST])
+                if word.stem.isalpha() and not is_header_word(word.stem, sheet.table.fields)
+            }
+            for cell in list(column.rows_of)[:_MOST_REMARKS]
+        }
+    return sheet.memory[_stems, column.name]
