@@ -1,7 +1,7 @@
 """A measure's value for some rows: their total, or that of one of them."""
 
 from sitrep.checker.measures import column_of
-from sitrep.checker.scopes import Picks
+from sitrep.checker.picks import Picks
 from sitrep.facts.agreement import agrees
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import evaluate, rows_of, select, series

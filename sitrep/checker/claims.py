@@ -12,7 +12,8 @@ from sitrep.checker.extremes import Extremes
 from sitrep.checker.findings import Finding, rule_on_word, unchecked, what_it_gives
 from sitrep.checker.measures import beside, best_of, column_of, is_numeric, listed_before
 from sitrep.checker.operations import EXTREMES
-from sitrep.checker.scopes import Picks, Scopes
+from sitrep.checker.picks import Picks
+from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector
 from sitrep.facts.evaluation import evaluate, holds, rows_of, select
 from sitrep.facts.expressions import Expression, Field, call, names_in, then, within

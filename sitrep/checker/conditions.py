@@ -13,7 +13,7 @@ from sitrep.checker.claims import GRADES
 from sitrep.checker.clauses import Clause, Cue
 from sitrep.checker.denial import is_negated
 from sitrep.checker.judging import Judgement
-from sitrep.checker.scopes import Picks
+from sitrep.checker.picks import Picks
 from sitrep.facts.data import Quantity
 from sitrep.facts.evaluation import evaluate, holds
 from sitrep.facts.expressions import Call, Expression, Field, call, one_of, size, within

@@ -10,6 +10,7 @@ from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, column_of, fits, is_numeric, pair_of
 from sitrep.checker.operations import cues_of
 from sitrep.checker.scopes import Scopes
+from sitrep.checker.stamps import summed
 from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, convert
 from sitrep.facts.evaluation import evaluate
@@ -56,7 +57,7 @@ def as_count(
         and 0 <= cue.start - number.reach <= (len(noun[0]) + 2 if noun and column else 1)
         for cue in clause.cues
     )
-    scope = scopes.summed(clause, scopes.at(clause, number.start, forward=not is_whole))
+    scope = summed(passage, clause, scopes.at(clause, number.start, forward=not is_whole))
     selectors = [
         one
         for one in scope.selectors

@@ -9,8 +9,10 @@ from sitrep.checker.denial import is_negated
 from sitrep.checker.findings import MOST_LISTED, Finding, unchecked
 from sitrep.checker.measures import best_of, is_numeric
 from sitrep.checker.operations import EXTREMES
-from sitrep.checker.scopes import Picks, Scope, Scopes
+from sitrep.checker.picks import Picks, Scope
+from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector
+from sitrep.checker.stamps import summed
 from sitrep.checker.terms import Term
 from sitrep.facts.evaluation import select, series
 from sitrep.facts.expressions import Call, Expression, Field, call, names_in
@@ -124,7 +126,7 @@ class Extremes:
         if (stamp := self._scopes.stamp(clause)) and stamp is not subject:
             is_summed = is_amount(measure, sheet) and not says(measure, "level", "stock")
             dated = Scope((stamp.pick,), selectors=(stamp,))
-            among += (self._scopes.summed(clause, dated) if is_summed else dated).picks or ()
+            among += (summed(self._passage, clause, dated) if is_summed else dated).picks or ()
         if held(measure, among, sheet) and subject.names:
             yield unchecked(cue)  # who holds most now, or who ever did
             return

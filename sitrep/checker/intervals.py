@@ -7,7 +7,8 @@ from sitrep.checker.amounts import some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.findings import Readings
 from sitrep.checker.operations import EXTREMES, cues_of
-from sitrep.checker.scopes import Picks, Scope, Scopes
+from sitrep.checker.picks import Picks, Scope
+from sitrep.checker.scopes import Scopes
 from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, then, within
 from sitrep.facts.language import pattern

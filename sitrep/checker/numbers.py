@@ -11,6 +11,7 @@ from sitrep.checker.counters import check_counter
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.intervals import as_distance, as_duration, way_of
+from sitrep.checker.labels import labels
 from sitrep.checker.measures import (
     Pair,
     attached,
@@ -19,19 +20,16 @@ from sitrep.checker.measures import (
     fits,
     implied_by,
     is_numeric,
-    is_qualified,
     learned,
-    listed_with,
     pair_of,
     strange_noun,
     strange_verb,
 )
-from sitrep.checker.operations import Operation, cues_of
-from sitrep.checker.outline import parents
+from sitrep.checker.operations import Operation
+from sitrep.checker.picks import Scope
 from sitrep.checker.quotes import as_quoted
-from sitrep.checker.scopes import Scope, Scopes
+from sitrep.checker.scopes import Scopes
 from sitrep.checker.shares import as_share
-from sitrep.checker.terms import Term
 from sitrep.checker.units import check_unit
 from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, dimension
@@ -47,7 +45,7 @@ from sitrep.facts.expressions import (
     then,
     within,
 )
-from sitrep.facts.language import label, labelled, merged, pattern, stands_before
+from sitrep.facts.language import merged, pattern, stands_before
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
@@ -56,16 +54,6 @@ from sitrep.facts.wording import stem
 
 _MOST_SUBTRACTED = 4
 _KOREAN_AFTER = re.compile(r"[을를]? ([가-힣]{2,})")
-_OF_ONE_MEASURE = ("earliest", "latest", "highest", "lowest", "most", "least", "mean")
-
-
-def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
-    """The terms of the next or the last clause, if it has no number of its own for them."""
-    for at in (clause.index + 1, clause.index - 1):
-        for other in passage.clauses[max(0, at) : at + 1]:
-            if other.sentence == clause.sentence and other.terms and not other.numbers:
-                return other.terms
-    return []
 
 
 def _is_overruled(
@@ -83,19 +71,7 @@ class Numbers:
 
     def __init__(self, passage: Passage, scopes: Scopes) -> None:
         self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
-        self._named: dict[int, list[Expression]] = {}
-        last: tuple[Clause, Mention] | None = None
-        above = parents(passage) if "\n" in passage.text else {}
-        for clause in passage.clauses:
-            for number in clause.numbers:
-                named = self._by_header(clause, number)
-                if not named and last and self._goes_on(*last, clause, number):
-                    named = self._named[last[1].start]
-                if not named and (total := passage.totals.get(number.start)):
-                    named = self._named.get(total.start, [])
-                elif not named and not attached(passage, clause, number, clause.numbers):
-                    named = self._by_heading(clause, number, above.get(clause.index, []))
-                self._named[number.start], last = named, (clause, number)
+        self._named = labels(passage)
         self._spoken_for = {own[0] for own in self._named.values() if len(own) == 1}
         self.measures: dict[int, Expression] = {}
         self._by_counter: dict[str, tuple[Expression, Scope]] = {}
@@ -109,16 +85,8 @@ class Numbers:
             )
         if finding.verdict != "proved" and finding.rule.startswith("only"):
             self._by_counter.pop(number.counter or number.unit, None)  # a guess that failed
-        is_during = number.hedge == "over" and dimension(number.unit) == "time"
-        if is_during and finding.expected == self._passage.text[number.start : number.end]:
-            finding.verdict, finding.expected = "unchecked", None  # "over 20 minutes"
-        is_all = stands_before("leads_all", self._passage.text, number.lead)
-        if is_all and finding.verdict in DOUBTED and number.number == len(self._sheet.rows):
-            finding.verdict, finding.expected = "unchecked", None  # "the last of the five"
-        if finding.verdict in DOUBTED and self._is_a_condition(clause, number):
+        if finding.verdict in DOUBTED and self._is_no_value(clause, number, finding):
             finding.verdict, finding.expected = "unchecked", None
-        if number.weak and finding.verdict == "unsupported" and not finding.expression:
-            finding.verdict = "unchecked"
         if (
             finding.verdict == "proved"
             and finding.expression
@@ -131,60 +99,19 @@ class Numbers:
         self._stated = [*self._stated[-8:], (clause, finding)]
         return finding
 
-    def _is_a_condition(self, clause: Clause, number: Mention) -> bool:
-        """Whether a bound only says which rows are counted, as in 95% 미만 대대 2개."""
+    def _is_no_value(self, clause: Clause, number: Mention, finding: Finding) -> bool:
+        """Whether a doubted number may claim something other than its reading."""
+        text = self._passage.text
+        is_during = number.hedge == "over" and dimension(number.unit) == "time"
         counts = (one for one in clause.numbers if pattern("kinds").fullmatch(one.counter))
-        is_counting = any(one.start > number.start for one in counts)
-        return number.hedge in BOUNDS and is_counting and not clause.names
-
-    def _by_header(self, clause: Clause, number: Mention) -> list[Expression]:
-        passage, sheet = self._passage, self._sheet
-        pair = pair_of(passage, clause, number)
-        peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
-        terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
-        if pair and pair.joint == "-" and not terms:
-            terms = _beside_in_sentence(passage, clause)
-        found = best_of(terms, lambda measure: fits(number, measure, sheet))
-        if len(found) > 1:
-            found = [one for one in found if one in implied_by(number, sheet)] or found
-            plain = [one for one in found if (own := column_of(one, sheet)) and not own.role.unit]
-            found = plain if plain and not number.unit else found
-            is_total = "total" in cues_of(passage, clause, number)
-            found = [
-                o for o in found if is_total and pattern("total", "cues").match(str(o).strip("`"))
-            ] or found
-        return [
-            one
-            for one in found
-            if not all(is_qualified(passage, t, one) for t in terms if one in t.matches)
-        ]
-
-    def _by_heading(self, clause: Clause, number: Mention, heads: list[Clause]) -> list[Expression]:
-        """The one measure that a line above names, where nothing else says what a number is."""
-        if strange_noun(self._passage, clause, number)[0] or pair_of(self._passage, clause, number):
-            return []
-        for head in (one for one in heads if len(one.numbers) < 2):
-            each = (
-                best_of([term], lambda one: is_numeric(one, self._sheet)) for term in head.terms
-            )
-            found = best_of(head.terms, lambda one: is_numeric(one, self._sheet))
-            if len(found) == 1 and all(found[0] in own for own in each if own):
-                return found * fits(number, found[0], self._sheet)
-        return []
-
-    def _goes_on(self, earlier: Clause, last: Mention, clause: Clause, number: Mention) -> bool:
-        """Whether a number is one more of the last one's measure, as in 속력은 평균 5, 최고 9."""
-        named, between = self._named[last.start], self._passage.text[last.reach : number.lead]
-        if pattern("tilde").fullmatch(between) or (
-            pattern("goes_to").fullmatch(between) and not number.unit
-        ):
-            return True
-        if len(named) != 1 or earlier.sentence != clause.sentence or last.unit != number.unit:
-            return False
-        if last.counter != number.counter or not (joint := pattern("goes_on").match(between)):
-            return False
-        cue = labelled("cues").fullmatch(between[joint.end() :].strip())
-        return label(cue) in _OF_ONE_MEASURE or bool(pattern("from").fullmatch(between.strip()))
+        is_limit = number.hedge in BOUNDS and any(one.start > number.start for one in counts)
+        is_all = number.number == len(self._sheet.rows)
+        return (
+            (is_during and finding.expected == text[number.start : number.end])  # "over 2 hours"
+            or (is_limit and not clause.names)  # 95% 미만 대대 2개
+            or (is_all and stands_before("leads_all", text, number.lead))  # "the last of the five"
+            or (number.weak and not finding.expression)
+        )
 
     def _readings(self, clause: Clause, number: Mention) -> Readings:
         passage, scopes, sheet = self._passage, self._scopes, self._sheet

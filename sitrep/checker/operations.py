@@ -7,9 +7,12 @@ from itertools import pairwise
 from sitrep.checker.amounts import amount, held, is_amount, says, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import comparable, compared, comparing, difference
-from sitrep.checker.findings import MOST_LISTED, Readings
+from sitrep.checker.findings import Readings
+from sitrep.checker.lists import Listing
 from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
-from sitrep.checker.scopes import Picks, Scope, Scopes
+from sitrep.checker.picks import Picks, Scope
+from sitrep.checker.scopes import Scopes
+from sitrep.checker.stamps import summed
 from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import evaluate, rows_of, select
@@ -86,11 +89,9 @@ class Operation:
             return Readings(rule, is_given=False)
         if margin := self._margin(measure):
             return margin
-        at_its_time = scope
-        if is_amount(measure, self._sheet, self._number.unit) and not says(
-            measure, "level", "stock"
-        ):
-            scope = self._scopes.summed(self._clause, scope)
+        sheet, at_its_time = self._sheet, scope
+        if is_amount(measure, sheet, self._number.unit) and not says(measure, "level", "stock"):
+            scope = summed(self._passage, self._clause, scope)
         picks = scope.picks or ()
         rows = select(picks, self._sheet)
         if (
@@ -121,22 +122,24 @@ class Operation:
             others = (amount(one, picks, self._sheet) for one in comparable(measure, self._sheet))
             whole = amount(measure, picks, self._sheet)
             readings.possible += (difference(whole, one, self._sheet) for one in others)
-        is_stray = readings.rule.endswith("some row") and not picks and any(scope.others)
-        if is_stray and not any(
-            some_row(measure, o, self._number, self._sheet) for o in scope.others
-        ):
-            # The name that was last spoken of may be meant, and the value is another's.
-            readings.is_sure = False
-        elif (
-            scope.picks != at_its_time.picks
-            and at_its_time.picks in scope.others
-            and not says(measure, "loss")
-        ):
-            # Nothing says whether its rows are events that add up, or each the whole at its time.
-            is_named = any(one.names for one in scope.selectors)
-            is_same = len(select(at_its_time.picks or (), self._sheet)) == len(rows)
-            readings.is_sure = is_same or not is_named or "total" in self.cues
+        readings.is_sure &= not (
+            (readings.rule.endswith("some row") and not picks and self._is_stray(measure, scope))
+            or self._may_not_add_up(measure, at_its_time, scope)
+        )
         return readings
+
+    def _is_stray(self, measure: Expression, scope: Scope) -> bool:
+        """Whether a name that was spoken of may be meant, and the value is another's."""
+        agreeing = (some_row(measure, one, self._number, self._sheet) for one in scope.others)
+        return any(scope.others) and not any(agreeing)
+
+    def _may_not_add_up(self, measure: Expression, at_its_time: Scope, so_far: Scope) -> bool:
+        """Whether nothing says that a name's rows so far are events, and not each its whole."""
+        if so_far.picks == at_its_time.picks or at_its_time.picks not in so_far.others:
+            return False
+        rows, more = (select(one.picks or (), self._sheet) for one in (at_its_time, so_far))
+        is_said = "total" in self.cues or says(measure, "loss")
+        return not is_said and rows != more and any(one.names for one in so_far.selectors)
 
     @property
     def is_spare(self) -> bool:
@@ -212,10 +215,11 @@ class Operation:
             return self._of_one_row(measure, own)
         if cues.keys() & {"rise", "fall"} and any(len(one.names) > 1 for one in scope.selectors):
             return Readings("changes", is_given=False)
-        if every := self._of_every_name(measure, picks, scope):
+        listing = Listing(self._passage, self._clause, number, cues)
+        if every := listing.of_all(measure, picks, scope):
             return every
         if "each" in cues:
-            return self._each(measure, picks, scope)
+            return listing.in_turn(measure, picks, scope)
         if cues.keys() & {"known"} or number.hedge in ("at_least", "over"):
             own = then(own, "filled") if evaluate(call("missing", own), sheet) else own
         if end := self._end or (
@@ -333,56 +337,6 @@ class Operation:
         )
         selected = found or (columns if len(others) == 1 else spread * (not others))
         return Readings("gap", selected, [*columns, *spread, amount(measure, picks, sheet)])
-
-    def _by_name(self, measure: Expression, picks: Picks, scope: Scope) -> list[Expression]:
-        """The measure for each of a list of names or times."""
-        sheet = self._sheet
-        for one in scope.selectors:
-            if len(one.cells) > 1 and one.pick.name != "not" and len(one.names) != 1:
-                rest = tuple(pick for pick in picks if pick != one.pick)
-                each = ((*rest, one_of(one.field, (cell,))) for cell in one.cells)
-                return [amount(measure, own, sheet, self._number.unit) for own in each]
-        terms = self._clause.terms * ("each" in self.cues and not picks)  # 두 연대는 각각
-        for field in best_of(terms, lambda one: not is_numeric(one, sheet))[:1]:
-            column = column_of(field, sheet)
-            if column and column.is_text and len(column.rows_of) <= MOST_LISTED:
-                each = ((one_of(column.name, (cell,)),) for cell in column.rows_of)
-                return [amount(measure, own, sheet, self._number.unit) for own in each]
-        return []
-
-    def _of_every_name(self, measure: Expression, picks: Picks, scope: Scope) -> Readings | None:
-        """One number that is said of each of a list, as in "A, B 모두 6명 이하". The first that
-        it is not true of decides."""
-        text, sheet, number, clause = self._passage.text, self._sheet, self._number, self._clause
-        is_bound = number.hedge in BOUNDS
-        is_each = (
-            "each" in self.cues and sum(n.counter == number.counter for n in clause.numbers) < 2
-        )
-        is_summed = "total" in self.cues and not (clause.cue("all", "each") and is_bound)
-        if is_summed or self.cues.keys() & {"mean", *EXTREMES}:
-            return None
-        values = self._by_name(measure, picks, scope)
-        if not values or any(evaluate(one, sheet) is None for one in values):
-            return None
-        wrong = [one for one in values if not agrees(number, evaluate(one, sheet))]
-        together = [amount(measure, picks, sheet)] * is_amount(measure, sheet, number.unit)
-        if not (is_each or is_bound):  # it may be their total
-            is_sure = bool(clause.cue("all")) or not together
-            return None if wrong else Readings("each", values[:1], is_sure=is_sure)
-        is_said = is_each or clause.cue("all") or pattern("being").match(text, number.reach)
-        return Readings("each", (wrong or values)[:1], together * (not is_said))
-
-    def _each(self, measure: Expression, picks: Picks, scope: Scope) -> Readings:
-        clause = self._clause
-        values = self._by_name(measure, picks, scope)
-        peers = [one for one in clause.numbers if one.counter == self._number.counter]
-        if len(peers) == len(values):
-            return Readings("each", [values[[one is self._number for one in peers].index(True)]])
-        possible = some_row(measure, picks, self._number, self._sheet) * (
-            len(peers) > 1
-            or (clause.end < len(self._passage.text) and self._passage.text[clause.end - 1] == ",")
-        )
-        return Readings("each", [within(measure, picks)], possible)
 
     def _extreme(self, name: str, measure: Expression, own: Expression, scope: Scope) -> Readings:
         sheet = self._sheet

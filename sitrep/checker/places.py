@@ -9,8 +9,9 @@ from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.measures import attached, best_of
 from sitrep.checker.operations import end_of_run
+from sitrep.checker.picks import Picks
 from sitrep.checker.quotes import as_quoted
-from sitrep.checker.scopes import Picks, Scopes
+from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector, bound, is_as_of, on_its_day
 from sitrep.checker.years import year_columns
 from sitrep.facts.agreement import HALF_POINT, agrees, is_year, turn

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sitrep.checker.clauses import MOMENTS, Passage
 from sitrep.checker.findings import Finding
-from sitrep.checker.scopes import Picks
+from sitrep.checker.picks import Picks
 from sitrep.facts.agreement import agrees, tells
 from sitrep.facts.data import YEAR, Quantity
 from sitrep.facts.evaluation import select

@@ -30,6 +30,9 @@ class Selector:
     heading: str = ""  # `nested` or `flat`, where it comes from one
     so_far: Call | None = None  # all rows up to a time that is given as 기준 or "as of"
 
+    def widened(self) -> "Selector":
+        return replace(self, cells=(), pick=self.so_far, part="span") if self.so_far else self
+
 
 def unknown(start: int = 0, end: int = 0) -> Selector:
     """Words that pick rows which the table cannot tell."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
+from sitrep.checker.picks import Scope, picks_of
 from sitrep.checker.selectors import Selector
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import one_of
@@ -31,9 +32,23 @@ def at_last_snapshot(stamp: Selector, sheet: Sheet) -> Selector:
     return stamp
 
 
-def widened(stamp: Selector) -> Selector:
-    """All the rows up to it."""
-    return replace(stamp, cells=(), pick=stamp.so_far, part="span") if stamp.so_far else stamp
+def summed(passage: Passage, clause: Clause, scope: Scope) -> Scope:
+    """The rows to add up or count. In a log of events, those as of a time are all up to it."""
+    stamp = next((one for one in scope.selectors if one.so_far and one.cells), None)
+    if not stamp or scope.picks is None:
+        return scope
+    selectors = tuple(one.widened() for one in scope.selectors)
+    if (picks := picks_of(passage, selectors)) is None:
+        return scope
+    own = passage.clause_at(stamp.start)
+    is_running = any(
+        pattern("running").match(passage.text, cue.start) for cue in (*own.cues, *clause.cues)
+    )
+    if is_running:
+        return scope._replace(picks=picks, selectors=selectors)
+    if is_snapshot(stamp, passage.sheet):
+        return scope._replace(others=(*scope.others, picks))
+    return Scope(picks, (*scope.others, scope.picks), scope.is_own, selectors)
 
 
 def standing(passage: Passage, selectors: Sequence[list[Selector]]) -> Iterator[list[Selector]]:
@@ -45,7 +60,7 @@ def standing(passage: Passage, selectors: Sequence[list[Selector]]) -> Iterator[
             stamp = []
         yield stamp
         for one in (its for its in own if its.so_far and its.part in ("", "span")):
-            held = one if is_snapshot(one, passage.sheet) else widened(one)
+            held = one if is_snapshot(one, passage.sheet) else one.widened()
             is_all = len(select((held.pick,), passage.sheet)) == len(passage.sheet.rows)
             stamp = [replace(held, is_topic=True, heading="stamp")] * (not is_all)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from sitrep.checker.claims import GRADES
 from sitrep.checker.judging import Judgement
 from sitrep.checker.names import Name
-from sitrep.checker.scopes import Picks
+from sitrep.checker.picks import Picks
 from sitrep.facts.evaluation import evaluate, holds, rows_of
 from sitrep.facts.expressions import Call, Expression, Field, call, fields_in, is_condition
 from sitrep.facts.forms import CODE, forms_like, spell

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from sitrep.checker.amounts import is_amount
-from sitrep.checker.scopes import Picks
+from sitrep.checker.picks import Picks
 from sitrep.checker.senses import measures_of
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import (

@@ -1,0 +1,103 @@
+"""Which measures the words give each number: those beside it, a number before it, or a heading."""
+
+from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.measures import (
+    attached,
+    best_of,
+    column_of,
+    fits,
+    implied_by,
+    is_numeric,
+    is_qualified,
+    listed_with,
+    pair_of,
+    strange_noun,
+)
+from sitrep.checker.operations import cues_of
+from sitrep.checker.outline import parents
+from sitrep.checker.terms import Term
+from sitrep.facts.expressions import Expression
+from sitrep.facts.language import label, labelled, pattern
+from sitrep.facts.scanner import Mention
+
+_OF_ONE_MEASURE = ("earliest", "latest", "highest", "lowest", "most", "least", "mean")
+
+
+def labels(passage: Passage) -> dict[int, list[Expression]]:
+    """By where each number starts."""
+    found: dict[int, list[Expression]] = {}
+    last: Mention | None = None
+    above = parents(passage) if "\n" in passage.text else {}
+    for clause in passage.clauses:
+        for number in clause.numbers:
+            named = _by_header(passage, clause, number)
+            if not named and last and _goes_on(passage, last, found[last.start], number):
+                named = found[last.start]
+            if not named and (total := passage.totals.get(number.start)):
+                named = found.get(total.start, [])
+            elif not named and above and not attached(passage, clause, number, clause.numbers):
+                named = _by_heading(passage, clause, number, above[clause.index])
+            found[number.start], last = named, number
+    return found
+
+
+def _by_header(passage: Passage, clause: Clause, number: Mention) -> list[Expression]:
+    sheet = passage.sheet
+    pair = pair_of(passage, clause, number)
+    peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
+    terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
+    if pair and pair.joint == "-" and not terms:
+        terms = _beside_in_sentence(passage, clause)
+    found = best_of(terms, lambda measure: fits(number, measure, sheet))
+    if len(found) > 1:
+        found = [one for one in found if one in implied_by(number, sheet)] or found
+        plain = [one for one in found if (own := column_of(one, sheet)) and not own.role.unit]
+        found = plain if plain and not number.unit else found
+        is_total = "total" in cues_of(passage, clause, number)
+        found = [
+            o for o in found if is_total and pattern("total", "cues").match(str(o).strip("`"))
+        ] or found
+    return [
+        one
+        for one in found
+        if not all(is_qualified(passage, t, one) for t in terms if one in t.matches)
+    ]
+
+
+def _beside_in_sentence(passage: Passage, clause: Clause) -> list[Term]:
+    """The terms of the next or the last clause, if it has no number of its own for them."""
+    for at in (clause.index + 1, clause.index - 1):
+        for other in passage.clauses[max(0, at) : at + 1]:
+            if other.sentence == clause.sentence and other.terms and not other.numbers:
+                return other.terms
+    return []
+
+
+def _by_heading(
+    passage: Passage, clause: Clause, number: Mention, heads: list[Clause]
+) -> list[Expression]:
+    """The one measure that a line above names, where nothing else says what a number is."""
+    if strange_noun(passage, clause, number)[0] or pair_of(passage, clause, number):
+        return []
+    for head in (one for one in heads if len(one.numbers) < 2):
+        each = (best_of([term], lambda one: is_numeric(one, passage.sheet)) for term in head.terms)
+        found = best_of(head.terms, lambda one: is_numeric(one, passage.sheet))
+        if len(found) == 1 and all(found[0] in own for own in each if own):
+            return found * fits(number, found[0], passage.sheet)
+    return []
+
+
+def _goes_on(passage: Passage, last: Mention, named: list[Expression], number: Mention) -> bool:
+    """Whether a number is one more of the last one's measure, as in 속력은 평균 5, 최고 9."""
+    between = passage.text[last.reach : number.lead]
+    earlier, clause = passage.clause_at(last.start), passage.clause_at(number.start)
+    if pattern("tilde").fullmatch(between) or (
+        pattern("goes_to").fullmatch(between) and not number.unit
+    ):
+        return True
+    if len(named) != 1 or earlier.sentence != clause.sentence or last.unit != number.unit:
+        return False
+    if last.counter != number.counter or not (joint := pattern("goes_on").match(between)):
+        return False
+    cue = labelled("cues").fullmatch(between[joint.end() :].strip())
+    return label(cue) in _OF_ONE_MEASURE or bool(pattern("from").fullmatch(between.strip()))
