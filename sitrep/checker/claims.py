@@ -106,7 +106,7 @@ class Claims:
         elif listed or clause.cue("than"):
             yield unchecked(cue)
         else:
-            yield self._trend(clause, cue, own, sign)
+            yield self._step(clause, cue, measure, sign) or self._trend(clause, cue, own, sign)
 
     def _is_about_text(self, clause: Clause) -> bool:
         """Whether its words name a column of names, and none of numbers."""
@@ -130,6 +130,27 @@ class Claims:
         if len(times) == 2 and times[0].field == times[1].field:
             return (*picks, call("in", Field(times[0].field), *times[0].cells, *times[1].cells))
         return picks
+
+    def _step(self, clause: Clause, cue: Cue, measure: Expression, sign: str) -> Finding | None:
+        """A rise or fall at one time is from the row before it."""
+        sheet, scope = self._sheet, self._scopes.at(clause, cue.start)
+        moments = [one for one in self._scopes.selectors[clause.index] if not one.names]
+        dated = [one for one in scope.selectors if one.cells and not one.names]
+        if len(dated) != 1 or len(moments) > 1 or len(dated[0].cells) > 1 or clause.cue("steadily"):
+            return None
+        names = self._scopes.picks_of(one for one in scope.selectors if one.names) or ()
+        rows, at = sheet.in_time_order(select(names, sheet)), select(scope.picks or (), sheet)
+        if len(at) != 1 or at[0] not in rows[1:] or not sheet.clock:
+            return unchecked(cue)
+        if len({sheet.clock[row] for row in rows}) < len(rows):
+            return unchecked(cue)
+        now, before, first = (
+            within(measure, (sheet.rows.index(row) + 1,))
+            for row in (at[0], rows[rows.index(at[0]) - 1], rows[0])
+        )
+        finding = self._claim(clause, cue, "step", call(sign, now, before))
+        is_overall = dated[0].so_far and holds(call(sign, now, first), sheet)
+        return unchecked(cue) if finding.verdict != "proved" and is_overall else finding
 
     def _trend(self, clause: Clause, cue: Cue, own: Expression, sign: str) -> Finding:
         steadily = call("rising" if sign == ">" else "falling", own)

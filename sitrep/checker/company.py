@@ -171,7 +171,10 @@ def _together(
         )
         for cue in clause.cues
     ) and not any(v.start > selector.start for v in clause.numbers)
-    is_now = _is_state(selector) and scopes.present(clause, tuple(o.pick for o in others))
+    subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
+    if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:
+        subjects = [(one_of(others[0].field, (cell,)),) for cell in others[0].cells]
+    is_now = _is_state(selector) and any(scopes.present(clause, own) for own in subjects)
     unchecked = Finding(selector.start, selector.end, "unchecked", "name", "together")
     is_korean = any(map(is_hangul, passage.text[max(0, selector.start - 2) : selector.end + 1]))
     if not is_korean and any(
@@ -201,9 +204,6 @@ def _together(
     if (is_under_negation and not _is_compound(selector, others)) or is_two_way:
         yield unchecked
         return
-    subjects: list[tuple[Pick, ...]] = [tuple(one.pick for one in others)]
-    if len(others) == 1 and len(others[0].names) > 1 and len(selector.names) == 1:
-        subjects = [(one_of(others[0].field, (cell,)),) for cell in others[0].cells]
     if is_now and not selector.is_topic:
         subjects = [scopes.present(clause, own) or own for own in subjects]
     for picks in subjects:

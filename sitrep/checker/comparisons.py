@@ -5,41 +5,43 @@ from collections.abc import Iterator, Sequence
 from sitrep.checker.amounts import amount, is_amount
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.measures import best_of, column_of, is_numeric
+from sitrep.checker.picks import Scope
 from sitrep.checker.scopes import Scopes
+from sitrep.checker.selectors import Selector
 from sitrep.facts.evaluation import evaluate
 from sitrep.facts.expressions import Expression, Field, call
 from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.sheet import Sheet
 
 
-def comparing(passage: Passage, scopes: Scopes, clause: Clause) -> Clause | None:
-    """The clause that says who is compared with whom. 17동 더 많음 leaves that to the last one."""
-    if clause.cue("than"):
-        return clause
-    if clause.cue("more", "less") and not scopes.selectors[clause.index]:
-        for earlier in passage.clauses[max(0, clause.index - 1) : clause.index]:
-            if any(one.part == "rival" for one in scopes.selectors[earlier.index]):
-                return earlier
-    return None
+def rivalry(passage: Passage, scopes: Scopes, clause: Clause) -> tuple[Scope, Selector] | None:
+    """Who is compared with whom. 17동 더 많음 leaves one or both of them to the last clause."""
+    own = scopes.selectors[clause.index]
+    if than := clause.cue("than"):
+        rival = next((one for one in own if one.part == "rival"), None)
+        return (scopes.at(clause, than.start), rival) if rival else None
+    cue = clause.cue("more", "less")
+    if not cue or not clause.index:
+        return None
+    earlier = passage.clauses[clause.index - 1]
+    if not own:
+        return rivalry(passage, scopes, earlier) if earlier.cue("than") else None
+    peers = [one for one in scopes.selectors[earlier.index] if one.field == own[0].field]
+    is_said = pattern("more_by").match(passage.text, cue.start) and len(own) == len(peers) == 1
+    return (scopes.at(clause, cue.start), peers[0]) if is_said and own[0].names else None
 
 
 def compared(
     passage: Passage, scopes: Scopes, clause: Clause, measures: Sequence[Expression] = ()
 ) -> tuple[Expression, Expression] | None:
     """The two sides of a comparison: one measure of two names, or two measures of the same rows."""
-    naming = comparing(passage, scopes, clause) or clause
-    sheet, than = passage.sheet, naming.cue("than")
-    scope = scopes.at(naming, than.start if than else naming.end)
-    if not than or scope.picks is None:
-        return None
-    named = best_of(clause.terms, lambda one: is_numeric(one, sheet))
-    rival = next((one for one in scopes.selectors[naming.index] if one.part == "rival"), None)
-    is_korean = is_hangul(passage.text[than.start])
-    if rival:
+    sheet, than = passage.sheet, clause.cue("than")
+    if rivals := rivalry(passage, scopes, clause):
+        scope, rival = rivals
         measures = (
             list(filter(None, [rate(passage, clause)]))
             or measures
-            or named
+            or best_of(clause.terms, lambda one: is_numeric(one, sheet))
             or [Field(column.name) for column in sheet.numbers]
         )
         if len(measures) != 1 or not scope.picks:
@@ -47,6 +49,10 @@ def compared(
         shared = [one for one in scope.selectors if one.field != rival.field]
         other = scopes.picks_of([rival, *shared]) or ()
         return amount(measures[0], scope.picks, sheet), amount(measures[0], other, sheet)
+    scope = scopes.at(clause, than.start if than else clause.end)
+    if not than or scope.picks is None:
+        return None
+    is_korean = is_hangul(passage.text[than.start])
     terms = [t for t in clause.terms if any(is_numeric(one, sheet) for one in t.matches)]
     against = (
         [t for t in terms if 0 <= than.start - t.end <= 3][-1:]

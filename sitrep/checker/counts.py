@@ -13,8 +13,8 @@ from sitrep.checker.scopes import Scopes
 from sitrep.checker.stamps import summed
 from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, convert
-from sitrep.facts.evaluation import evaluate
-from sitrep.facts.expressions import Call, Expression, Field, call, then
+from sitrep.facts.evaluation import evaluate, select
+from sitrep.facts.expressions import Call, Expression, Field, call, one_of, then
 from sitrep.facts.language import pattern
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
@@ -73,7 +73,11 @@ def as_count(
     if any(one.part == "unknown" and not one.names for one in selectors):
         return Readings("count", is_given=False)
     filters = () if is_whole else tuple(_filters(passage, clause, number, named))
-    rows = Field(column.name if column else "", picks + filters)
+    is_now = column and (filters or picks) and pattern("now").search(text, clause.start, clause.end)
+    latest = _latest(sheet, column) if is_now and column and not scopes.stamp(clause) else ()
+    if latest is None:
+        return Readings("count", is_given=False)
+    rows = Field(column.name if column else "", latest + picks + filters)
     counts: list[Expression] = [call("distinct" if column else "count", rows)]
     if any(one.part == "example" for one in scopes.selectors[clause.index]) and clause.cue(
         "except"
@@ -110,6 +114,16 @@ def as_count(
         if is_fewer or (is_all and len(clause.numbers) > 1 and not clause.cue("all")):
             return Readings("narrowed count", is_given=False)
     return Readings("count", counts, possible)
+
+
+def _latest(sheet: Sheet, column: Column) -> tuple[Call, ...] | None:
+    """The last rows, where names are reported again and again. None if those lack a name."""
+    clocks = sheet.having("time", "date")
+    if len(clocks) != 1 or not sheet.clock or len(column.rows_of) == len(sheet.rows):
+        return ()
+    pick = one_of(clocks[0].name, (clocks[0].cells[sheet.in_time_order(sheet.rows)[-1]],))
+    names = {column.cells[row] for row in select((pick,), sheet)}
+    return (pick,) if len(names) == len({column.cells[row] for row in sheet.rows}) else None
 
 
 def _listed(clause: Clause, number: Mention, sheet: Sheet) -> Column | None:

@@ -34,6 +34,8 @@ class Extremes:
     def measure(self, clause: Clause, cue: Cue) -> Expression | None:
         """The one measure that a clause's words, or else its numbers, speak of."""
         sheet = self._sheet
+        if any(one.manner == "denied" for one in clause.terms):
+            return None
         if ratio := rate(self._passage, clause):
             return ratio if sheet.columns.keys() >= set(names_in(ratio)) else None
         terms = self._nearest(clause, cue)
@@ -73,7 +75,7 @@ class Extremes:
         own = [
             one
             for one in self._scopes.selectors[clause.index]
-            if one.part in ("", "unknown") and one.cells
+            if one.part in ("", "unknown") and one.cells and one.pick.name != "not"
         ]
         carried = [one for one in self._scopes.at(clause, cue.start).selectors if one.names]
         if not own:
@@ -100,6 +102,11 @@ class Extremes:
         is_predicate = cue.name in ("most", "least") or (
             is_in_time and self._orders_names(clause, cue)
         )
+        if subject and cue.name in ("highest", "lowest"):
+            peak = self._when(clause, subject)
+            nouns = (one for one in clause.terms if cue.end <= one.start < subject.start)
+            is_predicate = bool(peak) or any(Field(subject.field) in one.matches for one in nouns)
+            subject = peak or subject
         if not subject or subject.part:
             if is_predicate and not clause.values:
                 yield unchecked(cue)
@@ -121,7 +128,9 @@ class Extremes:
         among: Picks = tuple(
             one.pick
             for one in others
-            if one.field != subject.field or (one.start < subject.start and len(one.cells) > 1)
+            if one.field != subject.field
+            or one.pick.name == "not"
+            or (one.start < subject.start and len(one.cells) > 1)
         )
         if (stamp := self._scopes.stamp(clause)) and stamp is not subject:
             is_summed = is_amount(measure, sheet) and not says(measure, "level", "stock")
@@ -139,6 +148,14 @@ class Extremes:
             ),
         )
 
+    def _when(self, clause: Clause, named: Selector) -> Selector | None:
+        """The time at which a name is said to have its peak."""
+        own = self._scopes.selectors[clause.index]
+        times = [one for one in own if not (one.names or one.part or one.so_far)]
+        if len(times) != 1 or not named.names or len(select((named.pick,), self._sheet)) < 2:
+            return None
+        return times[0] if len(select((named.pick, times[0].pick), self._sheet)) == 1 else None
+
     def _orders_names(self, clause: Clause, cue: Cue) -> bool:
         """Whether "first" or "last" is claimed of a name, as in 가장 먼저 and "last to arrive"."""
         text, times = self._passage.text, [Field(one.name) for one in self._sheet.having("time")]
@@ -152,9 +169,8 @@ class Extremes:
     ) -> Call:
         column = self._sheet.columns[subject.field]
         is_repeated = len(column.rows_of) < len(self._sheet.rows)
-        is_summed = (
-            is_repeated and not is_in_time and column.is_text and is_amount(measure, self._sheet)
-        )
+        is_named = column.is_text or (column.role.kind == "date" and not says(measure, "stock"))
+        is_summed = is_repeated and not is_in_time and is_named and is_amount(measure, self._sheet)
         return call(name, measure, Field(subject.field)) if is_summed else call(name, measure)
 
     def _leader(

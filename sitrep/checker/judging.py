@@ -64,7 +64,7 @@ class Judgement:
                 occasion.end()
             _one_remedy(own)
             self.findings += self._without_overlaps(own + list(self._rest(clause, own)))
-        if any(one.verdict != "proved" for one in self.findings) and (tidy := tidied(sheet)):
+        if tidy := tidied(sheet):
             reconsider(self.findings, Judgement(text, tidy, usage).findings, sheet)
 
     def _judge(self, clause: Clause) -> Iterator[Finding]:

@@ -1,7 +1,10 @@
 """Which measures the words give each number: those beside it, a number before it, or a heading."""
 
+from itertools import pairwise
+
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.measures import (
+    Pair,
     attached,
     best_of,
     column_of,
@@ -41,9 +44,25 @@ def labels(passage: Passage) -> dict[int, list[Expression]]:
     return found
 
 
+def in_turn(passage: Passage, clause: Clause, pair: Pair) -> list[Expression]:
+    """The measures of the two numbers in 정원/현원 118/101."""
+    text, sheet = passage.text, passage.sheet
+    terms = attached(passage, clause, pair.left, clause.numbers)[-2:]
+    joints = [
+        text[pair.left.reach : pair.right.lead],
+        *(text[a.end : b.start] for a, b in pairwise(terms)),
+    ]
+    if [joint.strip() for joint in joints] != ["/", "/"]:
+        return []
+    each = [best_of([term], lambda one: is_numeric(one, sheet)) for term in terms]
+    return [own[0] for own in each] if all(len(own) == 1 for own in each) else []
+
+
 def _by_header(passage: Passage, clause: Clause, number: Mention) -> list[Expression]:
     sheet = passage.sheet
     pair = pair_of(passage, clause, number)
+    if pair and (both := in_turn(passage, clause, pair)):
+        return [both[number is pair.right]]
     peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
     terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
     if pair and pair.joint == "-" and not terms:
@@ -97,6 +116,8 @@ def _goes_on(passage: Passage, last: Mention, named: list[Expression], number: M
         return True
     if len(named) != 1 or earlier.sentence != clause.sentence or last.unit != number.unit:
         return False
+    if last.counter == number.counter and pattern("running").search(between):
+        return True  # 부상 6명(누계 17명)
     if last.counter != number.counter or not (joint := pattern("goes_on").match(between)):
         return False
     cue = labelled("cues").fullmatch(between[joint.end() :].strip())

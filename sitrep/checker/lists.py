@@ -1,18 +1,22 @@
 """Readings of a number that is said of each of a list of names or times."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 from sitrep.checker.amounts import amount, is_amount, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
-from sitrep.checker.findings import MOST_LISTED, Readings
+from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, column_of, is_numeric
 from sitrep.checker.picks import Picks, Scope
 from sitrep.facts.agreement import BOUNDS, agrees
-from sitrep.facts.evaluation import evaluate
-from sitrep.facts.expressions import Expression, one_of, within
+from sitrep.facts.evaluation import evaluate, select
+from sitrep.facts.expressions import Expression, Field, call, one_of, within
 from sitrep.facts.language import pattern
+from sitrep.facts.roles import scale_of
 from sitrep.facts.scanner import Mention
+from sitrep.facts.sheet import Column
 
+_MOST_NAMES = 60
 _OVER_ALL = {"mean", "most", "highest", "least", "lowest"}
 
 
@@ -33,18 +37,35 @@ class Listing:
         is_each = (
             "each" in self._cues and sum(n.counter == number.counter for n in clause.numbers) < 2
         )
+        is_each |= is_bound and bool(pattern("every").search(text, clause.start, number.lead))
         is_summed = "total" in self._cues and not (clause.cue("all", "each") and is_bound)
         if is_summed or self._cues.keys() & _OVER_ALL:
             return None
+        is_daily = is_bound and clause.cue("steadily")
         values = self._by_name(measure, picks, scope)
+        if is_daily:
+            values = self._by(sheet.having("date") or sheet.having("time"), measure, picks)
+        elif is_bound and not values and (is_each or clause.cue("all", "each")):
+            values = self._by(self._named_columns() or sheet.holders[:1], measure, picks)
+        if len(values) > _MOST_NAMES:
+            return Readings("each", is_given=False)
         if not values or any(evaluate(one, sheet) is None for one in values):
             return None
-        wrong = [one for one in values if not agrees(number, evaluate(one, sheet))]
+        scale = scale_of(measure.name) if isinstance(measure, Field) and number.counter else None
+        wrong = [
+            one
+            for one in values
+            if not agrees(number, evaluate(call("*", one, scale) if scale else one, sheet))
+        ]
         together = [amount(measure, picks, sheet)] * is_amount(measure, sheet, number.unit)
-        if not (is_each or is_bound):  # it may be their total
-            is_sure = bool(clause.cue("all")) or not together
+        every = clause.cue("all")  # 부상자는 모두 10명 이상 may be their total
+        if not (is_each or is_bound):
+            if wrong and every and scope.is_own and every.end + 1 < number.lead:
+                return Readings("each", wrong[:1], together)
+            is_sure = bool(every) or not together
             return None if wrong else Readings("each", values[:1], is_sure=is_sure)
-        is_said = is_each or clause.cue("all") or pattern("being").match(text, number.reach)
+        is_plural = every and (every.end + 1 < number.lead or scope.is_own or self._named_columns())
+        is_said = is_each or is_daily or is_plural or pattern("being").match(text, number.reach)
         return Readings("each", (wrong or values)[:1], together * (not is_said))
 
     def in_turn(self, measure: Expression, picks: Picks, scope: Scope) -> Readings:
@@ -68,10 +89,18 @@ class Listing:
                 rest = tuple(pick for pick in picks if pick != one.pick)
                 each = ((*rest, one_of(one.field, (cell,))) for cell in one.cells)
                 return [amount(measure, own, sheet, self._number.unit) for own in each]
-        terms = self._clause.terms * ("each" in self._cues and not picks)  # 두 연대는 각각
-        for field in best_of(terms, lambda one: not is_numeric(one, sheet))[:1]:
-            column = column_of(field, sheet)
-            if column and column.is_text and len(column.rows_of) <= MOST_LISTED:
-                each = ((one_of(column.name, (cell,)),) for cell in column.rows_of)
-                return [amount(measure, own, sheet, self._number.unit) for own in each]
+        if "each" in self._cues and not picks:  # 두 연대는 각각
+            return self._by(self._named_columns(), measure, picks)
         return []
+
+    def _named_columns(self) -> list[Column]:
+        sheet = self._sheet
+        fields = best_of(self._clause.terms, lambda one: not is_numeric(one, sheet))
+        return [own for one in fields if (own := column_of(one, sheet)) in sheet.labels and own]
+
+    def _by(self, columns: list[Column], measure: Expression, picks: Picks) -> list[Expression]:
+        """The measure for each cell that the first column has in these rows."""
+        rows = select(picks, self._sheet)
+        cells = dict.fromkeys((one.name, one.cells[row]) for one in columns[:1] for row in rows)
+        each = ((*picks, one_of(field, (cell,))) for field, cell in islice(cells, _MOST_NAMES + 1))
+        return [amount(measure, own, self._sheet, self._number.unit) for own in each]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from sitrep.checker.lexicon import Usage
 from sitrep.checker.terms import is_header_word
@@ -19,7 +20,7 @@ from sitrep.facts.wording import WORD, is_stop_word, stem
 _OPENING = re.compile(r"(?<![^\W_])\S|(?<=[가-힣])[A-Za-z\d]|(?<=[A-Za-z])[가-힣]")
 # A span of years, a record or a lap time: figures that are one cell, and no one number.
 _FIGURES = re.compile(r"(?=.{5,40}$)\d+(?:(?:[-–—/=]\d+)+|(?::\d\d)+\.\d+)")
-_CLIPPED = re.compile(r"(?<![\w.,:])([가-힣]{1,6}|\d{1,3})(?: ?[·ㆍ] ?|, ?)$")
+_CLIPPED = re.compile(r"(?<![\w.,:])([가-힣]{1,6}|\d{1,3})(?: ?[·ㆍ~∼] ?|, ?)$")
 _GRID = re.compile(r"\b(?:\d\d?[A-Z] ?)?[A-Z]{2} ?\d{2,5} \d{2,5}(?!\d)")
 _MOST_CLIPPED = 12
 _SHORTEST_CASELESS = 4  # below this, case is what tells the cell "US" from the word "us"
@@ -133,6 +134,12 @@ def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
             names += (*_sharing_its_end(text, reached, name, index), name)
             reached = name.end
     _settle(names)
+    for first, last in pairwise(names):
+        if pattern("tilde").fullmatch(text, first.end, last.start):
+            first.cells = {
+                f: _up_to(own, last.cells.get(f, ()), sheet.columns.get(f))
+                for f, own in first.cells.items()
+            }
     return names
 
 
@@ -150,6 +157,18 @@ def _sharing_its_end(text: str, reached: int, last: Name, index: _Index) -> list
     before = text[max(0, at - 12) : at].rstrip(" ")
     is_opening = not before or before[-1] in ".\n:(" or pattern("bullet").fullmatch(before.strip())
     return found if is_opening or "," not in text[at : last.start] else []
+
+
+def _up_to(first: Sequence[str], last: Sequence[str], column: Column | None) -> Sequence[str]:
+    """1대대 and 2대대, in 1~3대대."""
+    if not (column and last and _shape(first[0]) == _shape(last[0]) != first[0]):
+        return first
+
+    def place(cell: str) -> list[int]:
+        return [int(digits[:9]) for digits in re.findall(r"\d+", cell)]
+
+    alike = (cell for cell in column.rows_of if _shape(cell) == _shape(first[0]))
+    return [cell for cell in alike if place(first[0]) <= place(cell) < place(last[0])] or first
 
 
 def _settle(names: list[Name]) -> None:

@@ -11,7 +11,7 @@ from sitrep.checker.counters import check_counter
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.intervals import as_distance, as_duration, way_of
-from sitrep.checker.labels import labels
+from sitrep.checker.labels import in_turn, labels
 from sitrep.checker.measures import (
     Pair,
     attached,
@@ -28,6 +28,7 @@ from sitrep.checker.measures import (
 from sitrep.checker.operations import Operation
 from sitrep.checker.picks import Scope
 from sitrep.checker.quotes import as_quoted
+from sitrep.checker.remarks import is_of_a_remark
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.shares import as_share
 from sitrep.checker.units import check_unit
@@ -93,6 +94,10 @@ class Numbers:
             and self._has_negative(number, finding.expression)
         ):
             finding.verdict, finding.why = "unsupported", "a count in the table is negative"
+        if finding.verdict == "proved" and is_of_a_remark(
+            self._passage, self._scopes, clause, number
+        ):
+            finding.verdict = "unchecked"
         if finding.verdict == "proved":
             check_unit(self._passage, number, finding)
         check_counter(self._passage, number, finding)
@@ -118,6 +123,8 @@ class Numbers:
         scope = scopes.at(clause, number.start)
         operation = Operation(passage, scopes, clause, number)
         named, pair = self._named[number.start], pair_of(passage, clause, number)
+        if any(one.manner == "denied" for one in attached(passage, clause, number, clause.numbers)):
+            return Readings("denied", is_given=False)
         way = way_of(passage, operation.cues) if dimension(number.unit) == "length" else ""
         if way and (moved := as_distance(sheet, scope, way)):
             return moved
@@ -134,6 +141,8 @@ class Numbers:
         )
         if partner and partner[0] == 2 and not sense:
             return Readings("pair", is_given=False)  # a known wording, of which half is not learned
+        if pair and in_turn(passage, clause, pair):
+            return self._of(number, named[0], scope, operation, "named")
         if pair and (parts := self._part_and_whole(clause, pair, named)):
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":
@@ -163,11 +172,13 @@ class Numbers:
             if pattern("events").fullmatch(number.counter):
                 self.measures[number.start] = ROWS  # 3건으로 가장 많음
             return counted
-        if len(named) != 1 and (
-            compares := operation.difference([one for one in implied[:2] if len(implied) == 1])
-        ):
-            if len(implied) == 1:
-                self.measures[number.start] = implied[0]
+        last = (
+            self._by_counter.get(number.counter) if number.counter and not (named or noun) else None
+        )
+        meant = implied if len(implied) == 1 else [last[0]] if last else []
+        if len(named) != 1 and (compares := operation.difference(meant)):
+            if meant:
+                self.measures[number.start] = meant[0]
             return compares
         if len(named) == 1 and not pair:
             return self._of(number, named[0], scope, operation, "named")

@@ -6,18 +6,20 @@ from itertools import pairwise
 
 from sitrep.checker.amounts import amount, held, is_amount, says, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
-from sitrep.checker.comparisons import comparable, compared, comparing, difference
+from sitrep.checker.comparisons import comparable, compared, difference, rivalry
 from sitrep.checker.findings import Readings
 from sitrep.checker.lists import Listing
 from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
 from sitrep.checker.picks import Picks, Scope
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.stamps import summed
+from sitrep.checker.terms import is_header_word
 from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import evaluate, rows_of, select
 from sitrep.facts.expressions import Expression, Field, call, is_rowwise, one_of, then, within
 from sitrep.facts.language import is_hangul, pattern, stands_before
+from sitrep.facts.numerals import read_numeral
 from sitrep.facts.roles import scale_of
 from sitrep.facts.scanner import Mention
 
@@ -115,18 +117,33 @@ class Operation:
             own = self._within(measure, other, scope._replace(selectors=()))
             # That some other row has the value is no reason to take the name away.
             readings.possible += own.selected * bool(other or own.rule != "some row")
-        if isinstance(measure, Field) and (scale := scale_of(measure.name)):
-            scaled: list[Expression] = [call("*", one, scale) for one in readings.selected]
-            readings.selected = scaled if self._number.counter else readings.selected + scaled
+        readings.selected = self._scaled(measure, readings.selected)
         if self.is_spare and not says(measure, "stock"):
             others = (amount(one, picks, self._sheet) for one in comparable(measure, self._sheet))
             whole = amount(measure, picks, self._sheet)
-            readings.possible += (difference(whole, one, self._sheet) for one in others)
+            left = [difference(whole, one, self._sheet) for one in others]
+            readings.possible += self._scaled(measure, left)
+            readings.is_sure &= not left or self.is_whole or len(self._clause.numbers) > 1
+        elif says(measure, "stock") and self._has_word("spent") and len(self._clause.numbers) == 1:
+            first, last = (within(measure, (*picks, end)) for end in ("first", "last"))
+            readings.possible.append(difference(first, last, sheet))
+            readings.is_sure = False
         readings.is_sure &= not (
             (readings.rule.endswith("some row") and not picks and self._is_stray(measure, scope))
             or self._may_not_add_up(measure, at_its_time, scope)
         )
         return readings
+
+    def _scaled(self, measure: Expression, selected: list[Expression]) -> list[Expression]:
+        """Under a header such as 예산(백만원), or in a report that gives its 단위."""
+        scale = scale_of(measure.name) if isinstance(measure, Field) else None
+        stated = (
+            scale and not self._number.counter and pattern("in_units").search(self._passage.text)
+        )
+        if scale and stated:
+            return [call("*", one, scale / read_numeral(stated[1])[0]) for one in selected]
+        scaled: list[Expression] = [call("*", one, scale) for one in selected if scale]
+        return scaled if scale and self._number.counter else selected + scaled
 
     def _is_stray(self, measure: Expression, scope: Scope) -> bool:
         """Whether a name that was spoken of may be meant, and the value is another's."""
@@ -135,7 +152,16 @@ class Operation:
 
     def _may_not_add_up(self, measure: Expression, at_its_time: Scope, so_far: Scope) -> bool:
         """Whether nothing says that a name's rows so far are events, and not each its whole."""
-        if so_far.picks == at_its_time.picks or at_its_time.picks not in so_far.others:
+        if so_far.picks == at_its_time.picks:  # losses as of a day may be all so far
+            widened = (one.so_far for one in so_far.selectors if one.so_far and one.cells)
+            earlier = (other for pick in widened for other in so_far.others if pick in other)
+            rows = select(so_far.picks or (), self._sheet)
+            is_more = any(select(one, self._sheet) != rows for one in earlier)
+            is_led = any(
+                stands_before("leads_by", self._passage.text, o.start) for o in so_far.selectors
+            )
+            return is_more and bool(says(measure, "loss") or "total" in self.cues or is_led)
+        if at_its_time.picks not in so_far.others:
             return False
         rows, more = (select(one.picks or (), self._sheet) for one in (at_its_time, so_far))
         is_said = "total" in self.cues or says(measure, "loss")
@@ -144,9 +170,13 @@ class Operation:
     @property
     def is_spare(self) -> bool:
         """Whether the clause tells what is left over, which may be a difference of two columns."""
-        return bool(
-            pattern("spare").search(self._passage.text, self._clause.start, self._clause.end)
-        )
+        return self._has_word("spare")
+
+    def _has_word(self, key: str) -> bool:
+        """Outside the headers."""
+        passage, clause = self._passage, self._clause
+        found = pattern(key).finditer(passage.text, clause.start, clause.end)
+        return any(not is_header_word(one[0], passage.sheet.table.fields) for one in found)
 
     @property
     def is_whole(self) -> bool:
@@ -171,7 +201,7 @@ class Operation:
         """How much more or less, where the clause compares."""
         cues = self.cues
         if not (
-            comparing(self._passage, self._scopes, self._clause)
+            (self._clause.cue("than") or rivalry(self._passage, self._scopes, self._clause))
             and cues.keys() & {"more", "less", "gap", "rise", "fall"}
         ) or self._is_subjects_own(cues):
             return None
@@ -237,8 +267,20 @@ class Operation:
             is_result = pattern("to").match(self._passage.text, number.reach) or stands_before(
                 "leads_to", self._passage.text, number.lead
             )
+            if is_result and says(measure, "loss") and self._scopes.stamp(self._clause):
+                return Readings("change", [call("total", own)], [last], is_sure=False)
             return Readings("change", [last if is_result else difference(last, first, sheet)])
         group = self._group(measure)
+        is_additive = is_amount(measure, sheet, number.unit)
+        if (
+            cues.keys() & {"mean", *EXTREMES}
+            and is_additive
+            and not group
+            and (per := self._per(picks)) is not None
+        ):
+            if per not in sheet.columns:
+                return Readings("mean", is_given=False)
+            group = Field(per)
         if "mean" in cues:
             mean = group and call("/", call("total", own), call("distinct", within(group, picks)))
             return Readings("mean", [mean or call("mean", own)])
@@ -268,16 +310,36 @@ class Operation:
 
     def _group(self, measure: Expression) -> Field | None:
         """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""
-        sheet, text = self._sheet, self._passage.text
+        sheet, text, mean = self._sheet, self._passage.text, self.cues.get("mean")
         terms = [
             term
             for term in self._clause.terms
-            if pattern("by").match(text, term.end) or stands_before("leads_group", text, term.start)
+            if pattern("by").match(text, term.end)
+            or (mean and mean.start == term.end + 1)
+            or stands_before("leads_group", text, term.start)
         ]
         found = best_of(terms, lambda one: not is_numeric(one, sheet))
         if len(found) == 1 and isinstance(found[0], Field) and is_amount(measure, sheet):
             return found[0]
         return None
+
+    def _per(self, picks: Picks) -> str | None:
+        """The column of the days in 일평균, or of the names in 포대당 평균; "" if there is none.
+        None where the mean is that of the rows."""
+        text, sheet, clause = self._passage.text, self._sheet, self._clause
+        rows = select(picks, sheet)
+        if pattern("daily").search(text, clause.start, clause.end):
+            columns = sheet.having("date")
+            if not columns and not sheet.dated:
+                return None
+        elif word := pattern("per_noun").search(text, clause.start, clause.end):
+            columns = [c for c in sheet.labels if all(o.endswith(word[0]) for o in c.rows_of)]
+            if not columns:
+                return None
+        else:
+            return None
+        is_rows = columns and len({columns[0].cells[row] for row in rows}) == len(rows)
+        return None if is_rows else columns[0].name if columns else ""
 
     def _is_one_leg(self) -> bool:
         """Whether the sentence tells of a rise and a fall, so that a run is not the whole."""
@@ -376,6 +438,12 @@ class Operation:
             return Readings("overall share", is_given=False)  # its weights are not known
         if "total" in cues:
             return Readings("total", [total])
+        if (
+            is_series
+            and says(measure, "level")
+            and (now := self._scopes.present(self._clause, picks))
+        ):
+            return Readings("now", [within(measure, now)], [total])
         if is_series:
             same = then(own, "filled") if evaluate(call("missing", own), sheet) else own
             return Readings(

@@ -35,7 +35,12 @@ def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list
     above: list[_Heading] = []
     lines = list(_lines(passage))
     for line, following in zip(lines, [*lines[1:], None], strict=True):
-        own = [one for clause in line.clauses for one in selectors[clause.index] if not one.part]
+        own = [
+            one
+            for clause in line.clauses
+            for one in selectors[clause.index]
+            if one.part in ("", "span") and not one.so_far
+        ]
         above = _still_open(above, line, {one.field for one in own})[-_DEEPEST:]
         picked = [
             replace(one, is_topic=True, heading="nested" if its.is_nested else "flat")
@@ -102,9 +107,13 @@ def _is_heading(passage: Passage, line: _Line, following: _Line) -> bool:
     start, end = line.clauses[0].start, line.clauses[-1].end
     said = passage.text[start:end].strip()
     values = [one for clause in line.clauses for one in clause.values]
-    if len(said) > _LONGEST or any(one.numbers or one.cues for one in line.clauses):
+    if len(said) > _LONGEST or any(one.numbers for one in line.clauses):
+        return False
+    if any(cue.name not in ("forenoon", "afternoon") for one in line.clauses for cue in one.cues):
         return False
     if any(is_as_of(passage.text, one) for one in values):
         return False
     is_set_under = following.marker not in ("", line.marker) and not said.endswith(".")
-    return is_set_under or said.endswith(":") or passage.is_setting(start, end)
+    is_titled = said.endswith(")") or (pattern("title").search(said) and not said.endswith("."))
+    is_dated = bool(values and is_titled) and not any(one.names for one in line.clauses)
+    return is_set_under or is_dated or said.endswith(":") or passage.is_setting(start, end)

@@ -15,7 +15,6 @@ from sitrep.facts.expressions import Field
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
-from sitrep.facts.wording import words_in
 
 _MOST_ROWS, _LONGEST = 50, 2000
 # These rules chose a column for want of another, and no word of the report did.
@@ -33,7 +32,7 @@ def as_quoted(passage: Passage, value: Mention, picks: Picks, finding: Finding) 
     rows = select(picks if finding.expression else (), sheet)
     for column, row, cell, own in _values(sheet.texts, rows):
         is_meant = not finding.expression or (
-            _is_alike(value, text, own, cell) if is_guess else _shares_words(passage, value, cell)
+            _is_alike(value, text, own, cell) if is_guess else shares_words(passage, value, cell)
         )
         if is_meant and _is_same(value, own):
             is_sure = len(column.rows_of) == 1 and bool(own.unit or own.counter)
@@ -89,8 +88,8 @@ def _is_alike(value: Mention, text: str, own: Mention, cell: str) -> bool:
     return bool(said and given and said[1].lower() == given[1].lower())
 
 
-def _shares_words(passage: Passage, value: Mention, cell: str) -> bool:
+def shares_words(passage: Passage, value: Mention, cell: str) -> bool:
     """Whether the clause has a word of the cell that is no header's: the 견인 of 차량 1대 견인."""
-    stems = {word.stem for word in words_in(cell[:_LONGEST]) if not word.stem[0].isdigit()}
     words = passage.words[passage.clause_at(value.start).index]
-    return any(word.stem in stems and passage.is_free(word.start, word.end) for word in words)
+    free = (word.stem for word in words if passage.is_free(word.start, word.end))
+    return any(len(word) > 1 and word in cell.lower() for word in free)

@@ -1,13 +1,15 @@
-"""Notices a remark that is retold of the wrong row."""
+"""Notices where a clause retells a remark: of the wrong row, or with another number."""
 
 from collections.abc import Iterator
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.findings import Finding
+from sitrep.checker.quotes import shares_words
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.terms import is_header_word
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import Field
+from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.wording import words_in
 
@@ -36,6 +38,23 @@ def judge_remarks(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[
             yield Finding(
                 own[0].start, own[-1].end, "unsupported", "word", "remark", given, why=why
             )
+
+
+def is_of_a_remark(passage: Passage, scopes: Scopes, clause: Clause, number: Mention) -> bool:
+    """Whether the clause's one number counts what its row's remark counts, as 정비 중인 차량 does
+    beside 2대 정비중. Then no column proves it."""
+    sheet = passage.sheet
+    if len(sheet.labels) == len(sheet.texts) or len(clause.numbers) > 1 or not number.counter:
+        return False
+    rows = select(scopes.at(clause, number.start).picks or (), sheet)
+    cells = (
+        one.cells[rows[0]] for one in sheet.texts if one not in sheet.labels and len(rows) == 1
+    )
+    return any(
+        shares_words(passage, number, cell)
+        and any(one.counter == number.counter for one in scan(cell[:_LONGEST]))
+        for cell in cells
+    )
 
 
 def _stems(column: Column, sheet: Sheet) -> dict[str, set[str]]:

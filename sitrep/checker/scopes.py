@@ -8,7 +8,7 @@ from sitrep.checker.owners import Owners
 from sitrep.checker.parallels import is_complement
 from sitrep.checker.picks import WHOLE, Picks, Scope, picks_of, summarized
 from sitrep.checker.selectors import Selector
-from sitrep.checker.topics import Topics
+from sitrep.checker.topics import Topics, is_firm
 from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import one_of
 from sitrep.facts.language import pattern
@@ -19,7 +19,8 @@ class Scopes:
         self._passage, self._sheet = passage, passage.sheet
         self._owners = Owners(passage)
         self.selectors = self._owners.selectors
-        self._any = any(self.selectors)
+        has_rest = len(passage.sheet.rows) > 1 and any(one.cue("others") for one in passage.clauses)
+        self._any = has_rest or any(self.selectors)
         if self._any:
             self._topics = Topics(passage, self._owners)
             for previous, clause in pairwise(passage.clauses):
@@ -31,7 +32,7 @@ class Scopes:
             return WHOLE
         carried, others = self._topics.carried[clause.index]
         own = self._owners.near(clause, start, without, forward, bool(carried))
-        carried = [one for one in carried if one.field != without]
+        carried = [one for one in carried if one.field != without or not without]
         if not own:
             return self._scope(carried, others, False)
         if own[0].part == "rival":
@@ -42,7 +43,9 @@ class Scopes:
         is_clipped = self._is_clipped(clause, start)
         kept = [one for one in carried if one.field not in fields]
         kept = [one for one in kept if self.holds_on(one, clause) or (is_clipped and one.names)]
-        kept = [one for one in kept if one.heading != "stamp" or not self._rules_out(one, own)]
+        kept = [
+            one for one in kept if not (one.heading and one.so_far and self._rules_out(one, own))
+        ]
         if any(self._rules_out(one, own) for one in kept):
             return Scope(None, (), True, (*own, *kept))
         rivals = [
@@ -53,9 +56,10 @@ class Scopes:
             if one not in own and (not without or one.field != without)
             if self._owners.is_idle(clause, one)
         ]
-        surely = own + [one for one in kept if one.heading == "nested"]
+        surely = own + [one for one in kept if is_firm(one, clause)]
         alternatives = [*rivals, own + carried, surely] if carried else rivals
-        if not carried and not without and not clause.cue("total"):
+        is_listed = any(len(one.names) > 1 for one in own)
+        if not (carried or without or is_listed or clause.cue("total")):
             alternatives += (
                 [*own, one]
                 for one in self._topics.recent[clause.index][-3:]

@@ -27,7 +27,7 @@ class Selector:
     names: Sequence[Name] = ()
     part: str = ""
     is_topic: bool = False
-    heading: str = ""  # `nested` or `flat`, where it comes from one
+    heading: str = ""  # `nested`, `flat`, or for a time as of which: `title` or `stamp`
     so_far: Call | None = None  # all rows up to a time that is given as 기준 or "as of"
 
     def widened(self) -> "Selector":
@@ -132,9 +132,8 @@ def _named(passage: Passage, clause: Clause) -> Iterator[Selector]:
 
 
 def _is_listed(text: str, one: Name, other: Name) -> bool:
-    return bool(pattern("and").fullmatch(text, one.end, other.start)) or (
-        text[one.end : other.start] == " "
-    )
+    joint = text[one.end : other.start]
+    return joint == " " or any(pattern(key).fullmatch(joint) for key in ("and", "tilde"))
 
 
 def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
@@ -203,7 +202,13 @@ def _so_far(
 ) -> Selector | None:
     """The rows up to the time of "12:00 기준", where the table has one order of time."""
     sheet = passage.sheet
-    if not is_as_of(passage.text, value) or not sheet.clock or column in sheet.years:
+    cues = passage.clause_at(value.start).cues
+    is_running = any(pattern("running").match(passage.text, cue.start) for cue in cues)
+    if (
+        not (is_running or is_as_of(passage.text, value))
+        or not sheet.clock
+        or column in sheet.years
+    ):
         return None
     if any(len(one.rows_of) > 1 and one is not column for one in sheet.having("time", "date")):
         return None
@@ -255,10 +260,10 @@ def _edge(value: Mention, sign: str, column: Column, sheet: Sheet) -> str | int 
 
 def _periods(clause: Clause, sheet: Sheet) -> Iterator[Selector]:
     """A part of the day or year, in a clause that gives no time of its own."""
-    cue = clause.cue("forenoon", "afternoon", "period")
+    cue = clause.cue("forenoon", "afternoon", "period", "recent")
     if not cue or len(set(sheet.clock or ())) < 2 or any(v.kind == "time" for v in clause.values):
         return
-    if cue.name == "period" or len(times := sheet.having("time")) != 1:
+    if cue.name in ("period", "recent") or len(times := sheet.having("time")) != 1:
         yield unknown(cue.start, cue.end)
         return
     pick = call("<" if cue.name == "forenoon" else ">=", Field(times[0].name), "12:00")

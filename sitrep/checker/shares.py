@@ -9,6 +9,7 @@ from sitrep.checker.comparisons import comparable, compared, rate
 from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, is_numeric
 from sitrep.checker.scopes import Scopes
+from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import ROWS, Call, Expression, Field, call, then, within
 from sitrep.facts.language import pattern
@@ -100,4 +101,6 @@ def as_share(
     ]
     if not selected and len(stated) == 2:
         selected += sorted(stated, key=lambda one: not evaluate(call("<=", one, 1), sheet))[:1]
-    return Readings("share", selected, possible + stated)
+    is_of_each = clause.cue("all", "each") or any(len(one.names) > 1 for one in narrowing)
+    is_sure = not (is_of_each and number.hedge in BOUNDS and len(select(picks, sheet)) > 1)
+    return Readings("share", selected, possible + stated, is_sure=is_sure)

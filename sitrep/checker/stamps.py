@@ -46,23 +46,33 @@ def summed(passage: Passage, clause: Clause, scope: Scope) -> Scope:
     )
     if is_running:
         return scope._replace(picks=picks, selectors=selectors)
-    if is_snapshot(stamp, passage.sheet):
+    is_one = clause.cue("total") and len(select(scope.picks, passage.sheet)) == 1
+    if is_snapshot(stamp, passage.sheet) and not (is_one and any(o.names for o in selectors)):
         return scope._replace(others=(*scope.others, picks))
     return Scope(picks, (*scope.others, scope.picks), scope.is_own, selectors)
 
 
 def standing(passage: Passage, selectors: Sequence[list[Selector]]) -> Iterator[list[Selector]]:
     """For each clause, the stamp of an earlier one. It holds until another time is given."""
-    stamp: list[Selector] = []
+    last = passage.clauses[-1]  # ※ 12:00 기준, which is for all that stands above it
+    stamp = _held(passage, selectors[-1]) * (not (last.numbers or last.names))
     for clause, own in zip(passage.clauses, selectors, strict=True):
         rivals = {one.start for one in own if one.part == "rival"}
         if _gives_a_time(passage, clause, rivals) or any(one.part == "span" for one in own):
             stamp = []
         yield stamp
-        for one in (its for its in own if its.so_far and its.part in ("", "span")):
-            held = one if is_snapshot(one, passage.sheet) else one.widened()
-            is_all = len(select((held.pick,), passage.sheet)) == len(passage.sheet.rows)
-            stamp = [replace(held, is_topic=True, heading="stamp")] * (not is_all)
+        stamp = _held(passage, own) if any(one.so_far for one in own) else stamp
+
+
+def _held(passage: Passage, selectors: list[Selector]) -> list[Selector]:
+    sheet = passage.sheet
+    for one in (own for own in reversed(selectors) if own.so_far and own.part in ("", "span")):
+        held = one if is_snapshot(one, sheet) else one.widened()
+        is_all = len(select((held.pick,), sheet)) == len(sheet.rows)
+        clause = passage.clause_at(one.start)
+        heading = "stamp" if clause.numbers or clause.names else "title"
+        return [replace(held, is_topic=True, heading=heading)] * (not is_all)
+    return []
 
 
 def _gives_a_time(passage: Passage, clause: Clause, rivals: set[int]) -> bool:

@@ -21,7 +21,8 @@ _HEADER_PART = re.compile(rf"\d+[가-힣]+|{WORD.pattern}(?: \d+\b)?")
 
 @dataclass(slots=True)
 class Term:
-    """`manner` is `noun`, `verb` or `modifier` for a Korean word, and `english`."""
+    """`manner` is `noun`, `verb` or `modifier` for a Korean word, and `english`. A `denied`
+    word, as in 미집행 or 가동 불가, means something other than its column."""
 
     start: int
     end: int
@@ -118,7 +119,10 @@ def _korean(text: str, headers: _Headers) -> Iterator[Term]:
                 lengths = range(min(headers.longest, end - at), 1, -1)
                 length = next((n for n in lengths if text[at : at + n] in headers.korean), 1)
             is_denied = at == run.start() + 1 and pattern("un").match(text, at - 1)
-            if length > 1 and not is_denied:
+            after = pattern("undone").match(text, at + length)
+            if length > 1 and (is_denied or (after and after[0][-2:] not in headers.korean)):
+                yield Term(at, at + length, {}, "denied")
+            elif length > 1:
                 # 정비 중, under the header 정비중
                 is_ongoing = pattern("ongoing").match(text, at + length)
                 piece = text[at : at + length]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.outline import headings
 from sitrep.checker.owners import Owners
 from sitrep.checker.picks import Picks, Scope, is_many, picks_of
 from sitrep.checker.selectors import Selector, unknown
 from sitrep.checker.stamps import standing
-from sitrep.facts.expressions import Field, one_of
+from sitrep.facts.expressions import Field, call, one_of
 from sitrep.facts.language import pattern
 
 Carried = tuple[list[Selector], tuple[Picks, ...]]  # and the other rows that may be meant
@@ -24,7 +24,9 @@ class Topics:
         self._passage, self._sheet, self._owners = passage, passage.sheet, owners
         self._headings = headings(passage, owners.selectors)
         self._stamps = list(standing(passage, owners.selectors))
-        self.carried: list[Carried] = [([], ())]
+        first = passage.clauses[0]
+        opening = [unknown()] * bool(first.cue("others"))
+        self.carried = [_under(self._stamps[0], first, opening, ())]
         self.recent: list[list[Selector]] = [[]]
 
     def go_on(self, previous: Clause, ended: Scope, clause: Clause) -> None:
@@ -37,8 +39,8 @@ class Topics:
     def _inherited(self, clause: Clause, ended: Scope) -> Carried:
         recent = self.recent[clause.index]
         previous = self._passage.clauses[clause.index - 1]
-        if clause.cue("others"):
-            return [unknown()], ()
+        if cue := clause.cue("others"):
+            return [self._rest(clause, cue)], ()
         if (meant := self._referent(clause, ended)) is not None:
             return meant, self._each(recent[-3:])
         last = sorted(ended.selectors, key=lambda one: not one.is_topic)
@@ -56,7 +58,7 @@ class Topics:
             )
         if self._sheet.summaries:
             return last, self._each(recent)
-        last = [one for one in last if one.heading != "stamp"]
+        last = [one for one in last if not (one.heading and one.so_far)]
         if last and pattern("then").search(self._passage.text, clause.start, clause.end):
             return last, self._each(last)
         topics = [one for one in last if one.is_topic and one.names and not one.heading]
@@ -72,6 +74,22 @@ class Topics:
         if not ended or self._passage.clause_at(ended[0]).sentence == clause.sentence:
             return carried
         return [one for one in carried if one.heading or one.start < ended[0]]
+
+    def _rest(self, clause: Clause, cue: Cue) -> Selector:
+        """All but those that were just named, if they are of one field."""
+        passage, recent = self._passage, self.recent[clause.index]
+        last = passage.clause_at(recent[-1].start).sentence if recent else -2
+        is_plain = len({one.field for one in recent}) == 1 and all(
+            one.names and not one.part and one.pick.name != "not" for one in recent
+        )
+        is_whole = pattern("the_rest").match(passage.text, cue.start) and len(recent) < _REMEMBERED
+        if not (is_plain and is_whole) or clause.sentence - last > 1 or clause.cue("each", "all"):
+            return unknown()
+        if len({passage.clause_at(one.start).sentence for one in recent}) > 1:
+            return unknown()
+        cells = tuple(dict.fromkeys(cell for one in recent for cell in one.cells))
+        field = recent[0].field
+        return Selector(cue.start, cue.end, field, (), call("not", one_of(field, cells)))
 
     def _each(self, selectors: Iterable[Selector]) -> tuple[Picks, ...]:
         return tuple(picks for one in selectors if (picks := picks_of(self._passage, [one])))
@@ -126,13 +144,20 @@ class Topics:
         return list(previous) or None
 
 
+def is_firm(above: Selector, clause: Clause) -> bool:
+    """Whether no reader would take the clause to stand outside a heading."""
+    return above.heading == "nested" or (above.heading == "title" and not clause.cues)
+
+
 def _under(
     headed: list[Selector], clause: Clause, carried: list[Selector], others: tuple[Picks, ...]
 ) -> Carried:
     """With what the headings add. Where no marks show that it is under one, a total is not."""
     fields = {one.field for one in carried}
     for one in headed:
-        if one.field not in fields and (one.heading != "flat" or not clause.cue("total")):
+        if one.field not in fields and (
+            one.heading != "flat" or one.part == "span" or not clause.cue("total")
+        ):
             carried, fields = [*carried, one], {*fields, one.field}
-            others = () if one.heading == "nested" else (*others, ())
+            others = () if is_firm(one, clause) else (*others, ())
     return carried, others

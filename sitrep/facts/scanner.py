@@ -238,6 +238,10 @@ def _duration(mention: Mention, groups: _Groups, text: str) -> None:
 
 def _time(mention: Mention, groups: _Groups, text: str) -> None:
     found = groups.text
+    if "noon" in found:
+        mention.number, mention.step = Decimal(43_200), Decimal(3600)
+        mention.forms = (f"time as {language(groups.code)['spelling']['time']}",)
+        return
     seconds, mention.step = _seconds(found), _step(found)
     word = (found.get("A") or found.get("AA", "")).lower().replace(".", "")
     half = merged("halves").get(word, -1)
