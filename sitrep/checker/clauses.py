@@ -185,6 +185,7 @@ class Passage:
 
     def _values(self, scanned: list[Mention], terms: list[Term]) -> Iterator[Mention]:
         sheet, ends, starts = self.sheet, {t.end for t in terms}, {t.start: t for t in terms}
+        last: Mention | None = None
         for value in scanned:
             if not self.is_free(value.start, value.end):
                 continue
@@ -217,12 +218,12 @@ class Passage:
                 )
             value = (
                 as_year(value, self.text, sheet, terms)
-                or as_day(value, self.text, sheet, terms)
+                or as_day(value, last, self.text, sheet, terms)
                 or value
             )
             for at in range(value.lead, value.reach):
                 self.taken[at] = self.taken[at] or 1
-            yield value
+            yield (last := value)
 
     def _broken_down(
         self, values: list[Mention], terms: list[Term]

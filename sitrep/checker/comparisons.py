@@ -77,7 +77,8 @@ def rate(passage: Passage, clause: Clause) -> Expression | None:
             break
     else:
         return None
-    others = best_of(clause.terms, lambda one: is_numeric(one, sheet) and one != own[0])
+    rest = [one for one in clause.terms if one is not term]
+    others = best_of(rest, lambda one: is_numeric(one, sheet) and one != own[0])
     others = others or list(comparable(own[0], sheet))
     return call("/", own[0], others[0] if len(others) == 1 else Field("?"))
 

@@ -18,6 +18,7 @@ from sitrep.facts.evaluation import select, series
 from sitrep.facts.expressions import Call, Expression, Field, call, names_in
 from sitrep.facts.forms import plain
 from sitrep.facts.language import is_hangul, pattern
+from sitrep.facts.sheet import Sheet
 from sitrep.facts.syntax import parse
 from sitrep.text.hangul import final_of
 
@@ -119,15 +120,32 @@ class Extremes:
         if measure is None or is_ranked or clause.cue("rise", "fall", "change"):
             yield unchecked(cue)
             return
+        found = self._ranked(clause, cue, subject, measure)
+        frames = [one for one in self._named(clause) if one.field != subject.field]
+        if len(frames) == 1 and not is_in_time and cue.name in ("most", "least"):
+            # In 총격은 철원에서 가장 많음, either may be the one that is ranked.
+            (frame,) = frames
+            other = self._ranked(clause, cue, frame, measure)[0].verdict
+            is_open = frame.start > subject.start and found[0].verdict != other
+            if is_open and (other == "proved" or not frame.names):
+                found = [unchecked(cue)]
+        yield from found
+
+    def _named(self, clause: Clause) -> list[Selector]:
+        own = self._scopes.selectors[clause.index]
+        return [one for one in own if one.cells and not (one.part or one.so_far)]
+
+    def _ranked(
+        self, clause: Clause, cue: Cue, subject: Selector, measure: Expression
+    ) -> list[Finding]:
+        sheet, is_in_time = self._sheet, cue.name in ("earliest", "latest")
         name = EXTREMES.get(cue.name) or ("least" if cue.name == "earliest" else "most")
-        others = [
-            one
-            for one in self._scopes.selectors[clause.index]
-            if one is not subject and not one.part and one.names
-        ]
+        others = [one for one in self._named(clause) if one is not subject]
         among: Picks = tuple(
             one.pick
             for one in others
+            if one.names
+            or not (is_in_time or one.field == subject.field or _is_one_row(one, sheet))
             if one.field != subject.field
             or one.pick.name == "not"
             or (one.start < subject.start and len(one.cells) > 1)
@@ -137,16 +155,9 @@ class Extremes:
             dated = Scope((stamp.pick,), selectors=(stamp,))
             among += (summed(self._passage, clause, dated) if is_summed else dated).picks or ()
         if held(measure, among, sheet) and subject.names:
-            yield unchecked(cue)  # who holds most now, or who ever did
-            return
-        yield from self._leader(
-            clause,
-            cue,
-            subject,
-            Field(
-                subject.field, (*among, self._ranking(name, measure, subject, among, is_in_time))
-            ),
-        )
+            return [unchecked(cue)]  # who holds most now, or who ever did
+        ranking = self._ranking(name, measure, subject, among, is_in_time)
+        return list(self._leader(clause, cue, subject, Field(subject.field, (*among, ranking))))
 
     def _when(self, clause: Clause, named: Selector) -> Selector | None:
         """The time at which a name is said to have its peak."""
@@ -210,3 +221,7 @@ class Extremes:
         ]
         fields = best_of(clause.terms, fields.__contains__) or fields
         return fields[0] if len(fields) == 1 else None
+
+
+def _is_one_row(selector: Selector, sheet: Sheet) -> bool:
+    return len(select((selector.pick,), sheet)) == 1

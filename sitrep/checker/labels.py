@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.measures import (
-    Pair,
     attached,
     best_of,
     column_of,
@@ -12,9 +11,11 @@ from sitrep.checker.measures import (
     implied_by,
     is_numeric,
     is_qualified,
+    listed_before,
     listed_with,
     pair_of,
     strange_noun,
+    with_openings,
 )
 from sitrep.checker.operations import cues_of
 from sitrep.checker.outline import parents
@@ -44,30 +45,46 @@ def labels(passage: Passage) -> dict[int, list[Expression]]:
     return found
 
 
-def in_turn(passage: Passage, clause: Clause, pair: Pair) -> list[Expression]:
-    """The measures of the two numbers in 정원/현원 118/101."""
+def in_turn(passage: Passage, clause: Clause, number: Mention) -> Expression | None:
+    """Its measure, where as many are listed as numbers: 정원/현원 118/101, or with 각각."""
     text, sheet = passage.text, passage.sheet
-    terms = attached(passage, clause, pair.left, clause.numbers)[-2:]
-    joints = [
-        text[pair.left.reach : pair.right.lead],
-        *(text[a.end : b.start] for a, b in pairwise(terms)),
-    ]
-    if [joint.strip() for joint in joints] != ["/", "/"]:
-        return []
-    each = [best_of([term], lambda one: is_numeric(one, sheet)) for term in terms]
-    return [own[0] for own in each] if all(len(own) == 1 for own in each) else []
+    if not clause.cue("each") and "/" not in text[clause.start : clause.end]:
+        return None
+    runs = [clause.numbers[:1]]
+    for left, right in pairwise(clause.numbers):
+        joint = text[left.reach : right.lead]
+        is_joined = joint.strip() == "/" or (clause.cue("each") and pattern("and").fullmatch(joint))
+        runs[-1:] = [[*runs[-1], right]] if is_joined else [runs[-1], [right]]
+    run = next(own for own in runs if any(one is number for one in own))
+    measures = listed_measures(passage, clause, attached(passage, clause, run[0], clause.numbers))
+    if len(measures) != len(run) or len(run) < 2 or not fits(number, measures[0], sheet):
+        return None
+    return measures[[one is number for one in run].index(True)]
+
+
+def listed_measures(passage: Passage, clause: Clause, terms: list[Term]) -> list[Expression]:
+    """Those of a list such as 전사 및 실종, in order. None unless each is plain."""
+    sheet = passage.sheet
+    last = [one for one in terms if any(is_numeric(own, sheet) for own in one.matches)][-1:]
+    listed = listed_before(passage, clause, with_openings(passage.text, clause, last))
+    each = [best_of(own, lambda one: is_numeric(one, sheet)) for own in listed]
+    return [own[0] for own in reversed(each)] if all(len(own) == 1 for own in each) else []
 
 
 def _by_header(passage: Passage, clause: Clause, number: Mention) -> list[Expression]:
     sheet = passage.sheet
     pair = pair_of(passage, clause, number)
-    if pair and (both := in_turn(passage, clause, pair)):
-        return [both[number is pair.right]]
+    if listed := in_turn(passage, clause, number):
+        return [listed]
     peers = (pair.left, pair.right) if pair else listed_with(passage, clause, number)
     terms = [term for one in peers for term in attached(passage, clause, one, clause.numbers)]
     if pair and pair.joint == "-" and not terms:
         terms = _beside_in_sentence(passage, clause)
     found = best_of(terms, lambda measure: fits(number, measure, sheet))
+    later = (one for one in terms if one.start > number.start and one.manner in ("noun", "verb"))
+    done = best_of(later, lambda measure: fits(number, measure, sheet))
+    if len(done) == 1 and len(clause.numbers) == 1 and done[0] not in found and not clause.cues:
+        return done  # 예산 15억 원을 집행함
     if len(found) > 1:
         found = [one for one in found if one in implied_by(number, sheet)] or found
         plain = [one for one in found if (own := column_of(one, sheet)) and not own.role.unit]

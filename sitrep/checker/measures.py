@@ -116,12 +116,13 @@ def beside(passage: Passage, clause: Clause, start: int, end: int) -> list[Term]
     for term in clause.terms if found else ():  # 정비 중인 장비
         if pattern("being").fullmatch(text, term.end, found[0].start):
             found = [term, *found]
-    return _with_openings(clause, found)
+    return with_openings(passage.text, clause, found)
 
 
-def _with_openings(clause: Clause, terms: list[Term]) -> list[Term]:
+def with_openings(text: str, clause: Clause, terms: list[Term]) -> list[Term]:
     for term in reversed(clause.terms) if terms else ():
-        if 0 <= terms[0].start - term.end <= 1 and term.matches.keys() & terms[0].matches.keys():
+        is_next = term.end <= terms[0].start and text[term.end : terms[0].start] in ("", " ")
+        if is_next and term.matches.keys() & terms[0].matches.keys():
             terms = [term, *terms]
     return terms
 
@@ -135,7 +136,7 @@ def listed_before(passage: Passage, clause: Clause, terms: list[Term]) -> Iterat
             for term in clause.terms
             if pattern("and").fullmatch(passage.text, term.end, terms[0].start)
         )
-        terms = _with_openings(clause, list(joined))
+        terms = with_openings(passage.text, clause, list(joined))
 
 
 def best_of(terms: Iterable[Term], fits: Callable[[Expression], bool]) -> list[Expression]:

@@ -83,6 +83,8 @@ def _called(cell: str, column: Column, sheet: Sheet) -> Iterator[str]:
     """A remark is only quoted whole. A word of a header means that column, in whatever cell."""
     whole, *parts = _spellings(cell) or ("",)
     yield from filter(None, [whole])
+    if pattern("districts").search(column.name) and (short := pattern("district").fullmatch(cell)):
+        parts.append(short[1])  # 예천, for 예천군
     for part in parts:
         is_quoted = _squeezed(part) == _squeezed(cell)
         if is_quoted or not (is_remark(column.name) or is_header_word(part, sheet.table.fields)):
@@ -135,7 +137,7 @@ def find_names(text: str, sheet: Sheet, usage: Usage) -> list[Name]:
             reached = name.end
     _settle(names)
     for first, last in pairwise(names):
-        if pattern("tilde").fullmatch(text, first.end, last.start):
+        if pattern("through").fullmatch(text, first.end, last.start):
             first.cells = {
                 f: _up_to(own, last.cells.get(f, ()), sheet.columns.get(f))
                 for f, own in first.cells.items()

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from sitrep.checker.amounts import amount, some_row
+from sitrep.checker.amounts import amount, is_amount, some_row
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.comparisons import difference
 from sitrep.checker.counters import check_counter
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
 from sitrep.checker.intervals import as_distance, as_duration, way_of
-from sitrep.checker.labels import in_turn, labels
+from sitrep.checker.labels import in_turn, labels, listed_measures
 from sitrep.checker.measures import (
     Pair,
     attached,
@@ -141,8 +141,18 @@ class Numbers:
         )
         if partner and partner[0] == 2 and not sense:
             return Readings("pair", is_given=False)  # a known wording, of which half is not learned
-        if pair and in_turn(passage, clause, pair):
+        if pair and in_turn(passage, clause, number):
             return self._of(number, named[0], scope, operation, "named")
+        terms = attached(passage, clause, number, clause.numbers)
+        listed = listed_measures(passage, clause, terms) if len(terms) > 1 else []
+        is_summed = len(clause.numbers) == 1 and not clause.cue("each", "all", "gap", "than")
+        if (
+            len(set(listed)) > 1
+            and is_summed
+            and not number.hedge
+            and all(is_amount(one, sheet) and fits(number, one, sheet) for one in listed)
+        ):
+            return operation.on(sum_of(listed), scope, "listed")  # 전사 및 실종 12명
         if pair and (parts := self._part_and_whole(clause, pair, named)):
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":
@@ -156,7 +166,7 @@ class Numbers:
             set(named) & set(implied)
             or (len(implied) == 1 and not named and not clause.cue("rise", "fall", "share"))
         ):
-            if not implied or named:
+            if not implied or named or (clause.cue("share") and clause.cue("total")):
                 return as_share(passage, scopes, clause, number, self._earlier(clause))
         elif (
             kind == "time"

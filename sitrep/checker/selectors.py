@@ -80,7 +80,10 @@ def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:
             last.end, last.cells = one.end, last.cells + one.cells
             last.pick = one_of(last.field, last.cells)
         elif (
-            last is not one and last.field == one.field and one.cells and one.start - last.end <= 1
+            last is not one
+            and last.field == one.field
+            and (one.cells or one.so_far)
+            and one.start - last.end <= 1
         ):
             found[-1] = replace(one, start=last.start)  # a date and its time
             _cast(found[-1], passage, clause)
@@ -133,7 +136,8 @@ def _named(passage: Passage, clause: Clause) -> Iterator[Selector]:
 
 def _is_listed(text: str, one: Name, other: Name) -> bool:
     joint = text[one.end : other.start]
-    return joint == " " or any(pattern(key).fullmatch(joint) for key in ("and", "tilde"))
+    is_range = pattern("through").fullmatch(joint) and text[other.start].isdigit()
+    return bool(joint == " " or is_range or pattern("and").fullmatch(joint))
 
 
 def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
@@ -176,7 +180,7 @@ def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
                 cells = tuple(cell for cell in cells if cell in day)
             if limit and len(years or sheet.having(column.role.kind)) == 1:
                 if years or value.kind == "time" or column.day:
-                    yield from _span(value, limit, column, sheet)
+                    yield from _span(passage, value, limit, column)
                     break
             elif not limit and len(cells) < len(column.rows_of):
                 until = _so_far(passage, value, column, cells)
@@ -192,9 +196,13 @@ def _timed(passage: Passage, clause: Clause) -> Iterator[Selector]:
 
 def on_its_day(clause: Clause, value: Mention, column: Column) -> tuple[str, ...]:
     """The cells of the date that stands right before a time."""
-    days = (one for one in clause.values if one.kind == "date" and 0 <= value.lead - one.reach <= 1)
-    day = next(days, None) if value.kind == "time" and column.day else None
+    day = _day_before(clause, value, column)
     return tuple(_agreeing(column, day)) if day else ()
+
+
+def _day_before(clause: Clause, value: Mention, column: Column) -> Mention | None:
+    days = (one for one in clause.values if one.kind == "date" and 0 <= value.lead - one.reach <= 1)
+    return next(days, None) if value.kind == "time" and column.day else None
 
 
 def _so_far(
@@ -216,8 +224,10 @@ def _so_far(
     if column.day and column.role.kind == "time":
         is_one = value.kind == "date" or len(rows) == 1
         edge: str | int | None = column.cells[rows[-1]] if rows and is_one else None
+        if not rows and _day_before(passage.clause_at(value.start), value, column):
+            edge = _edge(passage, value, "<=", column)
     else:
-        edge = _edge(value, "<=", column, sheet)
+        edge = _edge(passage, value, "<=", column)
     if edge is None:
         return None
     pick = call("<=", Field(column.name), edge)
@@ -227,35 +237,42 @@ def _so_far(
     return Selector(value.start, value.end, column.name, (), pick, part="span")
 
 
-def _span(value: Mention, limit: str, column: Column, sheet: Sheet) -> Iterator[Selector]:
+def _span(passage: Passage, value: Mention, limit: str, column: Column) -> Iterator[Selector]:
     """The rows on one side of a time, unless it is where the table opens or ends."""
     sign = ">=" if limit in ("since", "after") else "<=" if limit == "until" else "<"
-    field = Field(column.name)
+    field, sheet = Field(column.name), passage.sheet
     if sign != "<" and agrees(
         value, evaluate(then(field, "first" if sign == ">=" else "last"), sheet)
     ):
         return
-    if (edge := _edge(value, sign, column, sheet)) is None:
+    if (edge := _edge(passage, value, sign, column)) is None:
         yield unknown(value.start, value.end)
     else:
         yield Selector(value.start, value.end, limit, (), call(sign, field, edge), part="span")
 
 
-def _edge(value: Mention, sign: str, column: Column, sheet: Sheet) -> str | int | None:
+def _edge(passage: Passage, value: Mention, sign: str, column: Column) -> str | int | None:
     """A time as the column's cells are compared with it."""
-    if column in sheet.years:
+    if column in passage.sheet.years:
         return value.dates[0][0] or 0
     if value.kind == "time":
-        return "{:02}:{:02}".format(*divmod(int(value.number or 0) // 60, 60))
+        clock = "{:02}:{:02}".format(*divmod(int(value.number or 0) // 60, 60))
+        day = _day_before(passage.clause_at(value.start), value, column)
+        return f"{own} {clock}" if day and (own := _spelt(day, column)) else clock
     if agreeing := [column.rows_of[cell][0] for cell in _agreeing(column, value)]:
-        rows = sheet.in_time_order(tuple(agreeing))
+        rows = passage.sheet.in_time_order(tuple(agreeing))
         return column.cells[rows[-1 if sign == "<=" else 0]]
-    if value.dates and value.dates[0][2] and (usual := column.day):
-        year, month, day = value.dates[0]
-        if usual.year == NO_YEAR:
-            return f"{month or usual.month}/{day}"
-        return f"{year or usual.year}-{month or usual.month:02}-{day:02}"
-    return None
+    return _spelt(value, column)
+
+
+def _spelt(value: Mention, column: Column) -> str | None:
+    """A date, with what it leaves out taken from the column."""
+    if not (value.dates and value.dates[0][2] and (usual := column.day)):
+        return None
+    year, month, day = value.dates[0]
+    if usual.year == NO_YEAR:
+        return f"{month or usual.month}/{day}"
+    return f"{year or usual.year}-{month or usual.month:02}-{day:02}"
 
 
 def _periods(clause: Clause, sheet: Sheet) -> Iterator[Selector]:

@@ -7,7 +7,7 @@ from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.picks import Scope, picks_of
 from sitrep.checker.selectors import Selector
 from sitrep.facts.evaluation import select
-from sitrep.facts.expressions import one_of
+from sitrep.facts.expressions import Field, call, one_of
 from sitrep.facts.language import pattern
 from sitrep.facts.sheet import Sheet
 
@@ -34,6 +34,10 @@ def at_last_snapshot(stamp: Selector, sheet: Sheet) -> Selector:
 
 def summed(passage: Passage, clause: Clause, scope: Scope) -> Scope:
     """The rows to add up or count. In a log of events, those as of a time are all up to it."""
+    if any(pattern("running").match(passage.text, cue.start) for cue in clause.cues):
+        scope = scope._replace(
+            selectors=tuple(_as_stamp(one, passage.sheet) for one in scope.selectors)
+        )
     stamp = next((one for one in scope.selectors if one.so_far and one.cells), None)
     if not stamp or scope.picks is None:
         return scope
@@ -50,6 +54,14 @@ def summed(passage: Passage, clause: Clause, scope: Scope) -> Scope:
     if is_snapshot(stamp, passage.sheet) and not (is_one and any(o.names for o in selectors)):
         return scope._replace(others=(*scope.others, picks))
     return Scope(picks, (*scope.others, scope.picks), scope.is_own, selectors)
+
+
+def _as_stamp(one: Selector, sheet: Sheet) -> Selector:
+    """The time of 15:00 부상 9명, 누적 12명."""
+    clocks = [column.name for column in sheet.having("time", "date")]
+    if one.so_far or len(one.cells) != 1 or clocks != [one.field]:
+        return one
+    return replace(one, so_far=call("<=", Field(one.field), one.cells[0]))
 
 
 def standing(passage: Passage, selectors: Sequence[list[Selector]]) -> Iterator[list[Selector]]:

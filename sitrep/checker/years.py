@@ -7,7 +7,7 @@ from dataclasses import replace
 from sitrep.checker.terms import Term
 from sitrep.facts.data import YEAR, Moment, Quantity
 from sitrep.facts.expressions import Field
-from sitrep.facts.language import is_hangul, stands_before
+from sitrep.facts.language import is_hangul, pattern, stands_before
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
@@ -31,9 +31,16 @@ def as_year(value: Mention, text: str, sheet: Sheet, terms: Sequence[Term]) -> M
     return replace(value, kind="date", number=None, dates=dates, forms=("date as YYYY",))
 
 
-def as_day(value: Mention, text: str, sheet: Sheet, terms: Sequence[Term]) -> Mention | None:
+def as_day(
+    value: Mention, last: Mention | None, text: str, sheet: Sheet, terms: Sequence[Term]
+) -> Mention | None:
     """3.22 or 3/22, where that is near one of the table's days and is no amount."""
     is_bare = value.kind == "number" and not (value.unit or value.counter or value.hedge)
+    if is_bare and last and last.dates and last.dates[0][2] and value.number in range(1, 32):
+        is_until = text[last.reach : value.start] in ("~", "∼")  # the 21 of 3.20~21
+        if is_until and not MONTH_AND_DAY.match(text, value.start):
+            dates = ((None, last.dates[0][1], int(value.number or 0)),)
+            return replace(value, kind="date", number=None, dates=dates, forms=("date as D",))
     figures = is_bare and sheet.dated and MONTH_AND_DAY.match(text, value.start)
     if not figures or ". " in figures[0] or not any(map(is_hangul, text)):
         return None
@@ -48,6 +55,7 @@ def as_day(value: Mention, text: str, sheet: Sheet, terms: Sequence[Term]) -> Me
         if 0 <= value.start - term.end <= 2
     )
     is_cell = any(text[value.start : end] in column.rows_of for column in sheet.numbers)
+    is_labelled &= not pattern("at_time").match(text, end)
     if is_labelled or is_cell or (text[end : end + 1].isalpha() and text[end].isascii()):
         return None
     form = f"date as M{figures[0][len(figures[1])]}D"

@@ -25,17 +25,17 @@ def read_numeral(text: str) -> tuple[Decimal, Decimal]:
     if (plain := plain_number(text)) is not None:
         return plain, _place(plain)
     parts: list[Decimal] = []
-    place = Decimal(1)
+    place, last = Decimal(1), None  # the last piece's scale; 1 for digits
     for piece in _pieces().findall(text.lower()):
         if scale := merged("scales").get(piece):
-            factor = Decimal(0)
+            factor = parts.pop() if last and last < scale else Decimal(0)  # 1,200백만
             while parts and parts[-1] < scale:
                 factor += parts.pop()
             parts.append(EXACT.multiply(factor or Decimal(1), scale))
-            place = place * scale if place < 1 else place
+            place, last = place * scale if place < 1 else place, scale
         else:
             parts.append(Decimal(merged("numbers").get(piece, piece.replace(",", ""))))
-            place = _place(parts[-1])
+            place, last = _place(parts[-1]), 1
     return sum(parts, Decimal(0)), place
 
 

@@ -59,7 +59,8 @@ def read_header(field: str) -> Header:
     unit = unit_spellings().get(word) or unit_spellings().get(word.lower(), "")
     if word == spaced and len(word) < 3 and word != "%":
         unit = ""  # a column named t or 시간 is no number of tonnes or hours
-    counters = {word} & merged("counters").keys()
+    counted = word[-1:] if pattern("scaled").search(field) else word  # 억원
+    counters = {counted} & merged("counters").keys()
     words = spaced[: last.start()].strip() or spaced if last and (unit or counters) else spaced
     counters |= {name for name, of in merged("counters").items() if of and re.search(of, words)}
     says = {key for key in merged("headers") if pattern(key, "headers").search(words)}
