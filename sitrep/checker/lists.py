@@ -1,7 +1,6 @@
 """Readings of a number that is said of each of a list of names or times."""
 
 from collections.abc import Mapping
-from itertools import islice
 
 from sitrep.checker.amounts import amount, is_amount, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
@@ -102,5 +101,7 @@ class Listing:
         """The measure for each cell that the first column has in these rows."""
         rows = select(picks, self._sheet)
         cells = dict.fromkeys((one.name, one.cells[row]) for one in columns[:1] for row in rows)
-        each = ((*picks, one_of(field, (cell,))) for field, cell in islice(cells, _MOST_NAMES + 1))
+        if len(cells) > _MOST_NAMES:
+            return [within(measure, picks)] * len(cells)
+        each = ((*picks, one_of(field, (cell,))) for field, cell in cells)
         return [amount(measure, own, self._sheet, self._number.unit) for own in each]

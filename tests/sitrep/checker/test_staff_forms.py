@@ -1,0 +1,172 @@
+"""Reports and tables as staff write them. The words in brackets are the false ones."""
+
+import json
+from itertools import accumulate
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitrep import Checker, Table
+from sitrep.facts.report import DOUBTED
+from tests.sitrep.checker.test_rows import statements
+from tests.sitrep.checker.test_verdicts import CASES, table
+
+LOG = table(
+    "시각,부대,전사,부상,비고",
+    "06:00,1대대,2,7,적 포격",
+    "07:30,2대대,0,4,부상 2명 후송",
+    "09:00,1대대,3,11,매복 조우",
+    "10:20,3대대,5,9,전차 1대 파손",
+    "12:00,2대대,1,6,",
+)
+FUEL = table(
+    "시각,부대,유류잔량(L)",
+    "06:00,1대대,9000",
+    "06:00,2대대,7500",
+    "12:00,1대대,6200",
+    "12:00,2대대,6800",
+    "18:00,1대대,3100",
+    "18:00,2대대,5400",
+)
+SHOTS = table(
+    "일자,부대,사격발수",
+    "6/1,1포대,40",
+    "6/1,2포대,55",
+    "6/2,1포대,62",
+    "6/2,2포대,35",
+    "6/3,1포대,28",
+    "6/3,2포대,47",
+)
+FIRE = table("일시,진화율,인력", "3.21 14:00,10%,120", "3.21 23:00,25%,380", "3.22 14:00,55%,720")
+FLOOD = table(
+    "시군,사망,실종,이재민(세대/명),피해액(백만원)",
+    "가람시,1,-,84/192,2400",
+    "솔내군,2,1,51/97,3150",
+    "두물군,-,3,12/25,650",
+)
+FLEET = table("부대,보유,가동,정비중", "1대대,32,28,4", "2대대,30,21,9", "3대대,35,29,6")
+FAULTS = table(
+    "체계,발생,복구,담당", "서버,09:10,09:55,1팀", "단말,10:30,,2팀", "회선,11:00,11:20,2팀"
+)
+
+
+def verdict(marked, rows):
+    at = marked.index("[")
+    (there,) = (one for one in statements(marked, rows) if one.start <= at < one.end)
+    return there.verdict
+
+
+@pytest.mark.parametrize(
+    ("rows", "text", "true", "false"),
+    [
+        (LOG, "1대대 부상은 [{}]명임.", "18", "2"),
+        (LOG, "10:20 기준 누계: 전사 [{}]명", "10", "5"),
+        (LOG, "10:00 현재 1대대 부상 [{}]명", "18", "7"),
+        (LOG, "□ 피해 현황(10:00 기준)\n - 2대대 부상 [{}]명", "4", "10"),
+        (LOG, "2대대 부상 [{}]명\n※ 10:00 기준", "4", "10"),
+        (LOG, "정오까지 전사 [{}]명", "11", "10"),
+        (LOG, "□ 오전\n - 2대대 부상 [{}]명", "4", "10"),
+        (LOG, "09:00 1대대 부상 11명, 누적 [{}]명", "18", "12"),
+        (LOG, "부상 37명(1대대 18, 2대대 [{}], 3대대 9)", "10", "1"),
+        (LOG, "1. 전사\n - 1대대 5명\n - 2대대 [{}]명", "1", "10"),
+        (LOG, "1·2대대 전사는 총 [{}]명임.", "6", "1"),
+        (LOG, "1~3대대 전사는 총 [{}]명임.", "11", "5"),
+        (LOG, "1대대, 2대대 모두 부상 [{}]명 이상", "10", "15"),
+        (LOG, "모든 대대에서 부상자가 [{}]명 이상 발생함.", "9", "10"),
+        (LOG, "1대대는 2대대보다 전사가 4명 많음. 부상은 [{}]명 더 많음.", "8", "18"),
+        (LOG, "2대대 부상은 10명이며 1대대는 [{}]명 더 많음.", "8", "18"),
+        (LOG, "1대대 부상 18명, 나머지 부대 [{}]명", "19", "37"),
+        (LOG, "1대대 전사 및 부상 [{}]명", "23", "18"),
+        (LOG, "[{}]가 부상 최다임.", "1대대", "2대대"),
+        (LOG, "3대대에서 [{}]명이 숨졌다.", "5", "9"),
+        (FUEL, "1대대 잔량은 [{}]L임.", "3,100", "18,300"),
+        (FUEL, "잔량은 총 [{}]L임.", "8,500", "38,000"),
+        (FUEL, "13:00 현재 1대대 잔량 [{}]L", "6,200", "9,000"),
+        (FUEL, "현재 잔량 5,000L 이상인 부대는 [{}]개임.", "1", "2"),
+        (SHOTS, "6월 2일 1포대는 [{}]발을 사격함.", "62", "40"),
+        (SHOTS, "6/1~2 1포대 사격발수는 총 [{}]발임.", "102", "130"),
+        (SHOTS, "1포대는 매일 [{}]발 이상 사격함.", "25", "100"),
+        (SHOTS, "일평균 사격발수는 [{}]발임.", "89", "44.5"),
+        (SHOTS, "6/3 2포대 사격발수는 47발로 [{}]함.", "증가", "감소"),
+        (SHOTS, "사격발수가 가장 많았던 날은 [{}]임.", "6월 2일", "6월 3일"),
+        (FIRE, "3.22 14:00 진화율은 [{}]%임.", "55", "10"),
+        (FIRE, "21일 2300 인력 [{}]명", "380", "720"),
+        (FLOOD, "솔내 피해액은 [{}] 원임.", "31억 5천만", "3,150"),
+        (FLOOD, "가람시 피해액은 [{}]원임.", "2,400백만", "2,400만"),
+        (FLEET, "2대대 보유/가동: [{}]/21대", "30", "21"),
+        (FLEET, "2대대는 [{}]대가 정비 중임.", "9", "21"),
+    ],
+)
+def test_the_true_value_is_proved_and_the_careless_one_doubted(rows, text, true, false):
+    assert not any(one.verdict in DOUBTED for one in statements(text.format(true), rows))
+    assert verdict(text.format(true), rows) == "proved"
+    assert verdict(text.format(false), rows) in DOUBTED
+
+
+@pytest.mark.parametrize(
+    ("rows", "marked"),
+    [
+        (LOG, "2대대는 부상 [2]명을 후송함."),
+        (LOG, "[10:00] 현재 전사 5명"),
+        (FUEL, "1대대 유류 소모량은 [3,100]L임."),
+        (FUEL, "1대대 유류 소모량은 [5,900]L임."),
+        (SHOTS, "최근 2일간 1포대 사격발수는 [130]발임."),
+        (SHOTS, "6/2 현재 총 사격발수는 [97]발임."),
+        (FIRE, "[2026년 3월 22일] 진화율은 55%임."),
+        (FLOOD, "사망자는 총 [3]명임."),
+        (FLOOD, "이재민은 총 [314]명임."),
+        (FLEET, "2대대 가동 불가 장비는 [21]대임."),
+    ],
+)
+def test_what_the_table_leaves_open_is_neither_doubted_nor_proved(rows, marked):
+    assert verdict(marked, rows) == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("rows", "marked"),
+    [
+        (LOG, "2대대는 [매복]에 조우함."),
+        (LOG, "2대대는 전사와 부상이 [없음]."),
+        (FLOOD, "사망자는 총 [4]명임."),
+        (FLOOD, "가람시 이재민은 [84]명임."),
+        (FAULTS, "2팀은 장애를 모두 [복구]하였음."),
+        (table("부대,위치", "1대대,CG 412 873"), "1대대 위치는 [CG 873 412]임."),
+    ],
+)
+def test_a_claim_that_an_untidy_cell_denies_is_doubted(rows, marked):
+    assert verdict(marked, rows) in DOUBTED
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        table("일자,손실", "12.31,4", "1.2,6"),
+        table("Date,손실", "3/4,4", "5/4,6"),
+        table("수위,손실", "3.4,4", "3.5,6"),
+    ],
+)
+def test_figures_are_no_dates_where_their_order_or_sense_is_unknown(rows):
+    assert not Checker().sheet(rows).dated
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 3), st.integers(1, 30)), min_size=3, max_size=8), st.data()
+)
+def test_only_the_total_up_to_a_time_is_proved_as_of_it(events, data):
+    lines = [f"{6 + at:02}:10,{unit}대대,{hurt}" for at, (unit, hurt) in enumerate(events)]
+    rows, so_far = table("시각,부대,부상", *lines), list(accumulate(hurt for _, hurt in events))
+    when, said = data.draw(st.integers(0, len(events) - 1)), data.draw(st.sampled_from(so_far))
+    found = verdict(f"{6 + when:02}:10 기준 누적 부상은 [{said}]명임.", rows)
+    assert (found == "proved") == (said == so_far[when])
+
+
+def test_no_case_that_was_once_vouched_for_is_now():
+    proved = []
+    for case in map(json.loads, (CASES / "vouched.jsonl").read_text("utf-8").splitlines()):
+        found = Checker().check(case["report"], Table.from_rows(case["rows"])).statements
+        start = case["report"].find(case["wrong"])
+        there = {s.verdict for s in found if s.start < start + len(case["wrong"]) and start < s.end}
+        if there == {"proved"} and not any(one.verdict in DOUBTED for one in found):
+            proved.append(case["report"])
+    assert proved == []
