@@ -10,7 +10,14 @@ from sitrep.checker.comparisons import compared
 from sitrep.checker.denial import is_negated
 from sitrep.checker.extremes import Extremes
 from sitrep.checker.findings import Finding, rule_on_word, unchecked, what_it_gives
-from sitrep.checker.measures import beside, best_of, column_of, is_numeric, listed_before
+from sitrep.checker.measures import (
+    beside,
+    best_of,
+    column_of,
+    is_inverted,
+    is_numeric,
+    listed_before,
+)
 from sitrep.checker.operations import EXTREMES
 from sitrep.checker.picks import Picks
 from sitrep.checker.scopes import Scopes
@@ -91,6 +98,8 @@ class Claims:
         sides = compared(self._passage, self._scopes, clause, [measure] if measure else [])
         listed = next((one for one in scope.selectors if len(one.cells) > 1 and one.names), None)
         if sides:
+            if measure and sign != "=" and is_inverted(self._passage, cue, measure):
+                sides = sides[1], sides[0]
             yield self._claim(clause, cue, "comparison", call(sign, *sides))
         elif cue.name == "same" and (clause.cue("each") or self._is_about_text(clause)):
             yield from [unchecked(cue)] * bool(measure)

@@ -10,7 +10,15 @@ from typing import NamedTuple
 
 from sitrep.checker.breakdowns import parts_of
 from sitrep.checker.lexicon import Usage
-from sitrep.checker.names import Name, find_names, look_alikes, numbered, other_grids, stand_ins
+from sitrep.checker.names import (
+    Name,
+    find_names,
+    look_alikes,
+    numbered,
+    other_grids,
+    other_sides,
+    stand_ins,
+)
 from sitrep.checker.parties import cast
 from sitrep.checker.terms import Term, find_phrases, find_terms
 from sitrep.checker.years import as_day, as_year
@@ -126,6 +134,7 @@ class Passage:
 
         names = []
         found = find_names(self.text, self.sheet, self.usage)
+        found += other_sides(self.text, self.sheet)
         for name in (*found, *numbered(self.text, self.sheet, values), *self._aliases(phrases)):
             if not is_in_value(name) and self.is_free(name.start, name.end):
                 self._take(name.start, name.end)

@@ -145,6 +145,17 @@ def _is_state(selector: Selector) -> bool:
     return any(pattern(part, "parts").search(header) for part in ("state", "place"))
 
 
+def _end_claimed(
+    passage: Passage, clause: Clause, selector: Selector, others: list[Selector]
+) -> str:
+    """`first` or `last`, in 1포대의 마지막 임무는 성공."""
+    cue = clause.cue("earliest", "latest")
+    if not cue or not passage.sheet.clock or any(one.start > cue.start for one in others):
+        return ""
+    is_predicate = pattern("is_what").search(passage.text, cue.end, selector.start)
+    return "" if not is_predicate else "first" if cue.name == "earliest" else "last"
+
+
 def _stray(passage: Passage, selector: Selector, picks: tuple[Pick, ...]) -> Name | None:
     """One of a list of names that these rows do not have. With "or", any one will do."""
     if pattern("or").search(passage.text, selector.start, selector.end):
@@ -159,7 +170,13 @@ def _together(
 ) -> Iterator[Finding]:
     sheet = passage.sheet
     scope = scopes.at(clause, selector.start, selector.field, forward=False)
-    named = (one for one in scope.selectors if one.names or one.heading in ("flat", "nested"))
+    named = (
+        one
+        for one in scope.selectors
+        if one.names
+        or one.heading in ("flat", "nested")
+        or (not one.so_far and scopes.is_one_event(passage.clause_at(one.start), clause))
+    )
     others = [one for one in named if scope.is_own or scopes.holds_on(one, clause)]
     is_denied = is_name_denied(passage, clause, selector.start, selector.end)
     is_all = any(
@@ -206,6 +223,8 @@ def _together(
         return
     if is_now and not selector.is_topic:
         subjects = [scopes.present(clause, own) or own for own in subjects]
+    elif end := _end_claimed(passage, clause, selector, others):
+        subjects = [(*own, end) for own in subjects]
     for picks in subjects:
         rows, own = select(picks, sheet), select((*picks, selector.pick), sheet)
         is_right = not own if is_denied else len(own) == len(rows) if is_all else bool(own)

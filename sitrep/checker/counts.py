@@ -11,6 +11,7 @@ from sitrep.checker.measures import best_of, column_of, fits, is_numeric, pair_o
 from sitrep.checker.operations import cues_of
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.stamps import summed
+from sitrep.checker.terms import Term
 from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, convert
 from sitrep.facts.evaluation import evaluate, select
@@ -100,7 +101,8 @@ def as_count(
             for one in sheet.numbers
             if fits(number, Field(one.name), sheet) and picks and not number.counter
         ]
-    if not is_whole and not filters and (having := _having(passage, clause, number, named)):
+    having = None if is_whole or filters else _having(passage, clause, number, named)
+    if having:
         counts = [call("distinct" if column else "count", then(rows, having))]
     elif (
         not is_whole
@@ -113,7 +115,22 @@ def as_count(
         is_fewer = evaluate(call(">", counts[0], number.number or 0), sheet)
         if is_fewer or (is_all and len(clause.numbers) > 1 and not clause.cue("all")):
             return Readings("narrowed count", is_given=False)
-    return Readings("count", counts, possible)
+    # 제거된 장애물: a column narrows the count, and nothing has said how.
+    conditions = (
+        t
+        for t in clause.terms
+        if t.start < number.start and not (column and Field(column.name) in t.matches)
+    )
+    is_open = not (filters or having) and any(
+        pattern("relative").search(text, one.end, number.lead) and _is_condition(one, sheet)
+        for one in conditions
+    )
+    return Readings("count", counts, possible, is_sure=not is_open or bool(clause.cue("all")))
+
+
+def _is_condition(term: Term, sheet: Sheet) -> bool:
+    columns = (column_of(one, sheet) for one in term.matches)
+    return any(one and (one in sheet.numbers or not all(one.cells)) for one in columns)
 
 
 def _latest(sheet: Sheet, column: Column) -> tuple[Call, ...] | None:

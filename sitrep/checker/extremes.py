@@ -7,15 +7,15 @@ from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import rate
 from sitrep.checker.denial import is_negated
 from sitrep.checker.findings import MOST_LISTED, Finding, unchecked
-from sitrep.checker.measures import best_of, is_numeric
-from sitrep.checker.operations import EXTREMES
+from sitrep.checker.measures import best_of, is_inverted, is_numeric
+from sitrep.checker.operations import EXTREMES, OPPOSITES
 from sitrep.checker.picks import Picks, Scope
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector
 from sitrep.checker.stamps import summed
 from sitrep.checker.terms import Term
 from sitrep.facts.evaluation import select, series
-from sitrep.facts.expressions import Call, Expression, Field, call, names_in
+from sitrep.facts.expressions import ROWS, Call, Expression, Field, call, names_in
 from sitrep.facts.forms import plain
 from sitrep.facts.language import is_hangul, pattern
 from sitrep.facts.sheet import Sheet
@@ -49,6 +49,8 @@ class Extremes:
         if not found and (learned := self._passage.usage.superlatives):
             words = (word.stem for word in self._passage.words[clause.index])
             found = [parse(learned[word]) for word in words if word in learned][:1]
+        if not found and pattern("how_often").search(self._passage.text, clause.start, clause.end):
+            return ROWS
         is_graded = pattern("unmeasured").search(self._passage.text, cue.start, cue.end)
         if (
             not found
@@ -140,6 +142,7 @@ class Extremes:
     ) -> list[Finding]:
         sheet, is_in_time = self._sheet, cue.name in ("earliest", "latest")
         name = EXTREMES.get(cue.name) or ("least" if cue.name == "earliest" else "most")
+        name = OPPOSITES[name] if is_inverted(self._passage, cue, measure) else name
         others = [one for one in self._named(clause) if one is not subject]
         among: Picks = tuple(
             one.pick

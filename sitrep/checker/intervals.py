@@ -42,7 +42,7 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
     named = [
         one
         for one in columns
-        if any(one in term.matches and len(term.matches) == 1 for term in clause.terms)
+        if any(term.matches.keys() & set(columns) == {one} for term in clause.terms)
     ]
     selected: list[Expression] = []
     possible: list[Expression] = []
@@ -61,7 +61,8 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
             )
             is_shared = evaluate(span, sheet) is not None
             found += [span] if is_shared else [call(name, span) for name in operations]
-            if not is_shared and set(operations) <= {"total"}:
+            is_running = pattern("running").search(passage.text, clause.start, clause.end)
+            if not is_shared and set(operations) <= {"total"} and not is_running:
                 found.append(whole)
                 possible += some_row(call("duration", first, last), picks, number, sheet)
         if len(columns) == 1:
@@ -80,7 +81,8 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
         possible += (call("duration", *both) for both in ends)
     if number.unit == "days":
         possible += [call("distinct", within(columns[0], scope.picks))]
-    return Readings("duration", selected, possible)
+    is_sure = len(columns) <= 2 or len(named) == 2 or bool(clause.cue("total"))
+    return Readings("duration", selected, possible, is_sure=is_sure)
 
 
 def _clock_field(sheet: Sheet) -> str:

@@ -17,6 +17,7 @@ from sitrep.checker.occasions import Occasion
 from sitrep.checker.places import judge_direction, judge_moment, judge_positions
 from sitrep.checker.remarks import judge_remarks
 from sitrep.checker.rereading import reconsider, tidied
+from sitrep.checker.reservations import reserve
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.sides import judge_sides
 from sitrep.facts.evaluation import rows_of
@@ -57,6 +58,7 @@ class Judgement:
             for finding in own:
                 if is_elsewhere or self._is_beyond(clause, finding):
                     finding.verdict, finding.expression, finding.expected = "unchecked", None, None
+            reserve(passage, self.scopes, clause, own)
             occasion.hold(clause, own)
             if not text[clause.start : clause.end].rstrip().endswith(",") or any(
                 self.verbs(clause)

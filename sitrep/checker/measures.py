@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sitrep.checker.clauses import Clause, Passage
+from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.lexicon import Sense
 from sitrep.checker.terms import Term
 from sitrep.facts.data import dimension
@@ -157,6 +157,14 @@ def best_of(terms: Iterable[Term], fits: Callable[[Expression], bool]) -> list[E
 def column_of(measure: Expression, sheet: Sheet) -> Column | None:
     first = next(fields_in(measure), None)
     return sheet.columns.get(first.name) if first else None
+
+
+def is_inverted(passage: Passage, cue: Cue, measure: Expression) -> bool:
+    """Whether more is the smaller number: a faster time, or a higher rank."""
+    column, said = column_of(measure, passage.sheet), passage.text[cue.start : cue.end]
+    if column and column.role.dimension == "time":
+        return bool(pattern("of_speed").search(said))
+    return bool(column and pattern("rank").search(column.name) and pattern("of_rank").search(said))
 
 
 def is_numeric(measure: Expression, sheet: Sheet) -> bool:

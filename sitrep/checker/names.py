@@ -11,7 +11,7 @@ from sitrep.checker.lexicon import Usage
 from sitrep.checker.terms import is_header_word
 from sitrep.facts.cells import read_moment
 from sitrep.facts.data import YEAR
-from sitrep.facts.language import expanded, is_hangul, pattern
+from sitrep.facts.language import expanded, is_hangul, label, labelled, pattern
 from sitrep.facts.roles import is_remark, read_header
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
@@ -268,6 +268,16 @@ def look_alikes(text: str, sheet: Sheet, values: Sequence[Mention]) -> Iterator[
             if shape in shapes:
                 yield Name(start, end, {column.name: (text[start:end],)}, foreign=True)
                 break
+
+
+def other_sides(text: str, sheet: Sheet) -> Iterator[Name]:
+    """우군 for 아군, in a column of sides."""
+    side = labelled("sides")
+    for column in (one for one in sheet.labels if len(one.rows_of) == 2):
+        cells = {label(side.fullmatch(cell)): cell for cell in column.rows_of}
+        for word in side.finditer(text) if len(cells) == 2 and "" not in cells else ():
+            if len(word[0]) > 1 and _OPENING.match(text, word.start()):
+                yield Name(*word.span(), {column.name: (cells[label(word)],)}, whole=False)
 
 
 def other_grids(text: str, sheet: Sheet) -> Iterator[Name]:

@@ -9,7 +9,7 @@ from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import comparable, compared, difference, rivalry
 from sitrep.checker.findings import Readings
 from sitrep.checker.lists import Listing
-from sitrep.checker.measures import best_of, column_of, is_numeric, listed_with
+from sitrep.checker.measures import best_of, column_of, is_inverted, is_numeric, listed_with
 from sitrep.checker.picks import Picks, Scope
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.stamps import summed
@@ -24,6 +24,7 @@ from sitrep.facts.roles import scale_of
 from sitrep.facts.scanner import Mention
 
 EXTREMES = {"most": "most", "highest": "most", "least": "least", "lowest": "least"}
+OPPOSITES = {"most": "least", "least": "most"}
 _PREDICATES = ("rise", "fall", "more", "less", "most", "least", "same", "each")
 
 
@@ -285,6 +286,10 @@ class Operation:
             mean = group and call("/", call("total", own), call("distinct", within(group, picks)))
             return Readings("mean", [mean or call("mean", own)])
         for cue, name in EXTREMES.items():
+            if cue in cues and (ranked := self._ranked_by(cues[cue], measure)):
+                return Readings("at an extreme", [within(measure, (*picks, call(name, ranked)))])
+            if cue in cues and is_inverted(self._passage, cues[cue], measure):
+                name = OPPOSITES[name]
             if cue in cues and group:
                 return Readings("extreme", [call(name, own, within(group, picks))])
             if cue in cues:
@@ -307,6 +312,13 @@ class Operation:
         datum, bare = evaluate(value, self._sheet), replace(number, unit=number.unit or high.unit)
         is_wider = agrees(replace(bare, hedge=hedge), datum) and not agrees(number, datum)
         return Readings("range", [] if is_wider else [value], is_given=False)
+
+    def _ranked_by(self, cue: Cue, measure: Expression) -> Expression | None:
+        """The 고도 of 최고 고도에서 420kt, which only picks the row."""
+        terms = [one for one in self._clause.terms if 0 <= one.start - cue.end <= 1]
+        found = best_of(terms, lambda one: is_numeric(one, self._sheet))
+        is_other = len(found) == 1 and not any(measure in one.matches for one in terms)
+        return found[0] if is_other and is_hangul(self._passage.text[cue.start]) else None
 
     def _group(self, measure: Expression) -> Field | None:
         """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""

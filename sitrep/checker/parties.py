@@ -60,7 +60,15 @@ def _leads(text: str, name: Name, names: Sequence[Name], is_passive: bool) -> bo
     """Whether the name acts, or is acted on. None if its grammar does not say."""
     if "→" in text[max(0, name.start - 2) : name.end + 2] and len(names) == 2:
         return name is names[0]
+    if any(stands_before("leads_fire", text, one.start) for one in names):
+        return stands_before("leads_fire", text, name.start)
     if is_hangul(text[name.end : name.end + 1]):
+        if pattern("against").match(text, name.end):
+            return False
+        if pattern("undergone").search(text, max(0, name.start - 6), name.start):
+            return False
+        if pattern("done_by").match(text, name.end):
+            return True
         if pattern("subject").match(text, name.end):
             return not is_passive
         if pattern("object").match(text, name.end):

@@ -74,8 +74,18 @@ class Scopes:
         if carried.is_topic or earlier.sentence != clause.sentence or not own:
             return carried.is_topic
         peers = self._owners.spoken_of(earlier)
+        if self.is_one_event(earlier, clause):
+            return True
         fork = next((one.start for one in peers if one.field == own[0].field), -1)
         return carried.start < fork and not is_complement(self._passage.text, carried, peers)
+
+    def is_one_event(self, earlier: Clause, clause: Clause) -> bool:
+        """Whether the clause tells how the last one turned out, as in 사격하여 명중함."""
+        own, peers = self._owners.spoken_of(clause), self._owners.spoken_of(earlier)
+        if earlier.index + 1 != clause.index or earlier.sentence != clause.sentence:
+            return False
+        is_new = {one.field for one in own}.isdisjoint(one.field for one in peers)
+        return is_new and all(pattern("outcome").search(one.field) for one in own)
 
     def stamp(self, clause: Clause) -> Selector | None:
         """The time as of which the clause speaks."""

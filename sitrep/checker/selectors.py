@@ -145,6 +145,10 @@ def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
     nouns = (t for t in clause.terms if t.start == selector.end + 1)  # 솔봉 관측소는
     end = next((t.end for t in nouns if Field(selector.field) in t.matches), selector.end)
     selector.is_topic = bool(pattern("topic").match(text, end))
+    if pattern("but_not").match(text, selector.end):
+        selector.pick, selector.is_topic = call("not", selector.pick), False
+    elif pattern("belongs").match(text, selector.end):
+        selector.part = "example"
     for cue in clause.cues:
         is_korean = is_hangul(text[cue.start])
         a, b = (selector.end, cue.start) if is_korean else (cue.end, selector.start)

@@ -103,4 +103,5 @@ def as_share(
         selected += sorted(stated, key=lambda one: not evaluate(call("<=", one, 1), sheet))[:1]
     is_of_each = clause.cue("all", "each") or any(len(one.names) > 1 for one in narrowing)
     is_sure = not (is_of_each and number.hedge in BOUNDS and len(select(picks, sheet)) > 1)
+    is_sure &= not (number.unit == "ratio" and clause.cue("than"))  # of which, to which?
     return Readings("share", selected, possible + stated, is_sure=is_sure)

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from sitrep.checker.lexicon import Usage
 from sitrep.facts.expressions import Expression, Field, sum_of
-from sitrep.facts.language import is_hangul, pattern
+from sitrep.facts.language import is_hangul, label, labelled, pattern
 from sitrep.facts.roles import measures, read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.wording import WORD, is_stop_word, stem, words_in
@@ -57,9 +57,23 @@ class _Headers:
                 self.initials["".join(initials[:length])][field] = "initials", length / len(parts)
             for index in header.measures:
                 self.measures[index][field] = f"measure {index}", 0.4
+        self.sides = _sides(fields)
         self.halves = dict(_halves(fields))
         self.openings = {piece[:2] for piece in self.korean}
         self.longest = max(map(len, self.korean), default=0)
+
+
+def _sides(fields: tuple[str, ...]) -> dict[str, Matches]:
+    """The headers that open with a word for each side, as 적손실 does, if both have some."""
+    found: dict[str, dict[Expression, tuple[str, float]]] = defaultdict(dict)
+    for name in fields:
+        words = read_header(name).words.replace(" ", "")
+        if side := pattern("side_opens").match(words):
+            found[label(labelled("sides").match(side[0]))][Field(name)] = (
+                "side",
+                side.end() / len(words),
+            )
+    return dict(found) if len(found) == 2 else {}
 
 
 def _halves(fields: tuple[str, ...]) -> Iterator[tuple[str, Expression]]:
@@ -98,6 +112,16 @@ def find_terms(text: str, fields: tuple[str, ...], values: Sequence[Mention]) ->
     terms += _korean(text, headers) if headers.korean else ()
     terms += _english(text, headers, values) if headers.english else ()
     covered = {at for term in terms for at in range(term.start, term.end)}
+    for word in labelled("sides").finditer(text) if headers.sides else ():
+        is_word = not is_hangul(text[word.start() - 1 : word.start()] or " ") and is_hangul(
+            word[0][0]
+        )
+        if (
+            is_word
+            and word.start() not in covered
+            and text[word.end() : word.end() + 1] in " 의은이"
+        ):
+            terms.append(Term(*word.span(), headers.sides[label(word)]))
     for index, matches in headers.measures.items():
         for word in measures()[index][0].finditer(text):
             if word.start() not in covered:

@@ -98,8 +98,8 @@ def _picked(pick: Pick, rows: Rows, sheet: Sheet, field: str) -> Rows:
             if (column := sheet.columns.get(name)) and column.is_text and not sheet.total_rows:
                 return tuple(column.rows_of.get(cell, ()))
     match pick:
-        case Call("=" | "in", (Field(name, ()), *cells)) if name in sheet.columns:
-            column, wanted = sheet.columns[name], {getattr(one, "value", None) for one in cells}
+        case Call("=" | "in", (Field(name, ()), *given)) if name in sheet.columns:
+            column, wanted = sheet.columns[name], {getattr(one, "value", None) for one in given}
             if column.is_text and all(isinstance(one, str) and one for one in wanted):
                 return tuple(row for row in rows if column.cells[row] in wanted)
     if is_rowwise(pick) or pick.name in _ORDERS:
