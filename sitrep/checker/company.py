@@ -245,6 +245,10 @@ def _together(
             given = Field(selector.field, picks)
             yield _against(passage, stray.start, stray.end, given, "together")
             return
+    negated = [one.pick for one in others if one.pick.name == "not"]
+    if negated and select((selector.pick, *negated), sheet) != select((selector.pick,), sheet):
+        yield unchecked  # 실패하지 않은 포대 may be one that never did
+        return
     given = Field(selector.field, subjects[0])
     is_plain = is_denied or evaluate(given, sheet) is not None
     yield Finding(

@@ -63,7 +63,7 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
             found += [span] if is_shared else [call(name, span) for name in operations]
             is_running = pattern("running").search(passage.text, clause.start, clause.end)
             if not is_shared and set(operations) <= {"total"} and not is_running:
-                found.append(whole)
+                (possible if operations else found).append(whole)
                 possible += some_row(call("duration", first, last), picks, number, sheet)
         if len(columns) == 1:
             found += _between_rows(columns[0], picks, scopes, clause)

@@ -244,7 +244,8 @@ def is_qualified(passage: Passage, term: Term, measure: Expression) -> bool:
         return False
     part, words = term.matches[measure][0], read_header(measure.name).words
     word = _WORD_BEFORE.search(passage.text, max(0, term.start - 12), term.start)
-    if not word or words.find(part) < 2 or not passage.is_free(*word.span(1)):
+    shortest = 1 if pattern("side_opens").match(words) else 2
+    if not word or words.find(part) < shortest or not passage.is_free(*word.span(1)):
         return False
     return (
         stem(word[1]) == word[1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from sitrep.checker.clauses import Clause, Passage
-from sitrep.checker.selectors import Selector, bound, is_as_of
+from sitrep.checker.selectors import Selector, is_as_of
 from sitrep.facts.language import pattern
 
 _LONGEST, _DEEPEST = 80, 6
@@ -111,7 +111,7 @@ def _is_heading(passage: Passage, line: _Line, following: _Line) -> bool:
         return False
     if any(cue.name not in ("forenoon", "afternoon") for one in line.clauses for cue in one.cues):
         return False
-    if any(is_as_of(passage.text, one) and not bound(passage.text, one) for one in values):
+    if any(is_as_of(passage, one) for one in values):
         return False
     is_set_under = following.marker not in ("", line.marker) and not said.endswith(".")
     is_titled = said.endswith(")") or (pattern("title").search(said) and not said.endswith("."))

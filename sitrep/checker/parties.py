@@ -31,6 +31,11 @@ def cast(text: str, start: int, end: int, names: Sequence[Name], sheet: Sheet) -
             name.cells = {field: name.cells.get(field) or next(iter(name.cells.values()))}
 
 
+def is_either(name: Name, sheet: Sheet) -> bool:
+    """Whether it stands in the columns of both parties, and no grammar has picked one."""
+    return any(name.cells.keys() >= set(fields) for _, *fields in _parties(sheet))
+
+
 def _parties(sheet: Sheet) -> list[tuple[str, str, str]]:
     if _parties not in sheet.memory:
         sheet.memory[_parties] = list(_found(sheet))

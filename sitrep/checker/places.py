@@ -19,6 +19,7 @@ from sitrep.facts.data import LATITUDE, LONGITUDE, NO_YEAR, Datum, Moment, Quant
 from sitrep.facts.evaluation import evaluate, holds, rows_of, select
 from sitrep.facts.expressions import ROWS, Expression, Field, call, names_in, one_of, then, within
 from sitrep.facts.forms import spell
+from sitrep.facts.language import pattern
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
@@ -78,6 +79,8 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
     readings = _of_rows(
         value, named or fields, picks, end, sheet, tuple(filter(None, scope.others))
     )
+    if len(peers) == 1 and not end:
+        readings.is_sure = _is_plain_which(passage, clause, value, named or fields, picks)
     in_any_row = [one for field in fields for one in some_row(field, (), value, sheet)]
     if in_any_row and not (picks or end or limit):
         others = list(scope.others[:1]) if named else _named_next(passage, scopes, clause)
@@ -86,7 +89,7 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
     elif not (end or limit) and _leaves_one_out(selectors, fields, peers, sheet):
         finding = rule_on(value, readings, sheet)
         return replace(finding, verdict="unchecked") if finding.verdict == "proved" else finding
-    elif in_any_row and is_as_of(passage.text, value) and _is_later(in_any_row[0], picks, sheet):
+    elif in_any_row and is_as_of(passage, value) and _is_later(in_any_row[0], picks, sheet):
         readings.possible += in_any_row
     stamp = scopes.stamp(clause)
     is_between = stamp and stamp.start <= value.start < stamp.end and not in_any_row
@@ -104,6 +107,17 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
             else rule_on(value, Readings("limit", is_given=False), sheet)
         )
     return rule_on(value, readings, sheet)
+
+
+def _is_plain_which(
+    passage: Passage, clause: Clause, value: Mention, fields: list[Expression], picks: Picks
+) -> bool:
+    """Of several columns of times, an unknown verb may mean any. An event's own is its start."""
+    words = (one for one in passage.words[clause.index] if one.start >= value.reach)
+    if value.kind != "time" or not any(passage.is_free(one.start, one.end) for one in words):
+        return True
+    having = [one for one in fields if some_row(one, picks, value, passage.sheet)]
+    return having == fields or any(pattern("begins").search(str(one)) for one in having)
 
 
 def _named_next(passage: Passage, scopes: Scopes, clause: Clause) -> list[Picks]:

@@ -3,66 +3,107 @@
 A value that agrees without them does so by chance, and one that differs may still be right.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
+from sitrep.checker.amounts import says
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.findings import Finding
+from sitrep.checker.measures import column_of
+from sitrep.checker.parties import is_either
 from sitrep.checker.scopes import Scopes
-from sitrep.facts.expressions import names_in
+from sitrep.checker.selectors import Selector
+from sitrep.facts.expressions import Call, Field, names_in
 from sitrep.facts.language import pattern, stands_before
 from sitrep.facts.roles import read_header
+from sitrep.facts.scanner import Mention
 
 # These rules say only that the table has a name, or rest on what reports have shown.
 _UNAFFECTED = ("name", "side", "foreign", "identifier", "learned", "condition", "quoted")
-_KEYS = ("other_row", "other_sum", "turned", "by_a_side")
 
 
 def reserve(passage: Passage, scopes: Scopes, clause: Clause, findings: Sequence[Finding]) -> None:
-    if len(passage.sheet.rows) < 2:
-        return
-    said = {key for key in _KEYS if _has(passage, clause, key)}
-    if any(one.kind == "ordinal" and _is_in_words(passage, one.start) for one in clause.values):
-        said.add("other_row")
-    own = scopes.selectors[clause.index]
-    if clause.cue("except") and not any(one.part or one.pick.name == "not" for one in own):
-        said.add("other_sum")
-    aims = pattern("against").finditer(passage.text, clause.start, clause.end)
-    if any(passage.taken[one.start() - 1] != 1 for one in aims):  # at something with no cell
-        said.add("other_sum")
-    for one in findings:
-        if (
-            one.expression
-            and one.rule.partition(" ")[0] not in _UNAFFECTED
-            and _bears_on(passage, one, said)
-        ):
+    judged = [one for one in findings if one.expression and one.verdict != "unchecked"]
+    judged = [one for one in judged if one.rule.partition(" ")[0] not in _UNAFFECTED]
+    if judged and len(passage.sheet.rows) > 1:
+        words = _Words(passage, scopes.selectors[clause.index], clause)
+        for one in filter(words.bear_on, judged):
             one.verdict, one.expected, one.why = "unchecked", None, ""
 
 
-def _has(passage: Passage, clause: Clause, key: str) -> bool:
-    """Outside the table's own names and headers."""
-    found = pattern(key).finditer(passage.text, clause.start, clause.end)
-    ends = (one.end() - 1 for one in found)
-    return any(
-        key == "by_a_side" or not (passage.taken[at] == 1 or passage.is_term(at)) for at in ends
-    )
+class _Words:
+    def __init__(self, passage: Passage, selectors: list[Selector], clause: Clause) -> None:
+        self._passage, self._selectors, self._clause = passage, selectors, clause
+        self._is_negated = any(one.part or one.pick.name == "not" for one in selectors)
 
+    def bear_on(self, finding: Finding) -> bool:
+        value, is_proved = finding.mention, finding.verdict == "proved"
+        if value and value.kind == "direction":
+            return _is_origin(self._passage, finding)
+        if value and value.kind in MOMENTS:
+            picks = getattr(finding.expression, "picks", ())
+            is_of_any_row = is_proved and any(isinstance(one, int) for one in picks)
+            return is_of_any_row and (self._has("turned") or self._picks_another_row())
+        if not value:
+            return finding.rule == "together" and self._picks_another_row()
+        return (
+            self._picks_another_row()
+            or self._asks_another_sum(value, finding)
+            or self._hides_whose()
+            or (is_proved and isinstance(finding.expression, Call) and self._narrows(value))
+        )
 
-def _is_in_words(passage: Passage, start: int) -> bool:
-    """두 번째 counts rows. 2차 and "second half" are more often names."""
-    return bool(pattern("nth").match(passage.text, start))
+    def _found(self, key: str) -> Iterator[re.Match[str]]:
+        return pattern(key).finditer(self._passage.text, self._clause.start, self._clause.end)
 
+    def _has(self, key: str) -> bool:
+        """Outside the table's own names and headers."""
+        passage, ends = self._passage, (one.end() - 1 for one in self._found(key))
+        return any(passage.taken[at] != 1 and not passage.is_term(at) for at in ends)
 
-def _bears_on(passage: Passage, finding: Finding, said: set[str]) -> bool:
-    value = finding.mention
-    if value and value.kind == "direction":
-        return _is_origin(passage, finding)
-    if value and value.kind in MOMENTS:
-        picks = getattr(finding.expression, "picks", ())
-        is_of_any_row = finding.verdict == "proved" and any(isinstance(one, int) for one in picks)
-        return is_of_any_row and bool(said & {"turned", "other_row"})
-    if finding.about == "number":
-        return bool(said & {"other_row", "other_sum", "by_a_side"})
-    return finding.rule == "together" and "other_row" in said
+    def _picks_another_row(self) -> bool:
+        """직전, 두 번째, 철수 후, or a negation that no name has taken."""
+        text, ends = self._passage.text, (one.end for one in self._selectors if one.names)
+        return (
+            self._has("other_row")
+            or any(self._found("nth"))
+            or any(pattern("next_to").match(text, end) for end in ends)
+            or (self._has("without") and not self._is_negated)
+        )
+
+    def _asks_another_sum(self, number: Mention, finding: Finding) -> bool:
+        """상위 2곳, 임무당, an exception or an aim with no cell, or the loss of a percentage."""
+        passage, expression = self._passage, finding.expression
+        is_example = any(one.end() == number.lead for one in self._found("examples"))
+        is_loss = number.unit == "%" and isinstance(expression, Field) and self._has("lost")
+        return (
+            self._has("other_sum")
+            or (bool(self._clause.cue("except")) and not self._is_negated)
+            or any(passage.taken[one.start() - 1] != 1 for one in self._found("against"))
+            or (is_example and isinstance(expression, Field))
+            or (is_loss and not (expression and says(expression, "loss")))
+        )
+
+    def _hides_whose(self) -> bool:
+        """A side that did the harm, or a name that both gave and took it."""
+        clause, sheet = self._clause, self._passage.sheet
+        is_harm = any(self._found("harm")) and any(is_either(one, sheet) for one in clause.names)
+        return is_harm or any(self._found("by_a_side"))
+
+    def _narrows(self, number: Mention) -> bool:
+        """빗나간 사격, where rows differ in their outcome, or 제거된, where some lack that."""
+        passage, clause = self._passage, self._clause
+        has_outcomes = any(pattern("outcome").search(one.name) for one in passage.sheet.labels)
+        for word in (one for one in self._found("described") if one.end() <= number.lead):
+            terms = [one for one in clause.terms if word.start() <= one.start < word.end()]
+            columns = (column_of(its, passage.sheet) for one in terms for its in one.matches)
+            if any(
+                one and not all(one.cells) and one not in passage.sheet.numbers for one in columns
+            ):
+                return True
+            if has_outcomes and passage.is_free(*word.span()) and not clause.cue("all"):
+                return True
+        return False
 
 
 def _is_origin(passage: Passage, finding: Finding) -> bool:

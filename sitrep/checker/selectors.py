@@ -64,10 +64,13 @@ def bound(text: str, value: Mention, peers: Sequence[Mention] = ()) -> str:
     return "until" if text[max(0, value.lead - 2) : value.lead].strip()[-1:] in ("~", "∼") else ""
 
 
-def is_as_of(text: str, value: Mention) -> bool:
-    """Whether a time says by when, and not when."""
-    is_led = stands_before("leads_as_of", text, value.lead)
-    return is_led or bool(pattern("as_of").match(text, value.reach))
+def is_as_of(passage: Passage, value: Mention) -> bool:
+    """Whether a time says by when, and not when. That of a title such as 피해 현황(12:00) does."""
+    text, clause = passage.text, passage.clause_at(value.start)
+    if stands_before("leads_as_of", text, value.lead) or pattern("as_of").match(text, value.reach):
+        return True
+    is_title = value.kind == "time" and not (clause.numbers or clause.names or bound(text, value))
+    return is_title and bool(pattern("standing").search(text, clause.start, clause.end))
 
 
 def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:
@@ -216,11 +219,7 @@ def _so_far(
     sheet = passage.sheet
     cues = passage.clause_at(value.start).cues
     is_running = any(pattern("running").match(passage.text, cue.start) for cue in cues)
-    if (
-        not (is_running or is_as_of(passage.text, value))
-        or not sheet.clock
-        or column in sheet.years
-    ):
+    if not (is_running or is_as_of(passage, value)) or not sheet.clock or column in sheet.years:
         return None
     if any(len(one.rows_of) > 1 and one is not column for one in sheet.having("time", "date")):
         return None

@@ -146,7 +146,8 @@ class Topics:
 
 def is_firm(above: Selector, clause: Clause) -> bool:
     """Whether no reader would take the clause to stand outside a heading."""
-    return above.heading == "nested" or (above.heading == "title" and not clause.cues)
+    is_plain = all(cue.name == "total" for cue in clause.cues)
+    return above.heading == "nested" or (above.heading == "title" and is_plain)
 
 
 def _under(

@@ -14,6 +14,7 @@ from sitrep.facts.language import LANGUAGES, language, merged, pattern
 from sitrep.facts.numerals import read_numeral
 
 ROLES = ("number", "time", "date", "year", LATITUDE, LONGITUDE, "heading", "name", "category")
+MOMENT = "moment"
 TEXTS = ("name", "category")
 
 _FIGURE = re.compile(r"[\d\s.,eE+-]+")
@@ -64,7 +65,12 @@ def read_header(field: str) -> Header:
     words = spaced[: last.start()].strip() or spaced if last and (unit or counters) else spaced
     counters |= {name for name, of in merged("counters").items() if of and re.search(of, words)}
     says = {key for key in merged("headers") if pattern(key, "headers").search(words)}
-    own = {index for index, (one, _) in enumerate(measures()) if one.search(words)}
+    is_timed = not unit and bool(says & {"time", "date"})
+    own = {
+        index
+        for index, (one, of) in enumerate(measures())
+        if one.search(words) and (is_timed or of != MOMENT)
+    }
     return Header(words, unit, frozenset(counters), frozenset(says), frozenset(own))
 
 
@@ -121,4 +127,8 @@ def _inferred(field: str, cells: tuple[str, ...]) -> Role:
     if not unit and "share" in header.says:
         return Role("number", "", "share")
     implied = (measures()[index][1] for index in header.measures)
-    return Role("number", unit, dimension(unit) or next(filter(None, implied), ""))
+    return Role(
+        "number",
+        unit,
+        dimension(unit) or next((one for one in implied if one not in ("", MOMENT)), ""),
+    )

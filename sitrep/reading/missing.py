@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from sitrep.facts.cells import is_blank
 from sitrep.facts.data import LATITUDE, LONGITUDE
 from sitrep.facts.language import pattern
-from sitrep.facts.roles import TEXTS, infer_role, measures, read_header
+from sitrep.facts.roles import MOMENT, TEXTS, infer_role, measures, read_header
 from sitrep.reading.convention import Convention
 from sitrep.reading.source import FieldRule
 from sitrep.reading.strings import as_mask, ending_in, matches
@@ -87,7 +87,7 @@ class MissingValues:
         if role := self._rule.read_as or self._role.settle(pa.array([], pa.string())):
             return role not in TEXTS
         header = self._header
-        has_dimension = any(measures()[index][1] for index in header.measures)
+        has_dimension = any(measures()[index][1] not in ("", MOMENT) for index in header.measures)
         return bool(header.unit or has_dimension or header.says & {*_RANGES, "name", "share"})
 
     def _role_shown(self, cells: pa.Array) -> str | None:
