@@ -288,7 +288,9 @@ class Claims:
             for a, b in combinations(self._sheet.numbers, 2)
             if a.role == b.role and read_header(a.name).words[-1] == read_header(b.name).words[-1]
         ]
-        if picks is None or len(twins) != 1 or clause.cue("except"):
+        named = best_of(clause.terms, lambda one: is_numeric(one, self._sheet))
+        is_other = len(twins) == 1 and named and set(named).isdisjoint(twins[0])
+        if picks is None or len(twins) != 1 or is_other or clause.cue("except"):
             return unchecked(cue)
         sides = (amount(one, picks, self._sheet) for one in twins[0])
         return self._claim(clause, cue, "in full", call("=", *sides))

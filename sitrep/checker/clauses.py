@@ -325,7 +325,8 @@ class Passage:
             return False
         rest = "".join(" " if self._setting[at] else self.text[at] for at in range(start, end))
         words = re.findall(r"\w+", pattern("bullet").sub("", rest, 1))
-        return all(pattern("setting").fullmatch(w) or w in self.sheet.columns for w in words)
+        headers = {name.lower() for name in self.sheet.columns}
+        return all(pattern("setting").fullmatch(w) or w.lower() in headers for w in words)
 
     def _joints(self, values: list[Mention]) -> Iterator[tuple[int, int]]:
         """Commas that list names, positions or numbers do not end a clause."""

@@ -228,7 +228,8 @@ def _together(
     for picks in subjects:
         rows, own = select(picks, sheet), select((*picks, selector.pick), sheet)
         is_right = not own if is_denied else len(own) == len(rows) if is_all else bool(own)
-        if not rows:
+        counted = next((one.number for one in clause.numbers if one.start < selector.start), None)
+        if not rows or (is_all and counted and counted <= len(own) < len(rows)):  # 2건 모두
             return
         if is_denied and own and (not others or len(own) < len(rows)) and not clause.cue("none"):
             yield unchecked

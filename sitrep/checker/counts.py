@@ -73,6 +73,10 @@ def as_count(
         column = None
     if any(one.part == "unknown" and not one.names for one in selectors):
         return Readings("count", is_given=False)
+    every = clause.cue("all")
+    is_known = is_places and every and every.start == number.reach + 1  # 두 곳 모두
+    if is_known or (not column and not picks and "each" in cues_of(passage, clause, number)):
+        return Readings("count", is_given=False)
     filters = () if is_whole else tuple(_filters(passage, clause, number, named))
     is_now = column and (filters or picks) and pattern("now").search(text, clause.start, clause.end)
     latest = _latest(sheet, column) if is_now and column and not scopes.stamp(clause) else ()

@@ -131,7 +131,9 @@ class Extremes:
             is_open = frame.start > subject.start and found[0].verdict != other
             if is_open and (other == "proved" or not frame.names):
                 found = [unchecked(cue)]
-        yield from found
+        part = clause.cue("part")  # 이 중, of those that the last sentence spoke of
+        is_among = part and not self._passage.text[clause.start : part.start].strip()
+        yield from [unchecked(cue)] if is_among and found[0].verdict != "proved" else found
 
     def _named(self, clause: Clause) -> list[Selector]:
         own = self._scopes.selectors[clause.index]

@@ -116,6 +116,8 @@ def _by_heading(
     if strange_noun(passage, clause, number)[0] or pair_of(passage, clause, number):
         return []
     for head in (one for one in heads if len(one.numbers) < 2):
+        if head.cue("share"):  # 가동률 is not 가동
+            return []
         each = (best_of([term], lambda one: is_numeric(one, passage.sheet)) for term in head.terms)
         found = best_of(head.terms, lambda one: is_numeric(one, passage.sheet))
         if len(found) == 1 and all(found[0] in own for own in each if own):

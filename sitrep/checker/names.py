@@ -63,8 +63,8 @@ def _spellings(cell: str) -> tuple[str, ...]:
         return cell, *(f"{cell[:cut]} {cell[cut:]}" for cut in cuts)
     if not 1 < len(parts) <= 4:
         return (
-            (cell, cell.upper())
-            if len(cell) == 3 and re.fullmatch("[A-Z][a-z]+", cell)
+            (cell, cell.upper(), cell.lower())
+            if re.fullmatch("[A-Z][a-z]{2}", cell) and not is_stop_word(cell)
             else (cell,)
         )
     proper = (p for p in parts if p[:1].isupper() or (p and is_hangul(p[-1])))
@@ -82,7 +82,9 @@ def _is_amount(word: str) -> bool:
 def _called(cell: str, column: Column, sheet: Sheet) -> Iterator[str]:
     """A remark is only quoted whole. A word of a header means that column, in whatever cell."""
     whole, *parts = _spellings(cell) or ("",)
-    yield from filter(None, [whole])
+    if not whole or (is_remark(column.name) and is_header_word(cell, sheet.table.fields)):
+        return
+    yield whole
     if pattern("districts").search(column.name) and (short := pattern("district").fullmatch(cell)):
         parts.append(short[1])  # 예천, for 예천군
     for part in parts:

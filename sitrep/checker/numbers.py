@@ -257,12 +257,26 @@ class Numbers:
         parallel, its_scope = self._by_counter.get(number.counter or number.unit, (None, scope))
         is_parallel = parallel in columns and its_scope.picks != scope.picks
         left = [one for one in columns if one not in self._spoken_for]
+        columns = [Field(c.name) for c in sheet.numbers] if is_paired else columns
+        # An unknown word may be one for what is left: 결원, 2소티를 취소함, "places free".
+        has_verb = pattern("object").match(self._passage.text, number.reach)
+        is_worded = noun or is_described or has_verb or operation.cues or operation.is_spare
+        amounts = (
+            amount(one, scope.picks, sheet) for one in columns[:_MOST_SUBTRACTED] if is_worded
+        )
+        differences = [difference(a, b, sheet) for a, b in combinations(amounts, 2)]
         if not noun and not is_paired:
             if "gap" in operation.cues and len(columns) == 2:
                 return operation.on(columns[0], scope, "gap")
             is_parallel &= not (is_described or operation.is_whole)
             if parallel and is_parallel and (number.counter or number.unit):
-                return self._of(number, parallel, scope, operation, "parallel")
+                readings = self._of(number, parallel, scope, operation, "parallel")
+                for one in (
+                    own for own in columns if own in self._spoken_for - self._in_sentence(number)
+                ):
+                    readings.possible += operation.on(one, scope, "").selected
+                readings.possible += differences * (len(columns) == 2)
+                return readings
             if len(only := columns if len(columns) == 1 else left) == 1:
                 readings = self._of(number, only[0], scope, operation, "only")
                 is_dated = any(one.so_far for one in scope.selectors)
@@ -273,19 +287,17 @@ class Numbers:
                 )
                 for one in (own for own in fitting if own not in self._in_sentence(number)):
                     readings.possible += operation.on(one, scope, "").selected
+                readings.possible += differences * (len(columns) == 2)
                 return readings
             values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
             if len(values) == 1:
                 return operation.on(columns[-1], scope, "only")
-        columns = [Field(c.name) for c in sheet.numbers] if is_paired else columns
         possible = [
             one for measure in columns for one in self._loosely(measure, scope, operation, number)
         ]
-        if len(columns) <= _MOST_SUBTRACTED and (
-            noun or is_described or operation.cues or operation.is_spare
-        ):  # 결원, "places free"
-            amounts = (amount(one, scope.picks, sheet) for one in columns)
-            possible += (difference(a, b, sheet) for a, b in combinations(amounts, 2))
+        possible += differences * (len(columns) <= _MOST_SUBTRACTED)
+        if len(hinted) > 1 and all(is_amount(one, sheet) for one in hinted):  # mines of both kinds
+            possible.append(amount(sum_of(hinted), scope.picks, sheet))
         is_nothing = number.number == 0 or (
             bool(number.unit) and not columns and dimension(number.unit) == "time"
         )

@@ -34,6 +34,7 @@ def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list
     found: list[list[Selector]] = []
     above: list[_Heading] = []
     lines = list(_lines(passage))
+    seen: dict[str, int] = {}  # a marker that comes first is of an outer level
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         own = [
             one
@@ -48,7 +49,13 @@ def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list
             for one in its.selectors
         ]
         found += [picked] * len(line.clauses)
-        if own and following and _is_heading(passage, line, following):
+        seen.setdefault(line.marker, len(seen))
+        is_outer = (
+            following
+            and following.marker
+            and seen.get(following.marker, len(seen)) < seen[line.marker]
+        )
+        if own and following and not is_outer and _is_heading(passage, line, following):
             above.append(_Heading(line.marker, own))
     return found
 

@@ -95,6 +95,10 @@ def as_share(
         selected += (
             ratios[:1] if (number.number or 0) <= (100 if number.unit == "%" else 1) else ratios[1:]
         )
+    if not named and pattern("rate").search(passage.text, max(0, number.start - 80), number.start):
+        fields = (Field(one.name) for one in sheet.numbers[:6])
+        alike = ((one, other) for one in fields for other in comparable(one, sheet))
+        possible += (call("/", amount(a, picks, sheet), amount(b, picks, sheet)) for a, b in alike)
     stated = [call("/", a, b) for a, b in permutations(earlier[-2:], 2)]
     possible += ratios + [
         call("/", call("abs", call("-", *one.arguments)), one.arguments[1]) for one in ratios

@@ -44,6 +44,10 @@ class _Headers:
             parts = [word for word in words if not is_stop_word(word)]
             # The 총 of 총 병상 is no word for it, but without that the header is not given whole.
             letters = sum(len(w) for w in words if w in parts or pattern("total", "cues").match(w))
+            capitals = [one for one in words if one not in parts and one.isupper() and one[1:]]
+            capitals *= not name.isupper()
+            for word in capitals:  # the AT of AT mines
+                self.initials[word][field] = word, 1 / len(words)
             for part in parts:
                 if is_hangul(part[-1]):
                     for piece in _pieces(part):
@@ -51,7 +55,7 @@ class _Headers:
                 else:
                     word, _, number = part.partition(" ")
                     key = f"{stem(word)} {number}".strip()
-                    self.english[key][field] = key, 1 / len(parts)
+                    self.english[key][field] = key, 1 / (len(parts) + len(capitals))
             initials = [part[0].upper() for part in parts if not is_hangul(part[-1])]
             for length in range(2, len(initials) + 1):
                 self.initials["".join(initials[:length])][field] = "initials", length / len(parts)

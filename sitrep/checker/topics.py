@@ -63,6 +63,9 @@ class Topics:
             return last, self._each(last)
         topics = [one for one in last if one.is_topic and one.names and not one.heading]
         is_singled_out = previous.cue("most", "least", "more", "less") or clause.cue("total")
+        is_counted = clause.cue("all") and clause.numbers  # 두 곳 모두
+        if is_counted or self._is_next_item(previous, clause):
+            topics = []
         if topics and not is_singled_out and self._is_only_topic(topics[0], previous):
             return topics, ((), *filter(None, [picks_of(self._passage, last)]))
         return [], self._each(last or recent[-2:] * (not clause.cue("total")))
@@ -90,6 +93,14 @@ class Topics:
         cells = tuple(dict.fromkeys(cell for one in recent for cell in one.cells))
         field = recent[0].field
         return Selector(cue.start, cue.end, field, (), call("not", one_of(field, cells)))
+
+    def _is_next_item(self, previous: Clause, clause: Clause) -> bool:
+        """Whether it opens a line of a list, after another, and names something anew."""
+        text = self._passage.text
+        ends = (len(text[: one.end].rstrip()) for one in (previous, clause)) if clause.names else ()
+        starts = {text.rfind("\n", 0, at) + 1 for at in ends}
+        markers = (pattern("bullet").match(text, at) for at in starts)
+        return len(starts) == 2 and all(one and one[0].strip() for one in markers)
 
     def _each(self, selectors: Iterable[Selector]) -> tuple[Picks, ...]:
         return tuple(picks for one in selectors if (picks := picks_of(self._passage, [one])))
