@@ -233,12 +233,9 @@ class Claims:
         """The header of a column of yes and no claims a yes, or with a negation a no."""
         terms = {m.name: t for t in clause.terms for m in t.matches if isinstance(m, Field)}
         for name, term in terms.items():
-            column, picks = self._sheet.columns[name], self._scopes.at(clause, term.start).picks
-            if (
-                picks is None
-                or not column.is_text
-                or not pattern("flag").fullmatch(column.cells[0])
-            ):
+            column = self._sheet.columns[name]
+            is_switch = column.is_text and pattern("flag").fullmatch(column.cells[0])
+            if not is_switch or (picks := self._scopes.at(clause, term.start).picks) is None:
                 continue
             cell, text = evaluate(Field(name, picks), self._sheet), self._passage.text
             denials = [

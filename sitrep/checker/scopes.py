@@ -21,6 +21,7 @@ class Scopes:
         self.selectors = self._owners.selectors
         has_rest = len(passage.sheet.rows) > 1 and any(one.cue("others") for one in passage.clauses)
         self._any = has_rest or any(self.selectors)
+        self._found: dict[tuple[int, int, str, bool], Scope] = {}
         if self._any:
             self._topics = Topics(passage, self._owners)
             for previous, clause in pairwise(passage.clauses):
@@ -30,6 +31,12 @@ class Scopes:
         """`without` is a field that must not pick rows. `forward` lets later names pick them."""
         if not self._any:
             return WHOLE
+        key = clause.index, start, without, forward
+        if key not in self._found:
+            self._found[key] = self._at(clause, start, without, forward)
+        return self._found[key]
+
+    def _at(self, clause: Clause, start: int, without: str, forward: bool) -> Scope:
         carried, others = self._topics.carried[clause.index]
         own = self._owners.near(clause, start, without, forward, bool(carried))
         carried = [one for one in carried if one.field != without or not without]
