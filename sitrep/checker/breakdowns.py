@@ -20,6 +20,8 @@ def parts_of(text: str, values: Sequence[Mention]) -> Iterator[tuple[Mention, Me
 def breaks_down(text: str, numbers: Sequence[Mention], start: int, name: int) -> bool:
     """Whether a name is that of one part of the number at `start`."""
     total = next((one for one in numbers if one.start == start), None)
+    if total and ": " in text[total.reach : name] and any(one.start > name for one in numbers):
+        return True  # 6건: 무인기 3건
     bracket = total and _BRACKET.match(text, total.reach)
     if not bracket or not bracket.start(1) <= name < bracket.end():
         return False

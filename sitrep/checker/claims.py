@@ -280,9 +280,15 @@ class Claims:
     def _in_full(self, clause: Clause, cue: Cue) -> Finding:
         """All of it: two columns with like headers, such as 요청량 and 불출량, are equal."""
         picks = self._scopes.at(clause, cue.start).picks
+        headers = self._sheet.columns  # 미지급 is what 지급 lacks, and not its like
+        columns = [
+            c
+            for c in self._sheet.numbers
+            if not (pattern("un").match(c.name) and c.name[1:] in headers)
+        ]
         twins = [
             (Field(a.name), Field(b.name))
-            for a, b in combinations(self._sheet.numbers, 2)
+            for a, b in combinations(columns, 2)
             if a.role == b.role and read_header(a.name).words[-1] == read_header(b.name).words[-1]
         ]
         named = best_of(clause.terms, lambda one: is_numeric(one, self._sheet))

@@ -33,6 +33,8 @@ from sitrep.text.sentences import sentence_spans
 NUMERIC = ("number", "duration")
 MOMENTS = ("time", "date", "weekday")
 
+_WITH_LETTERS = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)([A-Za-z]+)")
+
 
 class Cue(NamedTuple):
     """A word of the language that picks an operation, or with a `condition` one of the lexicon."""
@@ -200,6 +202,8 @@ class Passage:
                 continue
             if value.kind == "number" and self._is_bullet(value):
                 continue
+            if value.kind == "identifier":
+                value = self._in_a_headers_unit(value) or value
             if value.article and not self._counts(starts.get(value.end + 1)):
                 continue
             is_day = value.kind == "date" and value.weak and self.text[value.start].isdigit()
@@ -246,6 +250,16 @@ class Passage:
                 part.unit, part.counter, part.weak = total.unit, total.counter, total.weak
             if before & names and (part.unit, part.counter) == (total.unit, total.counter):
                 yield part.start, total
+
+    def _in_a_headers_unit(self, value: Mention) -> Mention | None:
+        """1.6mg is a number, under a header such as 농도(mg/㎥)."""
+        parts = _WITH_LETTERS.fullmatch(self.text, value.start, value.end)
+        if not parts or not any(f"({parts[2]}" in one.name for one in self.sheet.numbers):
+            return None
+        (number,) = scan(parts[1])
+        return replace(
+            number, start=value.start, end=parts.end(1), lead=value.lead, reach=value.end
+        )
 
     def _is_bullet(self, value: Mention) -> bool:
         """The number of a line in a list."""

@@ -38,7 +38,8 @@ def as_count(
         return None
     is_subject = pattern("subject").match(text, number.lead - 2)  # 중대는 3개
     pair = pair_of(passage, clause, number)
-    noun = WORD.match(text, (pair.right if pair else number).reach + 1)
+    after = (pair.right if pair else number).reach
+    noun = None if text.startswith("\n", after) else WORD.match(text, after + 1)
     column = _counted(passage, clause, number, noun)
     is_events = pattern("events").fullmatch(number.counter or (noun[0] if noun else ""))
     is_places = not has_column and pattern("places").fullmatch(number.counter)

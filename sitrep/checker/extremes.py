@@ -71,7 +71,13 @@ class Extremes:
         nearest = next(iter(after + before if leads else before + after), None)
         if not nearest or any(pattern("and").fullmatch(text, o.end, nearest.start) for o in terms):
             return terms
-        return [one for one in terms if one.matches.keys() & nearest.matches.keys()]
+        if leads and before and before[0].end + 1 == cue.start and not is_hangul(text[cue.start]):
+            return [before[0]]  # "restored fewer customers"
+        return [
+            one
+            for one in terms
+            if one.matches.keys() & nearest.matches.keys() or one.end + 1 == nearest.start
+        ]
 
     def subject(self, clause: Clause, cue: Cue) -> Selector | None:
         """The names of which an extreme is claimed."""

@@ -67,7 +67,7 @@ class Judgement:
             _one_remedy(own)
             self.findings += self._without_overlaps(own + list(self._rest(clause, own)))
         if tidy := tidied(sheet):
-            reconsider(self.findings, Judgement(text, tidy, usage).findings, sheet)
+            reconsider(self.findings, Judgement(text, tidy, usage).findings)
 
     def _judge(self, clause: Clause) -> Iterator[Finding]:
         passage, scopes = self.passage, self.scopes

@@ -37,6 +37,8 @@ def labels(passage: Passage) -> dict[int, list[Expression]]:
             named = _by_header(passage, clause, number)
             if not named and last and _goes_on(passage, last, found[last.start], number):
                 named = found[last.start]
+            if not named and last and _is_listed_on(passage, clause, last, number):
+                named = [one for one in found[last.start] if fits(number, one, passage.sheet)]
             if not named and (total := passage.totals.get(number.start)):
                 named = found.get(total.start, [])
             elif not named and above and not attached(passage, clause, number, clause.numbers):
@@ -123,6 +125,16 @@ def _by_heading(
         if len(found) == 1 and all(found[0] in own for own in each if own):
             return found * fits(number, found[0], passage.sheet)
     return []
+
+
+def _is_listed_on(passage: Passage, clause: Clause, last: Mention, number: Mention) -> bool:
+    """Whether it is one more name's under one label, as in 미지급: 생수 30병, 라면 14상자."""
+    text = passage.text
+    start = text.rfind("\n", max(0, number.start - 400), number.start) + 1
+    colon = text.find(": ", start, last.start) if number.start - start < 200 else -1
+    if colon < 0 or not passage.is_setting(clause.start, number.lead):
+        return False
+    return not any(map(passage.is_term, range(colon, clause.end)))
 
 
 def _goes_on(passage: Passage, last: Mention, named: list[Expression], number: Mention) -> bool:

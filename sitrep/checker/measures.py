@@ -76,6 +76,8 @@ def _owner(
         for cue in clause.cues
     ):
         return None
+    if before and term.end <= before.reach:
+        return before  # its counter, as in 83세대
     if term.manner == "verb":
         is_negated = any(
             cue.name == "not" and 0 <= cue.start - term.end <= 4 for cue in clause.cues

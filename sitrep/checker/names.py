@@ -12,7 +12,7 @@ from sitrep.checker.terms import is_header_word
 from sitrep.facts.cells import read_moment
 from sitrep.facts.data import YEAR
 from sitrep.facts.language import expanded, is_hangul, label, labelled, pattern
-from sitrep.facts.roles import is_remark, read_header
+from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention, scan
 from sitrep.facts.sheet import Column, Sheet
 from sitrep.facts.wording import WORD, is_stop_word, stem
@@ -82,14 +82,14 @@ def _is_amount(word: str) -> bool:
 def _called(cell: str, column: Column, sheet: Sheet) -> Iterator[str]:
     """A remark is only quoted whole. A word of a header means that column, in whatever cell."""
     whole, *parts = _spellings(cell) or ("",)
-    if not whole or (is_remark(column.name) and is_header_word(cell, sheet.table.fields)):
+    if not whole or (column.is_remark and is_header_word(cell, sheet.table.fields)):
         return
     yield whole
     if pattern("districts").search(column.name) and (short := pattern("district").fullmatch(cell)):
         parts.append(short[1])  # 예천, for 예천군
     for part in parts:
         is_quoted = _squeezed(part) == _squeezed(cell)
-        if is_quoted or not (is_remark(column.name) or is_header_word(part, sheet.table.fields)):
+        if is_quoted or not (column.is_remark or is_header_word(part, sheet.table.fields)):
             yield part
 
 

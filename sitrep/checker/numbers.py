@@ -272,15 +272,14 @@ class Numbers:
             if parallel and is_parallel and (number.counter or number.unit):
                 readings = self._of(number, parallel, scope, operation, "parallel")
                 for one in (
-                    own for own in columns if own in self._spoken_for - self._in_sentence(number)
+                    own for own in columns if self._in_sentence(number).isdisjoint((own, parallel))
                 ):
                     readings.possible += operation.on(one, scope, "").selected
                 readings.possible += differences * (len(columns) == 2)
                 return readings
             if len(only := columns if len(columns) == 1 else left) == 1:
                 readings = self._of(number, only[0], scope, operation, "only")
-                is_dated = any(one.so_far for one in scope.selectors)
-                if (number.counter or is_dated) and not hinted and scope.picks:
+                if not hinted:
                     readings.possible.append(call("count", within(ROWS, scope.picks)))
                 fitting = (
                     Field(c.name) for c in sheet.numbers if fits(number, Field(c.name), sheet)

@@ -108,7 +108,11 @@ class Operation:
                 named := self._scopes.all_named(self._clause, field)
             ) > 1 and self._is_after_values(scope):
                 picks, scope = (one_of(field, named),), scope._replace(others=(picks, ()))
-            elif not scope.is_own and not any(one.heading for one in scope.selectors):
+            elif not (
+                scope.is_own
+                or self._clause.cue("one")
+                or any(one.heading for one in scope.selectors)
+            ):
                 picks, scope = (), scope._replace(others=(picks,))
         readings = self._within(measure, picks, scope)
         if picks and self.is_whole:

@@ -7,9 +7,11 @@ from itertools import groupby
 
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.selectors import Selector, is_as_of
+from sitrep.facts.expressions import one_of
 from sitrep.facts.language import pattern
 
 _LONGEST, _DEEPEST = 80, 6
+_LABEL = re.compile(r"\s*[^\n:]{1,24}: +(?=\S)")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
@@ -33,7 +35,7 @@ def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list
     """For each clause, what the headings above it pick, the nearest first."""
     found: list[list[Selector]] = []
     above: list[_Heading] = []
-    lines = list(_lines(passage))
+    lines, is_first = list(_lines(passage)), True
     seen: dict[str, int] = {}  # a marker that comes first is of an outer level
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         own = [
@@ -55,7 +57,15 @@ def headings(passage: Passage, selectors: Sequence[list[Selector]]) -> list[list
             and following.marker
             and seen.get(following.marker, len(seen)) < seen[line.marker]
         )
-        if own and following and not is_outer and _is_heading(passage, line, following):
+        own = _merged(own)
+        opens_a_form = is_first and following and _is_form(passage, line, following)
+        is_first &= not own
+        if (
+            own
+            and following
+            and not is_outer
+            and (opens_a_form or _is_heading(passage, line, following))
+        ):
             above.append(_Heading(line.marker, own))
     return found
 
@@ -72,6 +82,18 @@ def parents(passage: Passage) -> dict[int, list[Clause]]:
         found |= dict.fromkeys((clause.index for clause in line.clauses), heads)
         above = [*above, line][-_DEEPEST:]
     return found
+
+
+def _merged(selectors: list[Selector]) -> list[Selector]:
+    """A heading such as 10:00 → 13:00 is of both."""
+    found: dict[str, Selector] = {}
+    for one in selectors:
+        if (first := found.setdefault(one.field, one)) is not one and first.cells and one.cells:
+            cells = first.cells + one.cells
+            found[one.field] = replace(
+                first, cells=cells, pick=one_of(one.field, cells), names=(*first.names, *one.names)
+            )
+    return list(found.values())
 
 
 def _lines(passage: Passage) -> Iterator[_Line]:
@@ -109,6 +131,20 @@ def _still_named(above: list[_Heading], fields: set[str]) -> list[_Heading]:
     ]
 
 
+def _label(passage: Passage, line: _Line) -> re.Match[str] | None:
+    return _LABEL.match(passage.text, line.clauses[0].start, line.clauses[-1].end)
+
+
+def _is_form(passage: Passage, line: _Line, following: _Line) -> bool:
+    """Whether a line such as 선박: 은파호(9톤) says what the labelled lines under it are about."""
+    label, text = _label(passage, line), passage.text
+    if not label or not _label(passage, following) or any(one.cues for one in line.clauses):
+        return False
+    numbers = (one for clause in line.clauses for one in clause.numbers)
+    is_bare = all("(" in text[label.end() : one.start] for one in numbers)
+    return is_bare and 1 not in passage.taken[label.start() : label.end()]
+
+
 def _is_heading(passage: Passage, line: _Line, following: _Line) -> bool:
     """Names and times alone make one. With other words, the next line must be set under it."""
     start, end = line.clauses[0].start, line.clauses[-1].end
@@ -120,6 +156,9 @@ def _is_heading(passage: Passage, line: _Line, following: _Line) -> bool:
         return False
     if any(is_as_of(passage, one) for one in values):
         return False
+    label = _label(passage, line)
+    if label and 1 in passage.taken[start : label.end()] and following.marker == line.marker:
+        return False  # 부분통제: 512호 is an entry of a list
     is_set_under = following.marker not in ("", line.marker) and not said.endswith(".")
     is_titled = said.endswith(")") or (pattern("title").search(said) and not said.endswith("."))
     is_dated = bool(values and is_titled) and not any(one.names for one in line.clauses)

@@ -113,7 +113,8 @@ def _is_plain_which(
     passage: Passage, clause: Clause, value: Mention, fields: list[Expression], picks: Picks
 ) -> bool:
     """Of several columns of times, an unknown verb may mean any. An event's own is its start."""
-    words = (one for one in passage.words[clause.index] if one.start >= value.reach)
+    start = clause.start if passage.text.endswith(": ", 0, value.lead) else value.reach
+    words = (one for one in passage.words[clause.index] if one.start >= start)
     if value.kind != "time" or not any(passage.is_free(one.start, one.end) for one in words):
         return True
     having = [one for one in fields if some_row(one, picks, value, passage.sheet)]

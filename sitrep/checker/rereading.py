@@ -1,4 +1,5 @@
-"""A second reading of an untidy table. It may lift a doubt or raise one, but proves nothing."""
+"""A second reading, of a table with two figures in a cell. It may lift a doubt or raise one, but
+proves nothing, as its columns are not the table's."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,15 +10,14 @@ from sitrep.facts.cells import is_blank
 from sitrep.facts.report import DOUBTED
 from sitrep.facts.sheet import Column, Sheet
 
-_DASHES = ("-", "–", "—")
 _TWO_HEADERS = re.compile(r"([^/]*?)([^\W_]+) ?/ ?([^\W_]+)([^/]*)")
 _TWO_FIGURES = re.compile(r"([\d,.]+) ?/ ?([\d,.]+)")
 
 
 def tidied(sheet: Sheet) -> Sheet | None:
-    """With 0 for a dash among numbers, and 정원/현원 as two columns. None if that is no change."""
+    """With 정원/현원 as two columns. None if there is no such header."""
     if tidied not in sheet.memory:
-        columns = dict(one for column in sheet.columns.values() for one in _tidy(column, sheet))
+        columns = dict(one for column in sheet.columns.values() for one in _halves(column))
         is_same = list(columns.values()) == [one.cells for one in sheet.columns.values()]
         rows = () if is_same else tuple(zip(*columns.values(), strict=True))
         table = rows and replace(sheet.table, fields=tuple(columns), rows=rows)
@@ -25,11 +25,9 @@ def tidied(sheet: Sheet) -> Sheet | None:
     return sheet.memory[tidied]
 
 
-def _tidy(column: Column, sheet: Sheet) -> Iterator[tuple[str, Sequence[str]]]:
+def _halves(column: Column) -> Iterator[tuple[str, Sequence[str]]]:
     header = _TWO_HEADERS.fullmatch(column.name) if column.is_text else None
-    if column in sheet.numbers and any(dash in column.rows_of for dash in _DASHES):
-        yield column.name, tuple("0" if cell in _DASHES else cell for cell in column.cells)
-    elif header and all(_TWO_FIGURES.fullmatch(one) or is_blank(one) for one in column.rows_of):
+    if header and all(_TWO_FIGURES.fullmatch(one) or is_blank(one) for one in column.rows_of):
         halves = [_TWO_FIGURES.fullmatch(cell) for cell in column.cells]
         for side in (1, 2):
             name = header[1] + header[side + 1] + header[4]
@@ -38,14 +36,13 @@ def _tidy(column: Column, sheet: Sheet) -> Iterator[tuple[str, Sequence[str]]]:
         yield column.name, column.cells
 
 
-def reconsider(findings: Sequence[Finding], again: Sequence[Finding], sheet: Sheet) -> None:
+def reconsider(findings: Sequence[Finding], again: Sequence[Finding]) -> None:
     """`again` are the findings on the tidied table."""
     by_start = {one.start: one for one in again}
-    is_split = len((tidied(sheet) or sheet).columns) > len(sheet.columns)
     for one in findings:
         if not (other := by_start.get(one.start)):
             continue
         if one.verdict in DOUBTED and other.verdict not in DOUBTED:
             one.verdict, one.expected, one.why = "unchecked", None, ""
-        elif is_split and other.expected and other.rule.startswith("named"):
+        elif other.expected and other.rule.startswith("named"):
             one.verdict, one.expected, one.expression = "contradicted", other.expected, None

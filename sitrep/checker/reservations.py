@@ -13,6 +13,7 @@ from sitrep.checker.measures import column_of
 from sitrep.checker.parties import is_either
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector
+from sitrep.facts.data import dimension
 from sitrep.facts.expressions import Call, Field, names_in
 from sitrep.facts.language import pattern, stands_before
 from sitrep.facts.roles import read_header
@@ -75,9 +76,18 @@ class _Words:
         """상위 2곳, 임무당, an exception or an aim with no cell, or the loss of a percentage."""
         passage, expression = self._passage, finding.expression
         is_example = any(one.end() == number.lead for one in self._found("examples"))
+        # 경보수위를 0.6m 넘음, 경보수위까지 0.9m
+        terms = (one for one in self._clause.terms if one.end < number.lead)
+        joints = {passage.text[one.end : number.lead] for one in terms}
+        is_margin = dimension(number.unit) != "time" and any(
+            pattern("up_to").fullmatch(one)
+            or (number.hedge == "over" and pattern("object").match(one) and len(one) == 2)
+            for one in joints
+        )
         is_loss = number.unit == "%" and isinstance(expression, Field) and self._has("lost")
         return (
             self._has("other_sum")
+            or is_margin
             or (bool(self._clause.cue("except")) and not self._is_negated)
             or any(passage.taken[one.start() - 1] != 1 for one in self._found("against"))
             or (is_example and isinstance(expression, Field))

@@ -10,7 +10,6 @@ from sitrep.facts.data import NO_YEAR
 from sitrep.facts.evaluation import evaluate, select
 from sitrep.facts.expressions import Call, Field, call, one_of, then
 from sitrep.facts.language import is_hangul, pattern, stands_before
-from sitrep.facts.roles import is_remark
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
 
@@ -148,7 +147,8 @@ def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
     text = passage.text
     nouns = (t for t in clause.terms if t.start == selector.end + 1)  # 솔봉 관측소는
     end = next((t.end for t in nouns if Field(selector.field) in t.matches), selector.end)
-    selector.is_topic = bool(pattern("topic").match(text, end)) and not is_remark(selector.field)
+    is_remark = any(one.name == selector.field and one.is_remark for one in passage.sheet.texts)
+    selector.is_topic = bool(pattern("topic").match(text, end)) and not is_remark
     if pattern("but_not").match(text, selector.end):
         selector.pick, selector.is_topic = call("not", selector.pick), False
     elif pattern("belongs").match(text, selector.end):

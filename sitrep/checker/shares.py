@@ -73,7 +73,8 @@ def as_share(
         is_rate = pattern("share", "cues").match(passage.text, last.end) or not (
             columns or any(pattern("rate").match(passage.text, cue.start) for cue in clause.cues)
         )
-        is_part = not is_rate and len(parts) == 1 and (of_whole or len(columns) == 1)
+        is_more = len(select(whole, sheet)) > len(select(picks, sheet))
+        is_part = is_more and not is_rate and len(parts) == 1 and (of_whole or len(columns) == 1)
         selected += counts if is_rate and not named else parts * bool(is_part)
         if is_part and not named and len(select(picks, sheet)) > 1:
             selected += counts
@@ -95,7 +96,7 @@ def as_share(
         selected += (
             ratios[:1] if (number.number or 0) <= (100 if number.unit == "%" else 1) else ratios[1:]
         )
-    if not named and pattern("rate").search(passage.text, max(0, number.start - 80), number.start):
+    if not named and not of_whole:
         fields = (Field(one.name) for one in sheet.numbers[:6])
         alike = ((one, other) for one in fields for other in comparable(one, sheet))
         possible += (call("/", amount(a, picks, sheet), amount(b, picks, sheet)) for a, b in alike)

@@ -9,6 +9,7 @@ from sitrep.checker.owners import Owners
 from sitrep.checker.picks import Picks, Scope, is_many, picks_of
 from sitrep.checker.selectors import Selector, unknown
 from sitrep.checker.stamps import standing
+from sitrep.facts.evaluation import select
 from sitrep.facts.expressions import Field, call, one_of
 from sitrep.facts.language import pattern
 
@@ -75,8 +76,28 @@ class Topics:
         fields = {one.field for one in self._owners.spoken_of(clause) if one.is_topic}
         ended = [one.start for one in carried if one.field in fields and not one.heading]
         if not ended or self._passage.clause_at(ended[0]).sentence == clause.sentence:
-            return carried
+            return [one for one in carried if not self._is_displaced(clause, one)]
         return [one for one in carried if one.heading or one.start < ended[0]]
+
+    def _is_displaced(self, clause: Clause, carried: Selector) -> bool:
+        """Whether the clause has a subject of its own, in other rows than what was said before."""
+        passage, sheet = self._passage, self._sheet
+        is_near = passage.clause_at(carried.start).sentence == clause.sentence
+        if carried.heading or not carried.names or (is_near and carried.is_topic):
+            return False
+        own = [one for one in self._owners.spoken_of(clause) if one.names and not one.part]
+        subjects = (
+            (
+                one
+                for one in own
+                if one.field == sheet.labels[0].name != carried.field
+                or (sheet.columns[one.field].role.kind == "name" and not is_near)
+                if pattern("marked").match(passage.text, one.end)
+            )
+            if sheet.labels
+            else ()
+        )
+        return any(not select((one.pick, carried.pick), sheet) for one in subjects)
 
     def _rest(self, clause: Clause, cue: Cue) -> Selector:
         """All but those that were just named, if they are of one field."""

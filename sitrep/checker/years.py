@@ -42,7 +42,11 @@ def as_day(
             dates = ((None, last.dates[0][1], int(value.number or 0)),)
             return replace(value, kind="date", number=None, dates=dates, forms=("date as D",))
     figures = is_bare and sheet.dated and MONTH_AND_DAY.match(text, value.start)
-    if not figures or ". " in figures[0] or not any(map(is_hangul, text)):
+    if (
+        not figures
+        or (". " in figures[0] and figures[0][-1] != ".")
+        or not any(map(is_hangul, text))
+    ):
         return None
     month, day, end = int(figures[1]), int(figures[2]), figures.end(2)
     days = (one.day for c in sheet.dated for one in c.data if isinstance(one, Moment) and one.day)
@@ -58,7 +62,7 @@ def as_day(
     is_labelled &= not pattern("at_time").match(text, end)
     if is_labelled or is_cell or (text[end : end + 1].isalpha() and text[end].isascii()):
         return None
-    form = f"date as M{figures[0][len(figures[1])]}D"
+    form = f"date as M{text[figures.end(1) : figures.start(2)]}D"
     return Mention(
         "date", value.start, end, value.start, end, forms=(form,), dates=((None, month, day),)
     )

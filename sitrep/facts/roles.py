@@ -74,11 +74,6 @@ def read_header(field: str) -> Header:
     return Header(words, unit, frozenset(counters), frozenset(says), frozenset(own))
 
 
-@lru_cache(maxsize=4096)
-def is_remark(field: str) -> bool:
-    return bool(pattern("remark", "parts").search(read_header(field).words))
-
-
 def scale_of(field: str) -> Decimal | None:
     """What one of its cells stands for, under a header such as 피해액(백만원)."""
     word = pattern("scaled").search(field)

@@ -12,7 +12,7 @@ from sitrep.facts.cells import has_decimal_comma, is_blank, read_moment, read_qu
 from sitrep.facts.data import DAY, YEAR, Datum, Moment, Quantity, convert
 from sitrep.facts.language import pattern
 from sitrep.facts.numerals import plain_number
-from sitrep.facts.roles import TEXTS, YEARS, Role, infer_role, is_remark, named_role
+from sitrep.facts.roles import TEXTS, YEARS, Role, infer_role, named_role
 from sitrep.facts.yearless import read_yearless, yearless_role
 
 Rows = tuple[int, ...]
@@ -39,6 +39,14 @@ class Column:
             # Beside 2,5 nothing says whether 1,250 is a thousand or one.
             read |= {cell: None for cell in read if "," in cell and plain_number(cell) is not None}
         return [read[cell] for cell in self.cells]
+
+    @cached_property
+    def is_remark(self) -> bool:
+        """Free notes. A few wordings that fill every row, as under 관측내용, are names."""
+        if not self.is_text or not pattern("remark", "parts").search(self.name):
+            return False
+        is_few = all(self.cells) and 2 * len(self.rows_of) <= len(self.cells)
+        return not (is_few and pattern("contents").search(self.name))
 
     @cached_property
     def day(self) -> date | None:
@@ -78,7 +86,7 @@ class Sheet:
             role = given or yearless_role(field, cells) or infer_role(field, cells)
             self.columns[field] = Column(field, cells, role)
         self.texts = [column for column in self.columns.values() if column.is_text]
-        self.labels = [column for column in self.texts if not is_remark(column.name)]
+        self.labels = [column for column in self.texts if not column.is_remark]
         self.years = [column for column in self.columns.values() if column.role == YEARS]
         self.numbers = [column for column in self.having("number") if column not in self.years]
         self.total_rows = self._total_rows(self.roles)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sitrep.facts.cells import is_blank, read_moment
 from sitrep.facts.data import NO_YEAR, Moment
-from sitrep.facts.language import expanded, is_hangul
+from sitrep.facts.language import expanded, is_hangul, pattern
 from sitrep.facts.roles import Role, read_header
 from sitrep.facts.scanner import scan
 
@@ -42,7 +42,8 @@ def yearless_role(field: str, cells: Sequence[str]) -> Role | None:
         return None
     header = read_header(field)
     if MONTH_AND_DAY.match(first):
-        is_said = moment.seconds is not None or ("date" in header.says and not header.unit)
+        is_headed = not header.unit and ("date" in header.says or pattern("day").search(field))
+        is_said = moment.seconds is not None or first.endswith(".") or is_headed
         if not is_said or not any(map(is_hangul, field)):
             return None
     moments = [read_yearless(cell) for cell in set(cells) if not is_blank(cell)]
