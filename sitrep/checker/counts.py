@@ -15,7 +15,7 @@ from sitrep.checker.terms import Term
 from sitrep.facts.agreement import BOUNDS
 from sitrep.facts.data import Quantity, convert
 from sitrep.facts.evaluation import evaluate, select
-from sitrep.facts.expressions import Call, Expression, Field, call, one_of, then
+from sitrep.facts.expressions import Call, Expression, Field, call, names_in, one_of, then
 from sitrep.facts.language import pattern
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
@@ -121,11 +121,8 @@ def as_count(
         if is_fewer or (is_all and len(clause.numbers) > 1 and not clause.cue("all")):
             return Readings("narrowed count", is_given=False)
     # 제거된 장애물: a column narrows the count, and nothing has said how.
-    conditions = (
-        t
-        for t in clause.terms
-        if t.start < number.start and not (column and Field(column.name) in t.matches)
-    )
+    used = {Field(name) for name in names_in(rows)} | {Field(one.field) for one in selectors}
+    conditions = (t for t in clause.terms if t.start < number.start and used.isdisjoint(t.matches))
     is_open = not (filters or having) and any(
         pattern("relative").search(text, one.end, number.lead) and _is_condition(one, sheet)
         for one in conditions

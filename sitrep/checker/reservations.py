@@ -14,7 +14,8 @@ from sitrep.checker.parties import is_either
 from sitrep.checker.scopes import Scopes
 from sitrep.checker.selectors import Selector
 from sitrep.facts.data import dimension
-from sitrep.facts.expressions import Call, Field, names_in
+from sitrep.facts.evaluation import rows_of, select
+from sitrep.facts.expressions import Call, Field, call, names_in, one_of
 from sitrep.facts.language import pattern, stands_before
 from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
@@ -44,7 +45,7 @@ class _Words:
         if value and value.kind in MOMENTS:
             picks = getattr(finding.expression, "picks", ())
             is_of_any_row = is_proved and any(isinstance(one, int) for one in picks)
-            return is_of_any_row and (self._has("turned") or self._picks_another_row())
+            return is_of_any_row and (self._picks_another_row() or self._is_no_turn(finding))
         if not value:
             return finding.rule == "together" and self._picks_another_row()
         return (
@@ -61,6 +62,24 @@ class _Words:
         """Outside the table's own names and headers."""
         passage, ends = self._passage, (one.end() - 1 for one in self._found(key))
         return any(passage.taken[at] != 1 and not passage.is_term(at) for at in ends)
+
+    def _is_no_turn(self, finding: Finding) -> bool:
+        """Whether a change is told at a time when nothing that the clause names had changed."""
+        sheet, clause = self._passage.sheet, self._clause
+        if not self._has("turned") or not finding.expression:
+            return False
+        row = rows_of(finding.expression, sheet)[0]
+        holder = tuple(
+            one_of(one.name, (one.cells[row],)) for one in sheet.holders[:1] if one.cells[row]
+        )
+        fields = {field for name in clause.names for field in name.cells}
+        fields |= {name for term in clause.terms for one in term.matches for name in names_in(one)}
+        if any(one.kind == "direction" for one in clause.values):
+            fields |= {one.name for one in sheet.having("heading")}
+        fields -= set(names_in(finding.expression))
+        return not any(
+            row in select((*holder, call("changed", Field(one))), sheet) for one in fields
+        )
 
     def _picks_another_row(self) -> bool:
         """직전, 두 번째, 철수 후, or a negation that no name has taken."""

@@ -191,6 +191,12 @@ def test_only_the_total_up_to_a_time_is_proved_as_of_it(events, data):
     assert (found == "proved") == (said == so_far[when])
 
 
+def test_the_time_of_a_change_is_proved_only_by_the_row_that_changed():
+    rows = table("시각,상태", "08:00,공격", "09:00,방어", "10:00,방어")
+    found = [verdict(f"[{time}]에 방어로 전환함.", rows) for time in ("09:00", "10:00")]
+    assert found == ["proved", "unchecked"]
+
+
 def test_no_case_that_was_once_vouched_for_is_now():
     proved = []
     for case in map(json.loads, (CASES / "vouched.jsonl").read_text("utf-8").splitlines()):
