@@ -25,6 +25,11 @@ def says(measure: Expression, *parts: str) -> bool:
     return any(pattern(part, "parts").search(n) for part in parts for n in names_in(measure))
 
 
+def adds_up_in_time(measure: Expression, sheet: Sheet, unit: str = "") -> bool:
+    """Losses do. A level or a stock adds up only over its holders."""
+    return is_amount(measure, sheet, unit) and not says(measure, "level", "stock")
+
+
 def amount(measure: Expression, picks: Picks, sheet: Sheet, unit: str = "") -> Expression:
     """The measure's one value for these rows: their total, if there are several and it has one."""
     own = within(measure, picks)
@@ -46,7 +51,7 @@ def held(measure: Expression, picks: Picks, sheet: Sheet) -> Expression | None:
         return within(measure, (*picks, "last"))
     if len(last) > _MOST_HOLDERS:
         return within(measure, picks)
-    return sum_of([within(measure, (sheet.rows.index(row) + 1,)) for row in last.values()])
+    return sum_of([within(measure, (sheet.place_of(row),)) for row in last.values()])
 
 
 def some_row(measure: Expression, picks: Picks, value: Mention, sheet: Sheet) -> list[Expression]:
@@ -55,8 +60,6 @@ def some_row(measure: Expression, picks: Picks, value: Mention, sheet: Sheet) ->
     for row, datum in zip(rows_of(own, sheet), series(own, sheet), strict=False):
         if agrees(value, datum):
             return [
-                own
-                if evaluate(own, sheet) == datum
-                else within(measure, (sheet.rows.index(row) + 1,))
+                own if evaluate(own, sheet) == datum else within(measure, (sheet.place_of(row),))
             ]
     return []

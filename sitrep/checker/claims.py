@@ -154,7 +154,7 @@ class Claims:
         if len({sheet.clock[row] for row in rows}) < len(rows):
             return unchecked(cue)
         now, before, first = (
-            within(measure, (sheet.rows.index(row) + 1,))
+            within(measure, (sheet.place_of(row),))
             for row in (at[0], rows[rows.index(at[0]) - 1], rows[0])
         )
         finding = self._claim(clause, cue, "step", call(sign, now, before))

@@ -49,8 +49,10 @@ def compared(
         shared = [one for one in scope.selectors if one.field != rival.field]
         other = scopes.picks_of([rival, *shared]) or ()
         return amount(measures[0], scope.picks, sheet), amount(measures[0], other, sheet)
-    scope = scopes.at(clause, than.start if than else clause.end)
-    if not than or scope.picks is None:
+    if not than:
+        return None
+    scope = scopes.at(clause, than.start)
+    if scope.picks is None:
         return None
     is_korean = is_hangul(passage.text[than.start])
     terms = [t for t in clause.terms if any(is_numeric(one, sheet) for one in t.matches)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from sitrep.checker.amounts import held, is_amount, says
+from sitrep.checker.amounts import adds_up_in_time, held, is_amount, says
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import rate
 from sitrep.checker.denial import is_negated
@@ -162,7 +162,7 @@ class Extremes:
             or (one.start < subject.start and len(one.cells) > 1)
         )
         if (stamp := self._scopes.stamp(clause)) and stamp is not subject:
-            is_summed = is_amount(measure, sheet) and not says(measure, "level", "stock")
+            is_summed = adds_up_in_time(measure, sheet)
             dated = Scope((stamp.pick,), selectors=(stamp,))
             among += (summed(self._passage, clause, dated) if is_summed else dated).picks or ()
         if held(measure, among, sheet) and subject.names:

@@ -44,6 +44,8 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
         for one in columns
         if any(term.matches.keys() & set(columns) == {one} for term in clause.terms)
     ]
+    is_running = pattern("running").search(passage.text, clause.start, clause.end)
+    is_later = pattern("later_by").match(passage.text, number.reach)
     selected: list[Expression] = []
     possible: list[Expression] = []
     for picks, found in ((scope.picks, selected), *((own, possible) for own in scope.others)):
@@ -61,7 +63,6 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
             )
             is_shared = evaluate(span, sheet) is not None
             found += [span] if is_shared else [call(name, span) for name in operations]
-            is_running = pattern("running").search(passage.text, clause.start, clause.end)
             if not is_shared and set(operations) <= {"total"} and not is_running:
                 (possible if operations else found).append(whole)
                 possible += some_row(call("duration", first, last), picks, number, sheet)
@@ -69,12 +70,12 @@ def as_duration(passage: Passage, scopes: Scopes, clause: Clause, number: Mentio
             found += _between_rows(columns[0], picks, scopes, clause)
     if clause.cue("than") or (
         len(columns) == 1
-        and not pattern("later_by").match(passage.text, number.reach)
+        and not is_later
         and len(select(scope.picks, sheet)) < 2
         and not any(evaluate(one, sheet) for one in selected)
     ):
         return Readings("duration", [], selected + possible, is_given=not clause.cue("than"))
-    if pattern("later_by").match(passage.text, number.reach) and len(columns) == 1:
+    if is_later and len(columns) == 1:
         # The other end is something that was told before.
         rows = range(1, min(len(sheet.rows), _MOST_SEARCHED_ROWS) + 1)
         ends = combinations((within(columns[0], (row,)) for row in rows), 2)

@@ -1,7 +1,5 @@
 """Which measures the words give each number: those beside it, a number before it, or a heading."""
 
-from itertools import pairwise
-
 from sitrep.checker.clauses import Clause, Passage
 from sitrep.checker.measures import (
     attached,
@@ -14,6 +12,7 @@ from sitrep.checker.measures import (
     listed_before,
     listed_with,
     pair_of,
+    run_of,
     strange_noun,
     with_openings,
 )
@@ -52,12 +51,12 @@ def in_turn(passage: Passage, clause: Clause, number: Mention) -> Expression | N
     text, sheet = passage.text, passage.sheet
     if not clause.cue("each") and "/" not in text[clause.start : clause.end]:
         return None
-    runs = [clause.numbers[:1]]
-    for left, right in pairwise(clause.numbers):
-        joint = text[left.reach : right.lead]
-        is_joined = joint.strip() == "/" or (clause.cue("each") and pattern("and").fullmatch(joint))
-        runs[-1:] = [[*runs[-1], right]] if is_joined else [runs[-1], [right]]
-    run = next(own for own in runs if any(one is number for one in own))
+
+    def joins(text: str, start: int, end: int) -> bool:
+        is_listed = clause.cue("each") and pattern("and").fullmatch(text, start, end)
+        return bool(is_listed) or text[start:end].strip() == "/"
+
+    run = run_of(passage, clause, number, joins)
     measures = listed_measures(passage, clause, attached(passage, clause, run[0], clause.numbers))
     if len(measures) != len(run) or len(run) < 2 or not fits(number, measures[0], sheet):
         return None

@@ -7,11 +7,11 @@ from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.findings import Readings
 from sitrep.checker.measures import best_of, column_of, is_numeric
 from sitrep.checker.picks import Picks, Scope
+from sitrep.checker.units import scaled
 from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.evaluation import evaluate, select
-from sitrep.facts.expressions import Expression, Field, call, one_of, within
+from sitrep.facts.expressions import Expression, one_of, within
 from sitrep.facts.language import pattern
-from sitrep.facts.roles import scale_of
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column
 
@@ -50,11 +50,11 @@ class Listing:
             return Readings("each", is_given=False)
         if not values or any(evaluate(one, sheet) is None for one in values):
             return None
-        scale = scale_of(measure.name) if isinstance(measure, Field) and number.counter else None
+        said = scaled(self._passage, number, measure, values) if number.counter else values
         wrong = [
             one
-            for one in values
-            if not agrees(number, evaluate(call("*", one, scale) if scale else one, sheet))
+            for one, own in zip(values, said, strict=True)
+            if not agrees(number, evaluate(own, sheet))
         ]
         together = [amount(measure, picks, sheet)] * is_amount(measure, sheet, number.unit)
         every = clause.cue("all")  # 부상자는 모두 10명 이상 may be their total

@@ -49,9 +49,16 @@ def pair_of(passage: Passage, clause: Clause, number: Mention) -> Pair | None:
 def listed_with(passage: Passage, clause: Clause, number: Mention) -> list[Mention]:
     """The numbers that share this one's words: 각각 12명, 25명 or 120명이 아니라 110명."""
     joint = pattern("and" if clause.cue("each") else "instead")
+    return run_of(passage, clause, number, joint.fullmatch)
+
+
+def run_of(
+    passage: Passage, clause: Clause, number: Mention, joins: Callable[[str, int, int], object]
+) -> list[Mention]:
+    """The number with its neighbours. `joins` takes the text, and the stretch between two."""
     runs = [clause.numbers[:1]]
     for left, right in pairwise(clause.numbers):
-        if joint.fullmatch(passage.text, left.reach, right.lead):
+        if joins(passage.text, left.reach, right.lead):
             runs[-1].append(right)
         else:
             runs.append([right])

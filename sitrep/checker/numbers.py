@@ -1,22 +1,19 @@
 """Judges a clause's numbers: amounts, counts of rows, durations, distances and shares."""
 
 import re
-from collections.abc import Iterator
-from itertools import combinations
 
-from sitrep.checker.amounts import amount, is_amount, some_row
+from sitrep.checker.amounts import amount, is_amount
 from sitrep.checker.clauses import Clause, Passage
-from sitrep.checker.comparisons import difference
 from sitrep.checker.counters import check_counter
 from sitrep.checker.counts import as_count
 from sitrep.checker.findings import Finding, Readings, rule_on
+from sitrep.checker.guesses import Guesses
 from sitrep.checker.intervals import as_distance, as_duration, way_of
 from sitrep.checker.labels import in_turn, labels, listed_measures
 from sitrep.checker.measures import (
     Pair,
     attached,
     best_of,
-    column_of,
     fits,
     implied_by,
     is_numeric,
@@ -44,17 +41,11 @@ from sitrep.facts.expressions import (
     fields_in,
     sum_of,
     then,
-    within,
 )
-from sitrep.facts.language import merged, pattern, stands_before
+from sitrep.facts.language import pattern, stands_before
 from sitrep.facts.report import DOUBTED
-from sitrep.facts.roles import read_header
 from sitrep.facts.scanner import Mention
 from sitrep.facts.syntax import parse
-from sitrep.facts.wording import stem
-
-_MOST_SUBTRACTED = 4
-_KOREAN_AFTER = re.compile(r"[을를]? ([가-힣]{2,})")
 
 
 def _is_overruled(
@@ -73,9 +64,8 @@ class Numbers:
     def __init__(self, passage: Passage, scopes: Scopes) -> None:
         self._passage, self._scopes, self._sheet = passage, scopes, passage.sheet
         self._named = labels(passage)
-        self._spoken_for = {own[0] for own in self._named.values() if len(own) == 1}
-        self.measures: dict[int, Expression] = {}
-        self._by_counter: dict[str, tuple[Expression, Scope]] = {}
+        self._guesses = Guesses(passage, self._named)
+        self.measures = self._guesses.measures
         self._stated: list[tuple[Clause, Finding]] = []
 
     def judge(self, clause: Clause, number: Mention) -> Finding:
@@ -85,7 +75,7 @@ class Numbers:
                 self._passage, number, self._scopes.at(clause, number.start).picks or (), finding
             )
         if finding.verdict != "proved" and finding.rule.startswith("only"):
-            self._by_counter.pop(number.counter or number.unit, None)  # a guess that failed
+            self._guesses.forget(number)
         if finding.verdict in DOUBTED and self._is_no_value(clause, number, finding):
             finding.verdict, finding.expected = "unchecked", None
         if (
@@ -123,7 +113,8 @@ class Numbers:
         scope = scopes.at(clause, number.start)
         operation = Operation(passage, scopes, clause, number)
         named, pair = self._named[number.start], pair_of(passage, clause, number)
-        if any(one.manner == "denied" for one in attached(passage, clause, number, clause.numbers)):
+        terms = attached(passage, clause, number, clause.numbers)
+        if any(one.manner == "denied" for one in terms):
             return Readings("denied", is_given=False)
         way = way_of(passage, operation.cues) if dimension(number.unit) == "length" else ""
         if way and (moved := as_distance(sheet, scope, way)):
@@ -135,15 +126,14 @@ class Numbers:
             is_apt = not named or pair or rank == 2 or measure in named
             if is_apt and not _is_overruled(clause, measure, rank, named, bool(pair)):
                 scope = self.side(clause, number) if sense.sides else scope
-                return self._of(number, measure, scope, operation, "learned")
+                return self._guesses.of(number, measure, scope, operation, "learned")
         partner = pair and learned(
             passage, clause, pair.left if pair.right is number else pair.right
         )
         if partner and partner[0] == 2 and not sense:
             return Readings("pair", is_given=False)  # a known wording, of which half is not learned
         if pair and in_turn(passage, clause, number):
-            return self._of(number, named[0], scope, operation, "named")
-        terms = attached(passage, clause, number, clause.numbers)
+            return self._guesses.of(number, named[0], scope, operation, "named")
         listed = listed_measures(passage, clause, terms) if len(terms) > 1 else []
         is_summed = len(clause.numbers) == 1 and not clause.cue("each", "all", "gap", "than")
         if (
@@ -157,7 +147,7 @@ class Numbers:
             return operation.on(parts[number is pair.right], scope, "pair")
         if pair and pair.joint != "of":
             if len(named) == 1 and (side := self.side(clause, number)).picks is not None:
-                return self._of(number, named[0], side, operation, "pair")
+                return self._guesses.of(number, named[0], side, operation, "pair")
             return Readings("pair", is_given=False)
         kind = "share" if number.unit == "ratio" else dimension(number.unit)
         implied = implied_by(number, sheet)
@@ -182,19 +172,17 @@ class Numbers:
             if pattern("events").fullmatch(number.counter):
                 self.measures[number.start] = ROWS  # 3건으로 가장 많음
             return counted
-        last = (
-            self._by_counter.get(number.counter) if number.counter and not (named or noun) else None
-        )
-        meant = implied if len(implied) == 1 else [last[0]] if last else []
+        last = [] if named or noun else self._guesses.last_with(number.counter)
+        meant = implied if len(implied) == 1 else last
         if len(named) != 1 and (compares := operation.difference(meant)):
             if meant:
                 self.measures[number.start] = meant[0]
             return compares
         if len(named) == 1 and not pair:
-            return self._of(number, named[0], scope, operation, "named")
+            return self._guesses.of(number, named[0], scope, operation, "named")
         if kind == "length" and not named and not implied and (moved := as_distance(sheet, scope)):
             return moved
-        return self._by_elimination(
+        return self._guesses.by_elimination(
             number,
             named or implied,
             scope,
@@ -202,7 +190,9 @@ class Numbers:
             noun,
             is_bare,
             bool(pair),
-            self._is_described(clause, number),
+            self._guesses.is_described(
+                clause, number, self._stated[-1][1].mention if self._stated else None
+            ),
         )
 
     def _part_and_whole(
@@ -226,123 +216,6 @@ class Numbers:
         if not pair or not sides:
             return Scope(None)
         return Scope(sides[pair.right is number], (sides[pair.left is number],), True)
-
-    def _of(
-        self, number: Mention, measure: Expression, scope: Scope, operation: Operation, rule: str
-    ) -> Readings:
-        self.measures[number.start] = measure
-        self._by_counter[number.counter or number.unit] = measure, scope
-        return operation.on(measure, scope, rule)
-
-    def _by_elimination(
-        self,
-        number: Mention,
-        hinted: list[Expression],
-        scope: Scope,
-        operation: Operation,
-        noun: str,
-        is_bare: bool,
-        is_paired: bool,
-        is_described: bool,
-    ) -> Readings:
-        """With no word that picks one column, only the one that is left can prove the number."""
-        sheet = self._sheet
-        columns = hinted or [
-            own for c in sheet.numbers if fits(number, own := Field(c.name), sheet)
-        ]
-        if scope.picks is None:
-            return Readings("open", is_given=False)
-        if noun and len(hinted) == 1 and (not is_bare or self._is_generic(hinted[0], number)):
-            noun = ""
-        parallel, its_scope = self._by_counter.get(number.counter or number.unit, (None, scope))
-        is_parallel = parallel in columns and its_scope.picks != scope.picks
-        left = [one for one in columns if one not in self._spoken_for]
-        columns = [Field(c.name) for c in sheet.numbers] if is_paired else columns
-        # An unknown word may be one for what is left: 결원, 2소티를 취소함, "places free".
-        has_verb = pattern("object").match(self._passage.text, number.reach)
-        is_worded = noun or is_described or has_verb or operation.cues or operation.is_spare
-        amounts = (
-            amount(one, scope.picks, sheet) for one in columns[:_MOST_SUBTRACTED] if is_worded
-        )
-        differences = [difference(a, b, sheet) for a, b in combinations(amounts, 2)]
-        if not noun and not is_paired:
-            if "gap" in operation.cues and len(columns) == 2:
-                return operation.on(columns[0], scope, "gap")
-            is_parallel &= not (is_described or operation.is_whole)
-            if parallel and is_parallel and (number.counter or number.unit):
-                readings = self._of(number, parallel, scope, operation, "parallel")
-                for one in (
-                    own for own in columns if self._in_sentence(number).isdisjoint((own, parallel))
-                ):
-                    readings.possible += operation.on(one, scope, "").selected
-                readings.possible += differences * (len(columns) == 2)
-                return readings
-            if len(only := columns if len(columns) == 1 else left) == 1:
-                readings = self._of(number, only[0], scope, operation, "only")
-                if not hinted:
-                    readings.possible.append(call("count", within(ROWS, scope.picks)))
-                fitting = (
-                    Field(c.name) for c in sheet.numbers if fits(number, Field(c.name), sheet)
-                )
-                for one in (own for own in fitting if own not in self._in_sentence(number)):
-                    readings.possible += operation.on(one, scope, "").selected
-                readings.possible += differences * (len(columns) == 2)
-                return readings
-            values = {tuple(series(within(one, scope.picks), sheet)) for one in columns}
-            if len(values) == 1:
-                return operation.on(columns[-1], scope, "only")
-        possible = [
-            one for measure in columns for one in self._loosely(measure, scope, operation, number)
-        ]
-        possible += differences * (len(columns) <= _MOST_SUBTRACTED)
-        if len(hinted) > 1 and all(is_amount(one, sheet) for one in hinted):  # mines of both kinds
-            possible.append(amount(sum_of(hinted), scope.picks, sheet))
-        is_nothing = number.number == 0 or (
-            bool(number.unit) and not columns and dimension(number.unit) == "time"
-        )
-        return Readings("open", [], possible, is_given=not is_nothing)
-
-    def _in_sentence(self, number: Mention) -> set[Expression]:
-        """The measures that other numbers of its sentence are said to be."""
-        passage = self._passage
-        own = passage.clause_at(number.start)
-        near = passage.clauses[max(0, own.index - 6) : own.index + 7]
-        numbers = (one for its in near if its.sentence == own.sentence for one in its.numbers)
-        return {measure for one in numbers for measure in self._named[one.start]}
-
-    def _is_described(self, clause: Clause, number: Mention) -> bool:
-        """Whether words that are no measure's follow, as in "5% from the east". In Korean they
-        must stand where the last number had its measure: 50발 청구, 35발 수령."""
-        passage = self._passage
-        if word := _KOREAN_AFTER.match(passage.text, number.reach):
-            last = next((one for _, one in reversed(self._stated)), None)
-            its = last and last.mention and _KOREAN_AFTER.match(passage.text, last.mention.reach)
-            return bool(its and passage.is_term(its.start(1)) and stem(its[1]) != stem(word[1]))
-        if not passage.text[number.reach : number.reach + 2].isascii():
-            return False
-        end = min(
-            (one.lead for one in clause.values if one.start > number.start), default=clause.end
-        )
-        after = (
-            word for word in self._passage.words[clause.index] if number.reach <= word.start < end
-        )
-        return any(
-            word.stem.isascii() and self._passage.is_free(word.start, word.end) for word in after
-        )
-
-    def _is_generic(self, measure: Expression, number: Mention) -> bool:
-        """Whether a header says no more than what is counted, as 인원 and 척수 do."""
-        column, words = column_of(measure, self._sheet), merged("counters").get(number.counter)
-        return bool(
-            column and words and re.fullmatch(f"(?:{words})수?", read_header(column.name).words)
-        )
-
-    def _loosely(
-        self, measure: Expression, scope: Scope, operation: Operation, number: Mention
-    ) -> Iterator[Expression]:
-        readings = operation.on(measure, scope, "")
-        yield from (*readings.selected, *readings.possible)
-        yield from some_row(measure, scope.picks or (), number, self._sheet)
 
     def _earlier(self, clause: Clause) -> list[Expression]:
         """What the sentence's numbers so far were proved by."""

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from sitrep.checker.amounts import amount, held, is_amount, says, some_row
+from sitrep.checker.amounts import adds_up_in_time, amount, held, is_amount, says, some_row
 from sitrep.checker.clauses import Clause, Cue, Passage
 from sitrep.checker.comparisons import comparable, compared, difference, rivalry
 from sitrep.checker.findings import Readings
+from sitrep.checker.groups import group_of, per_column, ranked_by
 from sitrep.checker.lists import Listing
 from sitrep.checker.measures import best_of, column_of, is_inverted, is_numeric, listed_with
 from sitrep.checker.picks import Picks, Scope
 from sitrep.checker.scopes import Scopes
-from sitrep.checker.stamps import summed
+from sitrep.checker.stamps import may_not_add_up, summed
 from sitrep.checker.terms import is_header_word
+from sitrep.checker.units import scaled
 from sitrep.facts.agreement import BOUNDS, agrees
 from sitrep.facts.data import dimension
 from sitrep.facts.evaluation import evaluate, rows_of, select
 from sitrep.facts.expressions import Expression, Field, call, is_rowwise, one_of, then, within
 from sitrep.facts.language import is_hangul, pattern, stands_before
-from sitrep.facts.numerals import read_numeral
-from sitrep.facts.roles import scale_of
 from sitrep.facts.scanner import Mention
 
 EXTREMES = {"most": "most", "highest": "most", "least": "least", "lowest": "least"}
@@ -93,7 +93,7 @@ class Operation:
         if margin := self._margin(measure):
             return margin
         sheet, at_its_time = self._sheet, scope
-        if is_amount(measure, sheet, self._number.unit) and not says(measure, "level", "stock"):
+        if adds_up_in_time(measure, sheet, self._number.unit):
             scope = summed(self._passage, self._clause, scope)
         picks = scope.picks or ()
         rows = select(picks, self._sheet)
@@ -122,12 +122,12 @@ class Operation:
             own = self._within(measure, other, scope._replace(selectors=()))
             # That some other row has the value is no reason to take the name away.
             readings.possible += own.selected * bool(other or own.rule != "some row")
-        readings.selected = self._scaled(measure, readings.selected)
+        readings.selected = scaled(self._passage, self._number, measure, readings.selected)
         if self.is_spare and not says(measure, "stock"):
             others = (amount(one, picks, self._sheet) for one in comparable(measure, self._sheet))
             whole = amount(measure, picks, self._sheet)
             left = [difference(whole, one, self._sheet) for one in others]
-            readings.possible += self._scaled(measure, left)
+            readings.possible += scaled(self._passage, self._number, measure, left)
             readings.is_sure &= not left or self.is_whole or len(self._clause.numbers) > 1
         elif says(measure, "stock") and self._has_word("spent") and len(self._clause.numbers) == 1:
             first, last = (within(measure, (*picks, end)) for end in ("first", "last"))
@@ -135,42 +135,14 @@ class Operation:
             readings.is_sure = False
         readings.is_sure &= not (
             (readings.rule.endswith("some row") and not picks and self._is_stray(measure, scope))
-            or self._may_not_add_up(measure, at_its_time, scope)
+            or may_not_add_up(self._passage, measure, "total" in self.cues, at_its_time, scope)
         )
         return readings
-
-    def _scaled(self, measure: Expression, selected: list[Expression]) -> list[Expression]:
-        """Under a header such as 예산(백만원), or in a report that gives its 단위."""
-        scale = scale_of(measure.name) if isinstance(measure, Field) else None
-        stated = (
-            scale and not self._number.counter and pattern("in_units").search(self._passage.text)
-        )
-        if scale and stated:
-            return [call("*", one, scale / read_numeral(stated[1])[0]) for one in selected]
-        scaled: list[Expression] = [call("*", one, scale) for one in selected if scale]
-        return scaled if scale and self._number.counter else selected + scaled
 
     def _is_stray(self, measure: Expression, scope: Scope) -> bool:
         """Whether a name that was spoken of may be meant, and the value is another's."""
         agreeing = (some_row(measure, one, self._number, self._sheet) for one in scope.others)
         return any(scope.others) and not any(agreeing)
-
-    def _may_not_add_up(self, measure: Expression, at_its_time: Scope, so_far: Scope) -> bool:
-        """Whether nothing says that a name's rows so far are events, and not each its whole."""
-        if so_far.picks == at_its_time.picks:  # losses as of a day may be all so far
-            widened = (one.so_far for one in so_far.selectors if one.so_far and one.cells)
-            earlier = (other for pick in widened for other in so_far.others if pick in other)
-            rows = select(so_far.picks or (), self._sheet)
-            is_more = any(select(one, self._sheet) != rows for one in earlier)
-            is_led = any(
-                stands_before("leads_by", self._passage.text, o.start) for o in so_far.selectors
-            )
-            return is_more and bool(says(measure, "loss") or "total" in self.cues or is_led)
-        if at_its_time.picks not in so_far.others:
-            return False
-        rows, more = (select(one.picks or (), self._sheet) for one in (at_its_time, so_far))
-        is_said = "total" in self.cues or says(measure, "loss")
-        return not is_said and rows != more and any(one.names for one in so_far.selectors)
 
     @property
     def is_spare(self) -> bool:
@@ -275,13 +247,13 @@ class Operation:
             if is_result and says(measure, "loss") and self._scopes.stamp(self._clause):
                 return Readings("change", [call("total", own)], [last], is_sure=False)
             return Readings("change", [last if is_result else difference(last, first, sheet)])
-        group = self._group(measure)
+        group = group_of(self._passage, self._clause, cues, measure)
         is_additive = is_amount(measure, sheet, number.unit)
         if (
             cues.keys() & {"mean", *EXTREMES}
             and is_additive
             and not group
-            and (per := self._per(picks)) is not None
+            and (per := per_column(self._passage, self._clause, picks)) is not None
         ):
             if per not in sheet.columns:
                 return Readings("mean", is_given=False)
@@ -289,15 +261,15 @@ class Operation:
         if "mean" in cues:
             mean = group and call("/", call("total", own), call("distinct", within(group, picks)))
             return Readings("mean", [mean or call("mean", own)])
-        for cue, name in EXTREMES.items():
-            if cue in cues and (ranked := self._ranked_by(cues[cue], measure)):
+        if cue := next((one for one in EXTREMES if one in cues), None):
+            name = EXTREMES[cue]
+            if ranked := ranked_by(self._passage, self._clause, cues[cue], measure):
                 return Readings("at an extreme", [within(measure, (*picks, call(name, ranked)))])
-            if cue in cues and is_inverted(self._passage, cues[cue], measure):
+            if is_inverted(self._passage, cues[cue], measure):
                 name = OPPOSITES[name]
-            if cue in cues and group:
+            if group:
                 return Readings("extreme", [call(name, own, within(group, picks))])
-            if cue in cues:
-                return self._extreme(name, measure, own, scope)
+            return self._extreme(name, measure, own, scope)
         return self._of_rows(measure, own, picks)
 
     def _range(self, own: Expression, rows: int) -> Readings | None:
@@ -316,46 +288,6 @@ class Operation:
         datum, bare = evaluate(value, self._sheet), replace(number, unit=number.unit or high.unit)
         is_wider = agrees(replace(bare, hedge=hedge), datum) and not agrees(number, datum)
         return Readings("range", [] if is_wider else [value], is_given=False)
-
-    def _ranked_by(self, cue: Cue, measure: Expression) -> Expression | None:
-        """The 고도 of 최고 고도에서 420kt, which only picks the row."""
-        terms = [one for one in self._clause.terms if 0 <= one.start - cue.end <= 1]
-        found = best_of(terms, lambda one: is_numeric(one, self._sheet))
-        is_other = len(found) == 1 and not any(measure in one.matches for one in terms)
-        return found[0] if is_other and is_hangul(self._passage.text[cue.start]) else None
-
-    def _group(self, measure: Expression) -> Field | None:
-        """The column by whose names the rows are first added up, as in 부대별 or "per crane"."""
-        sheet, text, mean = self._sheet, self._passage.text, self.cues.get("mean")
-        terms = [
-            term
-            for term in self._clause.terms
-            if pattern("by").match(text, term.end)
-            or (mean and mean.start == term.end + 1)
-            or stands_before("leads_group", text, term.start)
-        ]
-        found = best_of(terms, lambda one: not is_numeric(one, sheet))
-        if len(found) == 1 and isinstance(found[0], Field) and is_amount(measure, sheet):
-            return found[0]
-        return None
-
-    def _per(self, picks: Picks) -> str | None:
-        """The column of the days in 일평균, or of the names in 포대당 평균; "" if there is none.
-        None where the mean is that of the rows."""
-        text, sheet, clause = self._passage.text, self._sheet, self._clause
-        rows = select(picks, sheet)
-        if pattern("daily").search(text, clause.start, clause.end):
-            columns = sheet.having("date")
-            if not columns and not sheet.dated:
-                return None
-        elif word := pattern("per_noun").search(text, clause.start, clause.end):
-            columns = [c for c in sheet.labels if all(o.endswith(word[0]) for o in c.rows_of)]
-            if not columns:
-                return None
-        else:
-            return None
-        is_rows = columns and len({columns[0].cells[row] for row in rows}) == len(rows)
-        return None if is_rows else columns[0].name if columns else ""
 
     def _is_one_leg(self) -> bool:
         """Whether the sentence tells of a rise and a fall, so that a run is not the whole."""

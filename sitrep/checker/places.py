@@ -79,7 +79,7 @@ def _by_columns(passage: Passage, scopes: Scopes, clause: Clause, value: Mention
     readings = _of_rows(
         value, named or fields, picks, end, sheet, tuple(filter(None, scope.others))
     )
-    if len(peers) == 1 and not end:
+    if len(peers) == 1 and len(named or fields) > 1 and not end:
         readings.is_sure = _is_plain_which(passage, clause, value, named or fields, picks)
     in_any_row = [one for field in fields for one in some_row(field, (), value, sheet)]
     if in_any_row and not (picks or end or limit):
@@ -254,7 +254,7 @@ def _without_columns(point: list[Mention], picks: Picks, sheet: Sheet) -> Iterat
             continue
         row = max(rows, key=lambda at: sum(_is_in(one, column.cells[at]) for one in point))
         cell = column.cells[row]
-        own = Field(column.name, picks if len(rows) == 1 else (sheet.rows.index(row) + 1,))
+        own = Field(column.name, picks if len(rows) == 1 else (sheet.place_of(row),))
         for value, half in zip(point, _halves(cell), strict=False):
             finding = Finding(value.start, value.end, "proved", "number", "position", own)
             if not _is_in(value, cell):

@@ -40,7 +40,7 @@ def as_quoted(passage: Passage, value: Mention, picks: Picks, finding: Finding) 
                 finding,
                 verdict="proved" if is_sure and value.kind not in MOMENTS else "unchecked",
                 rule="quoted",
-                expression=Field(column.name, (sheet.rows.index(row) + 1,) * (not is_sure)),
+                expression=Field(column.name, (sheet.place_of(row),) * (not is_sure)),
                 expected=None,
             )
     is_open = is_guess or not finding.expression

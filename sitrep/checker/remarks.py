@@ -19,17 +19,17 @@ _RETOLD = 2 / 3  # of a remark's words, and at least two
 
 def judge_remarks(passage: Passage, scopes: Scopes, clause: Clause) -> Iterator[Finding]:
     sheet = passage.sheet
-    if len(sheet.labels) == len(sheet.texts) or clause.cue("not", "none", "than", "except"):
+    if not sheet.remarks or clause.cue("not", "none", "than", "except"):
         return
     scope = scopes.at(clause, clause.end)
-    if not scope.picks or not scope.is_own:
+    named = [one for one in scopes.selectors[clause.index] if one.names]
+    if not scope.picks or not scope.is_own or len({one.field for one in named}) < len(named):
         return
     words = [one for one in passage.words[clause.index] if passage.is_free(one.start, one.end)]
-    named = [one for one in scopes.selectors[clause.index] if one.names]
-    is_plain = len({one.field for one in named}) == len(named)
+    said = {one.stem for one in words}
     rows = {row for picks in (scope.picks, *scope.others) if picks for row in select(picks, sheet)}
-    for column in (one for one in sheet.texts if one not in sheet.labels and is_plain):
-        said, stems = {one.stem for one in words}, _stems(column, sheet)
+    for column in sheet.remarks:
+        stems = _stems(column, sheet)
         retold = [c for c, own in stems.items() if len(own & said) >= max(2, _RETOLD * len(own))]
         if retold and all(rows.isdisjoint(column.rows_of[cell]) for cell in retold):
             own = [one for one in words if one.stem in stems[retold[0]]]
@@ -44,12 +44,10 @@ def is_of_a_remark(passage: Passage, scopes: Scopes, clause: Clause, number: Men
     """Whether the clause's one number counts what its row's remark counts, as 정비 중인 차량 does
     beside 2대 정비중. Then no column proves it."""
     sheet = passage.sheet
-    if len(sheet.labels) == len(sheet.texts) or len(clause.numbers) > 1 or not number.counter:
+    if not sheet.remarks or len(clause.numbers) > 1 or not number.counter:
         return False
     rows = select(scopes.at(clause, number.start).picks or (), sheet)
-    cells = (
-        one.cells[rows[0]] for one in sheet.texts if one not in sheet.labels and len(rows) == 1
-    )
+    cells = (one.cells[rows[0]] for one in sheet.remarks if len(rows) == 1)
     return any(
         shares_words(passage, number, cell)
         and any(one.counter == number.counter for one in scan(cell[:_LONGEST]))

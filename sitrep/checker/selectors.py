@@ -73,6 +73,11 @@ def is_as_of(passage: Passage, value: Mention) -> bool:
     return is_title and bool(pattern("standing").search(text, clause.start, clause.end))
 
 
+def is_running(passage: Passage, clause: Clause) -> bool:
+    """Whether the clause gives a running total, as 누계 does."""
+    return any(pattern("running").match(passage.text, cue.start) for cue in clause.cues)
+
+
 def selectors_in(passage: Passage, clause: Clause) -> list[Selector]:
     if len(passage.sheet.rows) < 2 and not any(name.foreign for name in clause.names):
         return []
@@ -147,7 +152,7 @@ def _cast(selector: Selector, passage: Passage, clause: Clause) -> None:
     text = passage.text
     nouns = (t for t in clause.terms if t.start == selector.end + 1)  # 솔봉 관측소는
     end = next((t.end for t in nouns if Field(selector.field) in t.matches), selector.end)
-    is_remark = any(one.name == selector.field and one.is_remark for one in passage.sheet.texts)
+    is_remark = any(one.name == selector.field for one in passage.sheet.remarks)
     selector.is_topic = bool(pattern("topic").match(text, end)) and not is_remark
     if pattern("but_not").match(text, selector.end):
         selector.pick, selector.is_topic = call("not", selector.pick), False
@@ -218,9 +223,8 @@ def _so_far(
 ) -> Selector | None:
     """The rows up to the time of "12:00 기준", where the table has one order of time."""
     sheet = passage.sheet
-    cues = passage.clause_at(value.start).cues
-    is_running = any(pattern("running").match(passage.text, cue.start) for cue in cues)
-    if not (is_running or is_as_of(passage, value)) or not sheet.clock or column in sheet.years:
+    is_stamp = is_running(passage, passage.clause_at(value.start)) or is_as_of(passage, value)
+    if not is_stamp or not sheet.clock or column in sheet.years:
         return None
     if any(len(one.rows_of) > 1 and one is not column for one in sheet.having("time", "date")):
         return None

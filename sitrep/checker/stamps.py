@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sitrep.checker.amounts import says
 from sitrep.checker.clauses import MOMENTS, Clause, Passage
 from sitrep.checker.picks import Scope, picks_of
-from sitrep.checker.selectors import Selector
+from sitrep.checker.selectors import Selector, is_running
 from sitrep.facts.evaluation import select
-from sitrep.facts.expressions import Field, call, one_of
-from sitrep.facts.language import pattern
+from sitrep.facts.expressions import Expression, Field, call, one_of
+from sitrep.facts.language import pattern, stands_before
 from sitrep.facts.sheet import Sheet
 
 
@@ -34,7 +35,7 @@ def at_last_snapshot(stamp: Selector, sheet: Sheet) -> Selector:
 
 def summed(passage: Passage, clause: Clause, scope: Scope) -> Scope:
     """The rows to add up or count. In a log of events, those as of a time are all up to it."""
-    if any(pattern("running").match(passage.text, cue.start) for cue in clause.cues):
+    if is_running(passage, clause):
         scope = scope._replace(
             selectors=tuple(_as_stamp(one, passage.sheet) for one in scope.selectors)
         )
@@ -44,16 +45,30 @@ def summed(passage: Passage, clause: Clause, scope: Scope) -> Scope:
     selectors = tuple(one.widened() for one in scope.selectors)
     if (picks := picks_of(passage, selectors)) is None:
         return scope
-    own = passage.clause_at(stamp.start)
-    is_running = any(
-        pattern("running").match(passage.text, cue.start) for cue in (*own.cues, *clause.cues)
-    )
-    if is_running:
+    if is_running(passage, clause) or is_running(passage, passage.clause_at(stamp.start)):
         return scope._replace(picks=picks, selectors=selectors)
     is_one = clause.cue("total") and len(select(scope.picks, passage.sheet)) == 1
     if is_snapshot(stamp, passage.sheet) and not (is_one and any(o.names for o in selectors)):
         return scope._replace(others=(*scope.others, picks))
     return Scope(picks, (*scope.others, scope.picks), scope.is_own, selectors)
+
+
+def may_not_add_up(
+    passage: Passage, measure: Expression, is_total: bool, at_its_time: Scope, so_far: Scope
+) -> bool:
+    """Whether nothing says that a name's rows so far are events, and not each its whole."""
+    if so_far.picks == at_its_time.picks:  # losses as of a day may be all so far
+        widened = (one.so_far for one in so_far.selectors if one.so_far and one.cells)
+        earlier = (other for pick in widened for other in so_far.others if pick in other)
+        rows = select(so_far.picks or (), passage.sheet)
+        is_more = any(select(one, passage.sheet) != rows for one in earlier)
+        is_led = any(stands_before("leads_by", passage.text, o.start) for o in so_far.selectors)
+        return is_more and bool(says(measure, "loss") or is_total or is_led)
+    if at_its_time.picks not in so_far.others:
+        return False
+    rows, more = (select(one.picks or (), passage.sheet) for one in (at_its_time, so_far))
+    is_said = is_total or says(measure, "loss")
+    return not is_said and rows != more and any(one.names for one in so_far.selectors)
 
 
 def _as_stamp(one: Selector, sheet: Sheet) -> Selector:

@@ -1,4 +1,4 @@
-"""Withdraws the proof of a number whose digits are the table's, but whose unit may not be."""
+"""The unit of a number: the scale it is written in, and whether it is the table's unit."""
 
 import re
 
@@ -7,8 +7,10 @@ from sitrep.checker.findings import Finding
 from sitrep.checker.measures import column_of
 from sitrep.facts.data import unit_spellings
 from sitrep.facts.evaluation import rows_of
+from sitrep.facts.expressions import Expression, Field, call
 from sitrep.facts.language import merged, pattern
-from sitrep.facts.roles import read_header
+from sitrep.facts.numerals import read_numeral
+from sitrep.facts.roles import read_header, scale_of
 from sitrep.facts.scanner import Mention
 from sitrep.facts.sheet import Column, Sheet
 
@@ -43,3 +45,15 @@ def _unit_column(sheet: Sheet) -> Column | None:
         if 2 * known > len(cells):
             return column
     return None
+
+
+def scaled(
+    passage: Passage, number: Mention, measure: Expression, selected: list[Expression]
+) -> list[Expression]:
+    """Under a header such as 예산(백만원), or in a report that gives its 단위."""
+    scale = scale_of(measure.name) if isinstance(measure, Field) else None
+    stated = scale and not number.counter and pattern("in_units").search(passage.text)
+    if scale and stated:
+        return [call("*", one, scale / read_numeral(stated[1])[0]) for one in selected]
+    larger: list[Expression] = [call("*", one, scale) for one in selected if scale]
+    return larger if scale and number.counter else selected + larger

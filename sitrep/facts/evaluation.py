@@ -94,14 +94,16 @@ def _picked(pick: Pick, rows: Rows, sheet: Sheet, field: str) -> Rows:
     match pick:
         case Call("changed", (argument,)):
             return _changes(argument, sheet, rows)
-        case Call("=", (Field(name, ()), Literal(str(cell)))) if rows is sheet.rows:
-            if (column := sheet.columns.get(name)) and column.is_text and not sheet.total_rows:
-                return tuple(column.rows_of.get(cell, ()))
-    match pick:
         case Call("=" | "in", (Field(name, ()), *given)) if name in sheet.columns:
-            column, wanted = sheet.columns[name], {getattr(one, "value", None) for one in given}
-            if column.is_text and all(isinstance(one, str) and one for one in wanted):
-                return tuple(row for row in rows if column.cells[row] in wanted)
+            column = sheet.columns[name]
+            wanted = {one.value for one in given if isinstance(one, Literal)}
+            is_named = all(isinstance(one, Literal) and isinstance(one.value, str) for one in given)
+            if column.is_text and is_named:
+                if len(wanted) == 1 and rows is sheet.rows and not sheet.total_rows:
+                    return tuple(column.rows_of.get(str(*wanted), ()))
+                return tuple(
+                    row for row in rows if column.cells[row] and column.cells[row] in wanted
+                )
     if is_rowwise(pick) or pick.name in _ORDERS:
         return tuple(
             r for r, own in zip(rows, _combined(pick, sheet, rows), strict=False) if own is True

@@ -87,6 +87,7 @@ class Sheet:
             self.columns[field] = Column(field, cells, role)
         self.texts = [column for column in self.columns.values() if column.is_text]
         self.labels = [column for column in self.texts if not column.is_remark]
+        self.remarks = [column for column in self.texts if column.is_remark]
         self.years = [column for column in self.columns.values() if column.role == YEARS]
         self.numbers = [column for column in self.having("number") if column not in self.years]
         self.total_rows = self._total_rows(self.roles)
@@ -160,6 +161,10 @@ class Sheet:
             if all(instants[row] is not None for row in self.rows):
                 return instants
         return None
+
+    def place_of(self, row: int) -> int:
+        """The pick that names a row: from 1, and without the rows that are totals."""
+        return self.rows.index(row) + 1
 
     def in_time_order(self, rows: Rows) -> Rows:
         clock = self.clock

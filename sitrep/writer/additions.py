@@ -57,7 +57,7 @@ def _groups(each: Field, sheet: Sheet) -> list[tuple[Pick, ...]]:
     """What picks the rows of each repeat: the earliest row first, or the commonest cell."""
     rows = sheet.in_time_order(select(each.picks, sheet, each.name))
     if not each.name:
-        return [(sheet.rows.index(row) + 1,) for row in rows[: MOST_REPEATS + 1]]
+        return [(sheet.place_of(row),) for row in rows[: MOST_REPEATS + 1]]
     column = sheet.columns.get(each.name)
     cells = Counter(column.cells[row] for row in rows).most_common() if column else ()
     return [(*each.picks, one_of(each.name, (cell,))) for cell, _ in cells if cell]
