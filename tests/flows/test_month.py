@@ -60,13 +60,12 @@ def test_the_page_status_and_sql_say_what_is_wrong_and_what_to_do(trained, go_to
     with home.workspace.lock("briefing"), home.start("run", start_new_session=True) as process:
         try:
             eventually(
-                lambda: any(s["step"] == "index" for s in home.records.read("steps")[steps:])
+                lambda: any(s["step"] == "write" for s in home.records.read("steps")[steps:])
             )
         finally:
             os.killpg(process.pid, signal.SIGKILL)
     crash = agreed(home, "crashed")["crashed"]
-    last = home.records.read("steps")[-1]["step"]
-    assert f"after the step {last}." in crash["message"] and crash["command"] == "sitrep run"
+    assert "after the step write writer." in crash["message"] and crash["command"] == "sitrep run"
     assert calendar(home)[-1] == "crashed"
 
     go_to(1)
